@@ -1,0 +1,3 @@
+// Package bench holds the benchmarks that span packages. The arena and the
+// assignment's report are below it.
+package bench

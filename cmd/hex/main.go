@@ -1,0 +1,61 @@
+// Hex is bitply's Hex engine. With no arguments it is the tournament agent.
+package main
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"runtime"
+	"time"
+
+	"golang.org/x/term"
+
+	"bitply/cmd/internal/cli"
+	"bitply/hex/engine"
+	"bitply/hex/tournament"
+)
+
+var started = time.Now()
+
+// defaultTime leaves room under the tournament's 3 s for a slow start and a busy host.
+const defaultTime = "2.7s"
+
+func main() { cli.Main("hex", agentCommand) }
+
+var agentCommand = cli.Command{
+	Summary: "Answer one tournament request, read from standard input.",
+	Details: `The request is the line "tagline", or "move" followed by a state file's path, the move
+number and player, the width and height, and the board. The answer is "x y".`,
+	Examples: []string{
+		"echo tagline | hex",
+		`printf 'move\nstate.tmp\n2 2\n3 3\n- - -\n- - 1\n- - -\n' | hex`,
+		"hex -time 1s -threads 1 -v < request.txt",
+	},
+	Setup: func(flags *flag.FlagSet) func([]string) error {
+		var options engine.Options
+		var limit time.Duration
+		cli.SearchFlags(flags, &options.Search)
+		cli.Parsed(flags, &limit, "time", defaultTime, "the `time` within which the whole process ends", cli.PositiveDuration)
+		verbose := flags.Bool("v", false, "show the search's progress on standard error")
+		return func([]string) error {
+			if term.IsTerminal(int(os.Stdin.Fd())) {
+				return cli.ErrShowHelp
+			}
+			e, err := engine.New(options)
+			if err != nil {
+				return err
+			}
+			// A spare scheduler slot lets the watchdog run the moment it is due.
+			runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
+			agent := tournament.Agent{Thinker: e, Deadline: started.Add(limit)}
+			if *verbose {
+				agent.Log = os.Stderr
+			}
+			err = agent.Run(cli.Decoded(os.Stdin), os.Stdout)
+			if bad := new(tournament.RequestError); errors.As(err, &bad) {
+				return cli.BadInput(err)
+			}
+			return err
+		}
+	},
+}

@@ -1,0 +1,121 @@
+// Package engine plays and analyses Dynamic Connect-3, from a tablebase where
+// there is one and by search otherwise.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"bitply/dc3"
+	"bitply/dc3/internal/tree"
+	"bitply/dc3/tablebase"
+	"bitply/search"
+)
+
+// Options configures an Engine. The zero value is the strongest search.
+type Options struct {
+	Search    search.Options
+	Heuristic Heuristic
+	Level     Level
+	// Tablebases may be nil. They are used only when the algorithm, heuristic and
+	// level are all the defaults, since otherwise a search was asked for.
+	Tablebases *tablebase.Library
+	// Seed decides the random moves of low levels, and between equal exact moves.
+	Seed uint64
+}
+
+// Limits bounds the thought for one move; a zero field sets no limit.
+type Limits struct {
+	Time     time.Duration
+	Depth    int
+	Nodes    uint64
+	Progress func(Analysis) // called after each finished depth
+}
+
+// Engine thinks about one position at a time.
+type Engine struct {
+	options  Options
+	searcher *search.Searcher
+	random   *rand.Rand
+	traps    trapPlanner
+}
+
+// New returns an Engine. Close it to free its table.
+func New(options Options) (*Engine, error) {
+	searcher, err := search.New(options.Search)
+	if err != nil {
+		return nil, err
+	}
+	if options.Search.Algorithm != search.Full || options.Heuristic != Improved || options.Level != Best {
+		options.Tablebases = nil
+	}
+	return &Engine{options: options, searcher: searcher, random: rand.New(rand.NewPCG(options.Seed, 0))}, nil
+}
+
+// Close frees the transposition table.
+func (e *Engine) Close() error { return e.searcher.Close() }
+
+// Forget empties the transposition table.
+func (e *Engine) Forget() { e.searcher.Clear() }
+
+// Prepare loads the board's tablebase now, rather than on the first move's clock.
+func (e *Engine) Prepare(board dc3.Board) { e.options.Tablebases.For(board) }
+
+// Think returns a move for the game's current position, with what is known of
+// the result. The move is legal however soon ctx ends, unless the game is over.
+func (e *Engine) Think(ctx context.Context, game *dc3.Game, limits Limits) Analysis {
+	start := time.Now()
+	if limits.Time > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limits.Time)
+		defer cancel()
+	}
+	if outcome := game.Outcome(); outcome.Over() {
+		return finished(outcome, game.Position().Turn())
+	}
+	board := game.Position().Board()
+	if tb := e.options.Tablebases.For(board); tb != nil {
+		a, err := e.consult(ctx, tb, game)
+		if err == nil {
+			a.Elapsed = time.Since(start)
+			return a
+		}
+		e.options.Tablebases.Reject(board, err)
+	}
+
+	handicap := handicaps[e.options.Level]
+	if e.random.Float64() < handicap.random {
+		moves := game.Position().AppendMoves(nil)
+		move := moves[e.random.IntN(len(moves))]
+		return Analysis{Move: move, PV: []dc3.Move{move}}
+	}
+	if handicap.depth > 0 {
+		limits.Depth = min(cmp.Or(limits.Depth, handicap.depth), handicap.depth)
+	}
+	return e.search(ctx, game, limits)
+}
+
+// Ponder thinks on the opponent's time until ctx ends or nothing is left to
+// learn. What it finds speeds up the next Think.
+func (e *Engine) Ponder(ctx context.Context, game *dc3.Game) {
+	if game.Outcome().Over() || e.options.Level > Expert || e.options.Search.Algorithm != search.Full {
+		return
+	}
+	if tb := e.options.Tablebases.For(game.Position().Board()); tb != nil {
+		// A damaged file will be met again, and reported, by Think.
+		_, _ = e.traps.explore(ctx, tb, game.Position(), game.Position().Turn().Other())
+		return
+	}
+	e.search(ctx, game, Limits{})
+}
+
+func (e *Engine) search(ctx context.Context, game *dc3.Game, limits Limits) Analysis {
+	t := tree.New(game, evaluations[e.options.Heuristic], e.options.Search.Algorithm != search.Full)
+	searchLimits := search.Limits{Depth: limits.Depth, Nodes: limits.Nodes}
+	if limits.Progress != nil {
+		searchLimits.Progress = func(r search.Result) { limits.Progress(searched(t, game.Position(), r)) }
+	}
+	return searched(t, game.Position(), e.searcher.Search(ctx, t, searchLimits))
+}

@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"bitply/dc3"
+	"bitply/dc3/tablebase"
+	"bitply/search"
+)
+
+// consult answers from the tablebase.
+func (e *Engine) consult(ctx context.Context, tb *tablebase.Tablebase, game *dc3.Game) (Analysis, error) {
+	o := newOracle(ctx, tb, game)
+	best := o.bestMoves(game.Position())
+	if o.err != nil {
+		return Analysis{}, o.err
+	}
+	e.random.Shuffle(len(best), func(i, j int) { best[i], best[j] = best[j], best[i] })
+	a := Analysis{Verdict: best[0].Verdict, Move: best[0].Move, FromTablebase: true}
+	if a.Score == search.Draw && len(best) > 1 && o.score(game.Position()) == search.Draw {
+		var err error
+		if a.Move, err = e.traps.choose(ctx, tb, game, best); err != nil {
+			return Analysis{}, err
+		}
+	}
+	a.PV = []dc3.Move{a.Move}
+	for p := game.Position().After(a.Move); len(a.PV) < a.Score.Plies() && !p.Outcome().Over() && o.err == nil; {
+		next := o.bestMoves(p)[0]
+		if !next.Exact {
+			break
+		}
+		a.PV, p = append(a.PV, next.Move), p.After(next.Move)
+	}
+	a.Nodes = o.probes
+	return a, o.err
+}
+
+// JudgeMoves returns what each legal move leads to, best first. Without a
+// tablebase it searches each move, with an equal share of the time.
+func (e *Engine) JudgeMoves(ctx context.Context, game *dc3.Game, limits Limits) []MoveVerdict {
+	moves := game.Position().AppendMoves(nil)
+	limits.Progress = nil
+	if limits.Time > 0 {
+		limits.Time = limits.Time/time.Duration(max(len(moves), 1)) + 1
+	}
+	if limits.Depth > 1 {
+		limits.Depth--
+	}
+	var verdicts []MoveVerdict
+	for _, move := range moves {
+		next := game.Clone()
+		_ = next.Play(move) // legal, being the position's own
+		reply := e.Think(ctx, next, limits)
+		verdicts = append(verdicts, MoveVerdict{move, Verdict{reply.Score.Parent(), reply.Exact}})
+	}
+	slices.SortStableFunc(verdicts, func(a, b MoveVerdict) int { return cmp.Compare(b.Score, a.Score) })
+	return verdicts
+}

@@ -1,0 +1,91 @@
+package tree
+
+import (
+	"sync"
+
+	"bitply/bitboard"
+	"bitply/dc3"
+)
+
+// classStride is the row length of the Square and Pair tables.
+const classStride = 7
+
+// Weights is a linear evaluation for the side to move. Square and Pair count
+// for the mover's pieces and against the opponent's.
+type Weights struct {
+	Square  [3 * classStride]int // by distance from the nearest row and column edge
+	Pair    [6 * classStride]int // by the rows and columns between two pieces
+	Contact [6]int               // in the order that contacts returns them
+	Tempo   int
+}
+
+//go:generate go run ../fit
+
+// Evaluation is a heuristic, with its tables for both boards built on first use.
+type Evaluation struct{ tables [2]func() *tables }
+
+func newEvaluation(weights [2]Weights) *Evaluation {
+	var e Evaluation
+	for board := range e.tables {
+		e.tables[board] = sync.OnceValue(func() *tables { return newTables(dc3.Board(board), weights[board]) })
+	}
+	return &e
+}
+
+// adjacentPairs scores 1 for two pieces that touch in a row, column or diagonal.
+var adjacentPairs = Weights{Pair: [6 * classStride]int{1: 1, classStride: 1, classStride + 1: 1}}
+
+var (
+	// Naive is the assignment's heuristic: runs of two, own less the opponent's.
+	Naive = newEvaluation([2]Weights{adjacentPairs, adjacentPairs})
+	// Improved has weights fitted to exact results.
+	Improved = newEvaluation(fitted)
+)
+
+func squareClass(grid *bitboard.SquareGrid, square int) int {
+	x, y := square%grid.Width(), square/grid.Width()
+	return min(y, grid.Height()-1-y)*classStride + min(x, grid.Width()-1-x)
+}
+
+func pairClass(grid *bitboard.SquareGrid, a, b int) int {
+	dx, dy := a%grid.Width()-b%grid.Width(), a/grid.Width()-b/grid.Width()
+	return max(dy, -dy)*classStride + max(dx, -dx)
+}
+
+// contacts counts how the sides get in each other's way: threats that must be
+// or stay blocked, empty squares that would complete a line, and room to move.
+func contacts(own, other *shape, free bitboard.Set64) (ownPins, otherPins, ownThirds, otherThirds, ownRoom, otherRoom int) {
+	return own.wins.Count(), other.wins.Count(),
+		(own.thirds & free).Count(), (other.thirds & free).Count(),
+		(own.around & free).Count(), (other.around & free).Count()
+}
+
+// Features returns how many times each weight counts in a position's evaluation.
+func Features(p dc3.Position) Weights {
+	t, grid := Naive.tables[p.Board()](), p.Board().Grid()
+	f := Weights{Tempo: 1}
+	var shapes [2]shape
+	for side, c := range [2]dc3.Color{p.Turn(), p.Turn().Other()} {
+		t.measure(&shapes[side], p.Pieces(c))
+		for rest := p.Pieces(c); rest != 0; rest = rest.Rest() {
+			f.Square[squareClass(grid, rest.First())] += 1 - 2*side
+			for partner := range rest.Rest().Cells() {
+				f.Pair[pairClass(grid, rest.First(), partner)] += 1 - 2*side
+			}
+		}
+	}
+	c := &f.Contact
+	c[0], c[1], c[2], c[3], c[4], c[5] = contacts(&shapes[0], &shapes[1], t.free(&shapes[0], &shapes[1]))
+	return f
+}
+
+// Terms returns a pointer to every weight, in a fixed order.
+func (w *Weights) Terms() []*int {
+	terms := []*int{&w.Tempo}
+	for _, group := range [][]int{w.Square[:], w.Pair[:], w.Contact[:]} {
+		for i := range group {
+			terms = append(terms, &group[i])
+		}
+	}
+	return terms
+}

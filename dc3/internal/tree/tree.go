@@ -1,0 +1,144 @@
+// Package tree presents Dynamic Connect-3 to the search: move generation and
+// evaluation on a stack of bitboards.
+package tree
+
+import (
+	"bitply/bitboard"
+	"bitply/dc3"
+	"bitply/search"
+)
+
+// Tree is a [search.Game].
+type Tree struct {
+	*tables
+	root  search.Root
+	board dc3.Board
+	turn  int // the colour to move at ply 0
+	// seesWins finds a win in one without playing it.
+	seesWins bool
+	// seesLosses leaves out the moves that allow a win in one.
+	seesLosses bool
+	// The mover at a ply is shapes[ply], and the opponent shapes[ply+1].
+	shapes [256]shape
+}
+
+// tableDepth: shallower nodes are searched faster than a cache line is fetched.
+const tableDepth = 2
+
+// New returns the tree below the game's current position, which must not have
+// ended with a line. A plain tree has no tactical foresight, like the textbook's.
+func New(game *dc3.Game, evaluation *Evaluation, plain bool) *Tree {
+	p := game.Position()
+	t := &Tree{
+		tables: evaluation.tables[p.Board()](), board: p.Board(), turn: int(p.Turn()),
+		root:     search.Root{Key: keyOf(p), Cyclic: true, TableDepth: tableDepth},
+		seesWins: !plain, seesLosses: !plain,
+	}
+	for _, earlier := range game.History() {
+		t.root.History = append(t.root.History, keyOf(earlier))
+		// Allowing a win in one is no loss if the position draws first.
+		if game.Occurrences(earlier) >= 2 {
+			t.place(earlier)
+			t.seesLosses = t.seesLosses && t.shapes[0].wins&t.free(&t.shapes[0], &t.shapes[1]) == 0
+		}
+	}
+	t.place(p)
+	return t
+}
+
+func (t *Tree) place(p dc3.Position) {
+	t.measure(&t.shapes[0], p.Pieces(p.Turn()))
+	t.measure(&t.shapes[1], p.Pieces(p.Turn().Other()))
+	t.shapes[1].key = keyOf(p)
+}
+
+func (t *tables) free(own, other *shape) bitboard.Set64 { return t.all &^ (own.pieces | other.pieces) }
+
+// Move translates one of the search's moves.
+func (t *Tree) Move(m search.Move) dc3.Move { return t.board.MoveFrom(int(m/4), dc3.Direction(m%4)) }
+
+// Root implements [search.Game].
+func (t *Tree) Root() search.Root { return t.root }
+
+// Fork implements [search.Game].
+func (t *Tree) Fork() search.Game {
+	fork := *t
+	return &fork
+}
+
+// Play implements [search.Game].
+func (t *Tree) Play(ply int, m search.Move) uint64 {
+	s, moved := &t.slides[m], &t.shapes[uint8(ply+2)]
+	key := t.shapes[uint8(ply+1)].key ^ s.keys[(t.turn^ply)&1]
+	moved.key = key
+	t.measure(moved, t.shapes[uint8(ply)].pieces^s.squares)
+	return key
+}
+
+// safeMoves returns the pieces that may move and the squares that they may go
+// to without allowing a win in one: a blocker must stay, and an open threat
+// must be blocked.
+func safeMoves(own, other *shape, free bitboard.Set64) (from, to bitboard.Set64) {
+	from, to = own.pieces&^other.wins, free
+	if open := other.wins & free; open.Rest() != 0 {
+		to = 0
+	} else if open != 0 {
+		to = open
+	}
+	return from, to
+}
+
+// Moves implements [search.Game].
+func (t *Tree) Moves(ply int, list *search.MoveList) search.Score {
+	own, other := &t.shapes[uint8(ply)], &t.shapes[uint8(ply+1)]
+	free := t.free(own, other)
+	if other.hasLine() || own.around&free == 0 {
+		return search.Loss(0)
+	}
+	canWin := own.wins&free != 0
+	if canWin && t.seesWins && ply > 0 {
+		return search.Win(1)
+	}
+	if t.seesLosses && !canWin {
+		from, to := safeMoves(own, other, free)
+		if t.addMoves(list, from, to); list.Len() > 0 || ply > 0 {
+			return search.Loss(2)
+		}
+	}
+	t.addMoves(list, own.pieces, free)
+	return search.Draw
+}
+
+func (t *tables) addMoves(list *search.MoveList, from, to bitboard.Set64) {
+	add := func(sliders bitboard.Set64, d dc3.Direction) {
+		for ; sliders != 0; sliders = sliders.Rest() {
+			m := search.Move(4*sliders.First() + int(d))
+			list.Add(m, t.slides[m].order)
+		}
+	}
+	add(from&t.grid.South(to), dc3.North)
+	add(from&t.grid.North(to), dc3.South)
+	add(from&t.grid.West(to), dc3.East)
+	add(from&t.grid.East(to), dc3.West)
+}
+
+// Evaluate implements [search.Game].
+func (t *Tree) Evaluate(ply int) search.Score {
+	own, other := &t.shapes[uint8(ply)], &t.shapes[uint8(ply+1)]
+	free := t.free(own, other)
+	if other.hasLine() || own.around&free == 0 {
+		return search.Loss(0)
+	}
+	if t.seesWins && own.wins&free != 0 {
+		return search.Win(1)
+	}
+	if t.seesLosses && other.wins != 0 {
+		if from, to := safeMoves(own, other, free); t.grid.Around(from)&to == 0 {
+			return search.Loss(2)
+		}
+	}
+	ownPins, otherPins, ownThirds, otherThirds, ownRoom, otherRoom := contacts(own, other, free)
+	w := &t.weights.Contact
+	return search.Score(int(own.worth-other.worth) + t.weights.Tempo +
+		w[0]*ownPins + w[1]*otherPins + w[2]*ownThirds + w[3]*otherThirds + w[4]*ownRoom + w[5]*otherRoom)
+}

@@ -1,0 +1,57 @@
+package dc3
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Direction is the way that a piece slides.
+type Direction uint8
+
+// The directions. North is towards row 1.
+const (
+	North Direction = iota
+	South
+	East
+	West
+)
+
+const directionLetters = "NSEW"
+
+// Step returns the change in column and row.
+func (d Direction) Step() (dx, dy int) {
+	return [...]int{0, 0, 1, -1}[d&3], [...]int{-1, 1, 0, 0}[d&3]
+}
+
+// Move slides the piece at Column and Row, counted from 1 at the top left. The
+// zero Move is no move.
+type Move struct {
+	Column, Row uint8
+	Direction   Direction
+}
+
+// ParseMove reads a move such as "14E". Letter case and blanks do not matter.
+func ParseMove(text string) (Move, error) {
+	s := strings.ToUpper(strings.Join(strings.Fields(text), ""))
+	if len(s) == 3 && isDigit(s[0]) && isDigit(s[1]) {
+		if d := strings.IndexByte(directionLetters, s[2]); d >= 0 {
+			return Move{s[0] - '0', s[1] - '0', Direction(d)}, nil
+		}
+	}
+	return Move{}, fmt.Errorf("%.20q is not a move: write the column, the row and N, S, E or W, as in 14E", text)
+}
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+func (m Move) String() string {
+	return fmt.Sprintf("%d%d%c", m.Column, m.Row, directionLetters[m.Direction&3])
+}
+
+// MarshalText writes the move as String does.
+func (m Move) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+// MoveFrom returns the move that slides the piece on a square of the board's grid.
+func (b Board) MoveFrom(square int, d Direction) Move {
+	width := b.Grid().Width()
+	return Move{uint8(square%width + 1), uint8(square/width + 1), d}
+}

@@ -1,0 +1,168 @@
+package tablebase
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"bitply/dc3"
+	"bitply/dc3/internal/truth"
+)
+
+func smallImage() []byte {
+	tb, _ := small()
+	return slices.Clone(tb.image)
+}
+
+func openImage(t *testing.T, image []byte) (*Tablebase, error) {
+	dir := t.TempDir()
+	if err := os.WriteFile(Path(dir, dc3.Small), image, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	tb, err := Open(dir, dc3.Small)
+	if err == nil {
+		t.Cleanup(func() { tb.Close() })
+	}
+	return tb, err
+}
+
+func names(t *testing.T, dir string) []string {
+	found, err := filepath.Glob(filepath.Join(dir, "*"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+// Users keep these files, so the bytes may change only with the format version.
+func TestVersion1BytesNeverChange(t *testing.T) {
+	if got := xxhash.Sum64(smallImage()); got != 0xf7f25b6a9fae5fe8 {
+		t.Errorf("the 5x4 file hashes to %#x", got)
+	}
+}
+
+func TestBuildsSideBySideLeaveOneWholeFile(t *testing.T) {
+	dir := t.TempDir()
+	abandoned := Path(dir, dc3.Small) + ".part1"
+	if err := errors.Join(os.WriteFile(abandoned, nil, 0o644), os.Chtimes(abandoned, time.Time{}, time.Now().Add(-2*time.Hour))); err != nil {
+		t.Fatal(err)
+	}
+	var builds sync.WaitGroup
+	for range 2 {
+		builds.Go(func() {
+			if err := Build(t.Context(), dir, dc3.Small, nil); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	builds.Wait()
+	written, _ := os.ReadFile(Path(dir, dc3.Small))
+	if left := names(t, dir); len(left) != 1 || !slices.Equal(written, smallImage()) {
+		t.Errorf("left %v, with %d bytes", left, len(written))
+	}
+}
+
+func TestInterruptedBuildLeavesNothing(t *testing.T) {
+	dir := t.TempDir()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if err := Build(ctx, dir, dc3.Small, func(int) { cancel() }); err == nil || len(names(t, dir)) != 0 {
+		t.Errorf("got %v, and left %v", err, names(t, dir))
+	}
+}
+
+func TestFailedWritePublishesNothing(t *testing.T) {
+	dir := t.TempDir()
+	unwritable, err := os.OpenFile(filepath.Join(t.TempDir(), "part"), os.O_RDONLY|os.O_CREATE, 0o644)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer unwritable.Close()
+	if err := publish(unwritable, smallImage(), Path(dir, dc3.Small)); err == nil || len(names(t, dir)) != 0 {
+		t.Errorf("got %v, and left %v", err, names(t, dir))
+	}
+}
+
+func TestOpenNamesTheDamage(t *testing.T) {
+	with := func(at int, value byte) []byte {
+		image := smallImage()
+		image[at] = value
+		return image
+	}
+	for want, image := range map[string][]byte{
+		"is empty":           nil,
+		"not a bitply":       []byte("hello"),
+		"within its header":  smallImage()[:100],
+		"cut short, at":      smallImage()[:len(smallImage())-1],
+		"size disagrees":     append(smallImage(), 0),
+		"format version 9":   with(8, 9),
+		"for a 7x4 board":    with(12, 7),
+		"fails its checksum": with(40, 1),
+	} {
+		if _, err := openImage(t, image); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestAlteredBodyGivesErrorsButNoWrongResult(t *testing.T) {
+	good, _ := small()
+	random := rand.New(rand.NewPCG(4, 4))
+	for range 10 {
+		image := smallImage()
+		image[len(image)-1-random.IntN(len(good.body))] ^= 1 << random.IntN(8)
+		tb, err := openImage(t, image)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 2000 {
+			p := truth.RandomPosition(random, dc3.Small)
+			if score, err := tb.Probe(p); err == nil && score != probe(t, good, p) {
+				t.Fatalf("%s: a wrong %v", p.Compact(), score)
+			}
+		}
+		if damage := new(DamageError); !errors.As(tb.Verify(), &damage) {
+			t.Error("Verify missed a flipped bit")
+		}
+	}
+}
+
+func TestFileThatShrinksWhileMapped(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the file is read, not mapped")
+	}
+	tb, err := openImage(t, smallImage())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Truncate(tb.path, 0); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := tb.Probe(dc3.Small.Start()); err == nil || !strings.Contains(err.Error(), "while in use") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLibraryWarnsOnce(t *testing.T) {
+	var warnings []error
+	library := NewLibrary(t.TempDir(), func(err error) { warnings = append(warnings, err) })
+	for range 2 {
+		if library.For(dc3.Large) != nil {
+			t.Error("found a tablebase in an empty folder")
+		}
+		library.Reject(dc3.Small, errors.New("damaged"))
+	}
+	if len(warnings) != 2 || !errors.Is(warnings[0], ErrNotBuilt) || library.For(dc3.Small) != nil {
+		t.Errorf("warnings: %v", warnings)
+	}
+}

@@ -1,0 +1,236 @@
+package tablebase
+
+import (
+	"context"
+	"math/bits"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"bitply/bitboard"
+	"bitply/dc3"
+)
+
+// The solver works backwards from the end, one ply at a time, on two bit
+// matrices with a row for the mover's orbit and a column for the opponent's set.
+// A move changes the row and hands over the turn, so the positions that can
+// reach a matrix are the OR of its transpose's neighbouring rows.
+//
+// The matrices are stored in strips of 64 column orbits. One strip of the
+// transpose fits the second-level cache, where the OR then runs.
+type solver struct {
+	*index
+	rows       int              // orbits, padded to whole blocks of 64
+	notWon     []group          // legal positions not yet won for the mover
+	lost       []group          // positions lost for the mover
+	successors [][]setID        // by orbit: the sets one slide away, without a line
+	lineMakers []bitboard.Set64 // by orbit: the squares where a slide makes a line
+	sizes      []uint64         // by orbit
+	perStrip   []stripState
+	scratch    []scratch // by thread
+}
+
+type stripState struct {
+	smallOrbits [2]uint64  // columns whose orbits have at most 2 sets, and 1 set
+	records     [][]record // by ply
+	quarters    [maxPlies + 1]uint64
+}
+
+type scratch struct {
+	transposed []group
+	records    []record
+}
+
+// record is a position to store: mover's orbit<<16 | place<<8 | value.
+type record uint32
+
+// drawSlot is where draws are counted, beyond every real distance.
+const drawSlot = maxPlies
+
+// Solve computes a board's tablebase in memory, on every core. The 7x6 board
+// needs over 2 GB. If progress is not nil, it hears of each finished ply.
+func Solve(ctx context.Context, board dc3.Board, progress func(plies int)) (*Tablebase, error) {
+	s := newSolver(indexes[board]())
+	if err := s.eachStrip(ctx, s.seed); err != nil {
+		return nil, err
+	}
+	for ply := 1; ply == 1 || s.count(ply-1) > 0; ply++ {
+		if err := s.eachStrip(ctx, func(strip int, w *scratch) { s.step(ply, strip, w) }); err != nil {
+			return nil, err
+		}
+		if progress != nil {
+			progress(ply)
+		}
+	}
+	if err := s.eachStrip(ctx, s.collectDraws); err != nil {
+		return nil, err
+	}
+	image, err := s.encode(ctx, board)
+	if err != nil {
+		return nil, err
+	}
+	return decode(image, board)
+}
+
+func newSolver(x *index) *solver {
+	s := &solver{index: x, rows: 64 * x.strips(), perStrip: make([]stripState, x.strips())}
+	s.notWon, s.lost = make([]group, s.rows*x.strips()), make([]group, s.rows*x.strips())
+	var all []setID // one array, so that the rows' lists lie in order
+	ends := []int{0}
+	for orbit := range x.orbits() {
+		set := x.images[orbit*symmetries]
+		var lineMakers bitboard.Set64
+		for from := range set.Cells() {
+			for to := range (x.grid.Around(bitboard.Cell64(from)) &^ set).Cells() {
+				if moved := set ^ bitboard.Cell64(from) ^ bitboard.Cell64(to); x.grid.HasThree(moved) {
+					lineMakers |= bitboard.Cell64(to)
+				} else {
+					all = append(all, x.ids[rank(moved)])
+				}
+			}
+		}
+		s.lineMakers = append(s.lineMakers, lineMakers)
+		ends = append(ends, len(all))
+		size := x.orbitSize(orbit)
+		s.sizes = append(s.sizes, uint64(size))
+		for i, most := range [2]int{2, 1} {
+			if size <= most {
+				s.perStrip[orbit/64].smallOrbits[i] |= 1 << (orbit % 64)
+			}
+		}
+	}
+	for orbit := range x.orbits() {
+		s.successors = append(s.successors, all[ends[orbit]:ends[orbit+1]])
+	}
+	for range runtime.GOMAXPROCS(0) {
+		s.scratch = append(s.scratch, scratch{transposed: make([]group, s.rows)})
+	}
+	return s
+}
+
+func (s *solver) eachStrip(ctx context.Context, work func(strip int, w *scratch)) error {
+	var next atomic.Int64
+	var threads sync.WaitGroup
+	for i := range s.scratch {
+		threads.Go(func() {
+			w := s.scratch[i] // a copy, so that threads share no cache line
+			for strip := int(next.Add(1) - 1); strip < s.strips() && ctx.Err() == nil; strip = int(next.Add(1) - 1) {
+				work(strip, &w)
+			}
+			s.scratch[i] = w
+		})
+	}
+	threads.Wait()
+	return ctx.Err()
+}
+
+// seed marks the legal positions, those with no move, and the wins by a line.
+func (s *solver) seed(strip int, w *scratch) {
+	var columns group
+	var holding [64]group // by square: the columns with a piece on it
+	for i, set := range s.images[strip*64*symmetries : min(len(s.images), (strip+1)*64*symmetries)] {
+		columns[i%symmetries] |= 1 << (i / symmetries)
+		for square := range set.Cells() {
+			holding[square][i%symmetries] |= 1 << (i / symmetries)
+		}
+	}
+	for orbit := range s.orbits() {
+		own := s.images[orbit*symmetries]
+		legal := columns
+		for square := range own.Cells() {
+			legal = legal.andNot(holding[square])
+		}
+		blocked, notWon := legal, legal
+		for square := range (s.grid.Around(own) &^ own).Cells() {
+			blocked = blocked.and(holding[square])
+		}
+		for square := range s.lineMakers[orbit].Cells() {
+			notWon = notWon.and(holding[square])
+		}
+		s.notWon[strip*s.rows+orbit], s.lost[strip*s.rows+orbit] = notWon, blocked
+		s.decide(0, strip, orbit, blocked, w)
+		s.decide(1, strip, orbit, legal.andNot(notWon), w)
+	}
+}
+
+// step finds the wins of an odd ply, which can move to a lost position, or the
+// losses of an even ply, which cannot move to a position that is not won.
+func (s *solver) step(ply, strip int, w *scratch) {
+	source := s.notWon
+	if ply%2 == 1 {
+		source = s.lost
+	}
+	for block := range s.strips() {
+		transpose((*[64]group)(w.transposed[64*block:]), (*[64]group)(source[block*s.rows+64*strip:]))
+	}
+	words := unsafe.Slice(&w.transposed[0][0], symmetries*s.rows)
+	notWon, lost := s.notWon[strip*s.rows:], s.lost[strip*s.rows:]
+	for orbit, successors := range s.successors {
+		open := notWon[orbit].andNot(lost[orbit])
+		if open.empty() {
+			continue
+		}
+		reaching := gather(words, successors)
+		if ply%2 == 1 {
+			notWon[orbit] = notWon[orbit].andNot(reaching)
+			s.decide(ply, strip, orbit, open.and(reaching), w)
+		} else {
+			lost[orbit] = lost[orbit].or(open.andNot(reaching))
+			s.decide(ply, strip, orbit, open.andNot(reaching), w)
+		}
+	}
+	s.keepRecords(strip, w)
+}
+
+// gather ORs the rows of some sets. A set's symmetry permutes its orbit's words.
+func gather(words []uint64, sets []setID) group {
+	var a, b, c, d uint64
+	for _, id := range sets {
+		row := (*group)(words[id&^3:])
+		a |= row[id&3]
+		b |= row[id&3^1]
+		c |= row[id&3^2]
+		d |= row[id&3^3]
+	}
+	return group{a, b, c, d}
+}
+
+func (s *solver) collectDraws(strip int, w *scratch) {
+	for orbit := range s.orbits() {
+		at := strip*s.rows + orbit
+		s.decide(drawSlot, strip, orbit, s.notWon[at].andNot(s.lost[at]), w)
+	}
+	s.keepRecords(strip, w)
+}
+
+// decide counts positions that end in ply plies, and records those to be stored.
+func (s *solver) decide(ply, strip, orbit int, positions group, w *scratch) {
+	state := &s.perStrip[strip]
+	for symmetry, word := range positions {
+		if word == 0 {
+			continue
+		}
+		// A column of a smaller orbit repeats, so it counts a half or a quarter.
+		quarters := 4*bits.OnesCount64(word) - 2*bits.OnesCount64(word&state.smallOrbits[0]) - bits.OnesCount64(word&state.smallOrbits[1])
+		state.quarters[ply] += uint64(quarters) * s.sizes[orbit]
+		for ; word != 0 && ply >= firstStored; word &= word - 1 {
+			w.records = append(w.records, record(orbit<<16|symmetry<<14|bits.TrailingZeros64(word)<<8|ply))
+		}
+	}
+}
+
+func (s *solver) keepRecords(strip int, w *scratch) {
+	s.perStrip[strip].records = append(s.perStrip[strip].records, slices.Clone(w.records))
+	w.records = w.records[:0]
+}
+
+// count returns the number of positions, symmetric ones included, at a distance.
+func (s *solver) count(ply int) uint64 {
+	var quarters uint64
+	for strip := range s.perStrip {
+		quarters += s.perStrip[strip].quarters[ply]
+	}
+	return quarters / 4
+}

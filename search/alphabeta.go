@@ -1,0 +1,167 @@
+package search
+
+// node searches the position at ply, whose key is given. Scores count plies
+// from the root. The result is fail-soft: at most alpha it is an upper bound,
+// at least beta a lower bound, and between them exact. The second result is
+// the lowest ply of the path that the score rests on (see repetition.go).
+// Once w.halted is set, results mean nothing.
+func (w *worker) node(ply, depth int, alpha, beta Score, key uint64) (Score, int) {
+	w.nodes++
+	w.lines[ply].length = 0
+	if w.seen.suspects(key) {
+		if w.seen.isThird(key) {
+			return Draw, independent
+		}
+		if start := w.seen.cycleStart(ply, key); start != independent {
+			return Draw, start
+		}
+	}
+	if depth <= 0 || ply >= MaxPly {
+		return w.game.Evaluate(ply).later(ply), independent
+	}
+	return w.interior(ply, depth, alpha, beta, key)
+}
+
+// interior is node for a position that is not a leaf. It is a function of its
+// own so that leaves do not pay for its stack frame.
+func (w *worker) interior(ply, depth int, alpha, beta Score, key uint64) (Score, int) {
+	if w.nodes >= w.nextPoll && w.poll() {
+		return Draw, independent
+	}
+	// No line from here can beat a result that is already nearer the root.
+	if alpha >= Win(ply) {
+		return Win(ply), independent
+	}
+	if beta <= Loss(ply) {
+		return Loss(ply), independent
+	}
+
+	tableMove := NoMove
+	useTable := depth >= w.tableDepth
+	if useTable {
+		if e := w.table.probe(key ^ w.salt); e != 0 {
+			if score := e.score().later(ply); beta-alpha == 1 && settles(e, score, depth, beta) {
+				return score, independent
+			}
+			tableMove = e.move()
+		}
+	}
+
+	list := &w.lists[ply]
+	list.size = 0
+	if score := w.game.Moves(ply, list); list.size == 0 {
+		return score.later(ply), independent
+	}
+	if w.orders && list.size > 1 {
+		w.order.rank(list, ply, tableMove)
+	}
+
+	if w.cutsCycles {
+		w.seen.enter(ply, key)
+	}
+	best, move, restsOn := w.children(ply, depth, alpha, beta)
+	if w.cutsCycles {
+		w.seen.leave(key)
+	}
+
+	if restsOn >= ply {
+		restsOn = independent
+	}
+	if useTable && !w.halted {
+		e := newEntry(Draw, move, depth, noBound, w.table.age)
+		if restsOn == independent {
+			e = newEntry(best.later(-ply), move, depth, boundOf(best, alpha, beta), w.table.age)
+		}
+		w.table.store(key^w.salt, e)
+	}
+	return best, restsOn
+}
+
+// settles reports whether an entry answers a null-window search. A proof holds
+// at every depth.
+func settles(e entry, score Score, depth int, beta Score) bool {
+	if score >= beta {
+		return e.bound()&atLeast != 0 && (e.depth() >= depth || score.IsWin())
+	}
+	return e.bound()&atMost != 0 && (e.depth() >= depth || score.IsLoss())
+}
+
+func boundOf(best, alpha, beta Score) bound {
+	switch {
+	case best >= beta:
+		return atLeast
+	case best <= alpha:
+		return atMost
+	}
+	return exact
+}
+
+// children searches the moves listed at ply, best first.
+func (w *worker) children(ply, depth int, alpha, beta Score) (best Score, bestMove Move, restsOn int) {
+	list := &w.lists[ply]
+	items := list.items[:list.size]
+	shares := depth >= w.shareDepth
+	fresh := len(items) // the items from here on were put off for another thread
+	best, bestMove, restsOn = -infinity, NoMove, independent
+
+	for i := 0; i < len(items); {
+		if w.orders && i < fresh {
+			promoteBest(items[i:fresh])
+		}
+		c := items[i]
+		key := w.game.Play(ply, c.move())
+
+		var score Score
+		var childRestsOn int
+		switch {
+		case i == 0 || depth == 1:
+			score, childRestsOn = w.node(ply+1, depth-1, -beta, -alpha, key)
+			score = -score
+		case !shares:
+			score, childRestsOn = w.scout(ply, depth, alpha, beta, key, c.reduction())
+		case i < fresh && w.busy.has(key):
+			fresh--
+			items[i], items[fresh] = items[fresh], c
+			continue
+		default:
+			w.busy.add(key)
+			score, childRestsOn = w.scout(ply, depth, alpha, beta, key, c.reduction())
+			w.busy.remove(key)
+		}
+		if w.halted {
+			break
+		}
+		i++
+
+		restsOn = min(restsOn, childRestsOn)
+		if score <= best {
+			continue
+		}
+		best, bestMove = score, c.move()
+		if score >= beta {
+			if w.orders {
+				w.order.reward(items[:i], ply, depth)
+			}
+			// A lower bound rests on the one move that reaches it.
+			return best, bestMove, childRestsOn
+		}
+		if score > alpha {
+			alpha = score
+			w.lines[ply].set(bestMove, &w.lines[ply+1])
+		}
+	}
+	return best, bestMove, restsOn
+}
+
+// scout scores a later move, already played: first cheaply, to show that it is
+// no better than alpha, and in full only if that fails.
+func (w *worker) scout(ply, depth int, alpha, beta Score, key uint64, reduction int) (Score, int) {
+	score, restsOn := w.node(ply+1, depth-1-reduction, -alpha-1, -alpha, key)
+	if -score > alpha && reduction > 0 && !w.halted {
+		score, restsOn = w.node(ply+1, depth-1, -alpha-1, -alpha, key)
+	}
+	if -score > alpha && -score < beta && !w.halted {
+		score, restsOn = w.node(ply+1, depth-1, -beta, -alpha, key)
+	}
+	return -score, restsOn
+}

@@ -1,0 +1,99 @@
+// Package search is a parallel alpha-beta search for two-player games:
+// iterative deepening and principal-variation search, run by Lazy SMP over one
+// lock-free transposition table. It knows no game; see [Game].
+package search
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// MaxPly is the furthest from the root that a search goes. A [Game] keeps
+// MaxPly+1 positions.
+const MaxPly = 126
+
+// Move is a move in the game's own numbering, 0 to 254.
+type Move uint8
+
+// NoMove stands where there is no move.
+const NoMove Move = 255
+
+// Game is one thread's view of a game: a stack of positions indexed by ply,
+// with the position to search at ply 0. Scores are for the side to move and
+// count plies from the position asked about. A proved score must be true,
+// whatever the history: the search's own proofs rest on it.
+type Game interface {
+	// Root describes the position at ply 0.
+	Root() Root
+	// Fork returns an independent copy for another thread.
+	Fork() Game
+	// Play puts the result of move at ply+1, and returns its Zobrist key.
+	Play(ply int, move Move) uint64
+	// Moves adds the moves worth searching to list, which arrives empty. It may
+	// leave out moves that are provably no better than one it adds. If it adds
+	// none, it returns the position's proved score. At ply 0 it adds a move
+	// unless the game is over.
+	Moves(ply int, list *MoveList) Score
+	// Evaluate returns a proved score, or a guess within ±MaxGuess.
+	Evaluate(ply int) Score
+}
+
+// Root is what the search needs to know before it starts.
+type Root struct {
+	// Key is the Zobrist key of the position.
+	Key uint64
+	// Cyclic says that positions can recur, and that the third occurrence draws.
+	Cyclic bool
+	// History holds the keys of the game's earlier positions, if Cyclic.
+	History []uint64
+	// Selective says that Moves reduces moves, so that deeper search need not
+	// find the shortest win. The search then stops at its first proof.
+	Selective bool
+	// TableDepth is the least remaining depth at which a node uses the table.
+	// Below it, searching again is cheaper than a cache miss.
+	TableDepth int
+}
+
+// MoveList collects a position's moves, at most 128.
+type MoveList struct {
+	size  int
+	items [128]candidate
+}
+
+// candidate packs a move so that comparing two compares their order:
+//
+//	bits 31-16 order, 15-8 plies of reduction, 7-0 move
+type candidate uint32
+
+// MaxOrder is the highest order that a game can give a move.
+const MaxOrder = 1<<14 - 1
+
+// Add appends a move. Higher orders, up to MaxOrder, are tried first.
+func (l *MoveList) Add(move Move, order int) { l.AddReduced(move, order, 0) }
+
+// AddReduced appends an unlikely move, to be searched that many plies less
+// deeply unless it proves good.
+func (l *MoveList) AddReduced(move Move, order, plies int) {
+	l.items[l.size&127] = candidate(order)<<16 | candidate(uint8(plies))<<8 | candidate(move)
+	l.size++
+}
+
+// Len returns the number of moves.
+func (l *MoveList) Len() int { return l.size }
+
+// At returns the move at index i.
+func (l *MoveList) At(i int) Move { return l.items[i].move() }
+
+// Best returns the move with the highest order. The list must not be empty.
+func (l *MoveList) Best() Move { return slices.Max(l.items[:l.size]).move() }
+
+func (c candidate) move() Move     { return Move(c) }
+func (c candidate) reduction() int { return int(uint8(c >> 8)) }
+
+// ZobristKey returns a random-looking key that depends only on its arguments,
+// so that keys agree between runs and machines.
+func ZobristKey(name string, index int) uint64 {
+	return xxhash.Sum64(binary.LittleEndian.AppendUint64([]byte(name), uint64(index)))
+}

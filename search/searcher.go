@@ -1,0 +1,164 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Algorithm selects the search. The plain ones use one thread and no table.
+type Algorithm int
+
+// The algorithms.
+const (
+	Full      Algorithm = iota // parallel principal-variation search
+	Minimax                    // plain minimax
+	AlphaBeta                  // plain alpha-beta, in the game's own move order
+)
+
+// Features is a set of parts of the full search.
+type Features uint8
+
+// The parts that can be turned off, to measure what they save.
+const (
+	Table Features = 1 << iota
+	Ordering
+	CycleCuts
+)
+
+// Bounds on Options.
+const (
+	DefaultHashMB = 64
+	MaxHashMB     = 1 << 16
+	MaxThreads    = 256
+)
+
+// Options configures a Searcher. The zero value gives the strongest search.
+type Options struct {
+	Threads   int // 0 means GOMAXPROCS
+	HashMB    int // 0 means DefaultHashMB
+	HashKB    int // if set, replaces HashMB, for tables under a megabyte
+	Algorithm Algorithm
+	Without   Features
+}
+
+// Limits bounds one search; a zero field sets no limit. With one thread and
+// no Time, a new or cleared Searcher always gives the same result.
+type Limits struct {
+	Time  time.Duration
+	Depth int
+	// Nodes can be passed by the few leaves that finish the position in hand.
+	Nodes uint64
+	// Progress is called after each finished iteration, one call at a time. The
+	// search waits for it.
+	Progress func(Result)
+}
+
+// Result is the outcome of a search.
+type Result struct {
+	// Move is legal however early the search stopped; NoMove if the game is over.
+	Move Move
+	// Score, if proved, is true, though the end may come sooner unless Exact.
+	Score Score
+	// Exact says that Score has the distance under best play, which Move keeps.
+	Exact   bool
+	Depth   int // of the deepest finished iteration
+	Nodes   uint64
+	Elapsed time.Duration
+	PV      []Move // the expected line, starting with Move
+}
+
+// Searcher owns a table and threads' working memory. It runs one search at a
+// time, and what it learns serves later searches with the same evaluation.
+type Searcher struct {
+	options Options
+	table   *table
+	busy    busySet
+	workers []*worker
+}
+
+// New returns a Searcher. Close it to free its table.
+func New(options Options) (*Searcher, error) {
+	if options.Threads < 0 || options.Threads > MaxThreads {
+		return nil, fmt.Errorf("threads must be between 1 and %d, not %d", MaxThreads, options.Threads)
+	}
+	if options.HashMB < 0 || options.HashMB > MaxHashMB {
+		return nil, fmt.Errorf("the table size must be between 1 and %d MB, not %d", MaxHashMB, options.HashMB)
+	}
+	threads := cmp.Or(options.Threads, min(runtime.GOMAXPROCS(0), MaxThreads))
+	bytes := cmp.Or(options.HashKB<<10, options.HashMB<<20, DefaultHashMB<<20)
+	if options.Algorithm != Full {
+		threads, bytes = 1, bucketBytes
+	}
+	t, err := newTable(bytes)
+	if err != nil {
+		return nil, err
+	}
+	s := &Searcher{options: options, table: t}
+	for range threads {
+		s.workers = append(s.workers, new(worker))
+	}
+	return s, nil
+}
+
+// Threads returns the number of threads that a search uses.
+func (s *Searcher) Threads() int { return len(s.workers) }
+
+// Clear forgets all earlier searches.
+func (s *Searcher) Clear() {
+	clear(s.table.buckets)
+	s.table.age = 0
+}
+
+// Close frees the table. The Searcher must not be used afterwards.
+func (s *Searcher) Close() error {
+	if s.table.buckets == nil {
+		return nil
+	}
+	s.table.buckets = nil
+	return s.table.release()
+}
+
+// Search deepens until a limit is reached, ctx ends, or the result is settled.
+// A panic in any thread stops the others and is raised again in the caller.
+func (s *Searcher) Search(ctx context.Context, game Game, limits Limits) Result {
+	j := newJob(ctx, game.Root(), limits)
+	var list MoveList
+	if score := game.Moves(0, &list); list.size == 0 {
+		return Result{Move: NoMove, Score: score, Exact: true}
+	}
+	moves := list.items[:list.size]
+	if s.options.Without&Ordering == 0 {
+		slices.SortFunc(moves, func(a, b candidate) int { return cmp.Compare(b, a) })
+	}
+	j.result = Result{Move: moves[0].move(), PV: []Move{moves[0].move()}}
+	s.table.age++
+
+	var failure atomic.Pointer[any]
+	run := func(w *worker) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				failure.CompareAndSwap(nil, &cause)
+				j.over.Store(true)
+			}
+		}()
+		w.deepen(s.options.Algorithm, slices.Clone(moves))
+	}
+	var helpers sync.WaitGroup
+	for _, w := range s.workers[1:] {
+		w.prepare(j, game.Fork(), s, len(s.workers))
+		helpers.Go(func() { run(w) })
+	}
+	s.workers[0].prepare(j, game, s, len(s.workers))
+	run(s.workers[0])
+	helpers.Wait()
+	if cause := failure.Load(); cause != nil {
+		panic(*cause)
+	}
+	return j.snapshot()
+}
