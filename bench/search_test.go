@@ -64,7 +64,7 @@ func compareThreads(b *testing.B, positions int, think func(position, threads in
 
 // Targets: a rate gain of 1.8, and a time-to-depth gain of 1.3.
 func BenchmarkDC3Threads(b *testing.B) {
-	for board, depth := range []int{dc3.Small: 20, dc3.Large: 13} {
+	for board, depth := range []int{dc3.Small: 26, dc3.Large: 13} {
 		b.Run(fmt.Sprintf("%v/depth=%d", dc3.Board(board), depth), func(b *testing.B) {
 			positions := undecidedPositions(b, dc3.Board(board), 50)
 			engines := []*dc3engine.Engine{1: newDC3Engine(b, 1), 2: newDC3Engine(b, 2)}

@@ -99,7 +99,7 @@ func (p Position) Check(m Move) error {
 	case !grid.Contains(x, y):
 		return fmt.Errorf("square %d,%d is off the board", x+1, y+1)
 	case !p.pieces[p.turn].Has(y*grid.Width() + x):
-		return fmt.Errorf("no piece of yours (%v) is on %d,%d", p.turn, x+1, y+1)
+		return fmt.Errorf("there is no piece of %v's on %d,%d", p.turn, x+1, y+1)
 	case !grid.Contains(x+dx, y+dy):
 		return fmt.Errorf("%v would move the piece off the board", m)
 	case !p.empty().Has((y+dy)*grid.Width() + x + dx):

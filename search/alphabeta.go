@@ -47,19 +47,22 @@ func (w *worker) interior(ply, depth int, alpha, beta Score, key uint64) (Score,
 		}
 	}
 
-	list := &w.lists[ply]
-	list.size = 0
-	if score := w.game.Moves(ply, list); list.size == 0 {
-		return score.later(ply), independent
+	count, proved := w.game.Moves(ply, &w.lists[ply])
+	if count == 0 {
+		return proved.later(ply), independent
 	}
-	if w.orders && list.size > 1 {
-		w.order.rank(list, ply, tableMove)
+	moves := w.lists[ply][:count]
+	if depth == 1 && !useTable {
+		return w.frontier(ply, moves, alpha, beta)
+	}
+	if w.orders && count > 1 {
+		w.order.rank(moves, ply, tableMove)
 	}
 
 	if w.cutsCycles {
 		w.seen.enter(ply, key)
 	}
-	best, move, restsOn := w.children(ply, depth, alpha, beta)
+	best, move, restsOn := w.children(ply, depth, moves, alpha, beta)
 	if w.cutsCycles {
 		w.seen.leave(key)
 	}
@@ -96,20 +99,41 @@ func boundOf(best, alpha, beta Score) bound {
 	return exact
 }
 
-// children searches the moves listed at ply, best first.
-func (w *worker) children(ply, depth int, alpha, beta Score) (best Score, bestMove Move, restsOn int) {
-	list := &w.lists[ply]
-	items := list.items[:list.size]
+// frontier searches moves that lead to leaves. A leaf costs less than ranking
+// the moves would, so only the killer move goes first.
+func (w *worker) frontier(ply int, moves []Candidate, alpha, beta Score) (best Score, restsOn int) {
+	if w.orders {
+		w.order.promoteKiller(moves, ply)
+	}
+	best, restsOn = -infinity, independent
+	for _, c := range moves {
+		score, childRestsOn := w.node(ply+1, 0, -beta, -alpha, w.game.Play(ply, c.Move()))
+		if -score >= beta {
+			w.order.killer[ply] = c.Move()
+			return -score, childRestsOn
+		}
+		best, restsOn = max(best, -score), min(restsOn, childRestsOn)
+		if best > alpha {
+			alpha = best
+			w.lines[ply].set(c.Move(), &w.lines[ply+1])
+		}
+	}
+	return best, restsOn
+}
+
+// children searches the moves at ply, best first.
+func (w *worker) children(ply, depth int, items []Candidate, alpha, beta Score) (best Score, bestMove Move, restsOn int) {
 	shares := depth >= w.shareDepth
 	fresh := len(items) // the items from here on were put off for another thread
 	best, bestMove, restsOn = -infinity, NoMove, independent
 
 	for i := 0; i < len(items); {
-		if w.orders && i < fresh {
+		// After a few moves without a cut-off there is seldom one, so order matters little.
+		if w.orders && i < fresh && (i < depth || depth > 4 || w.selective) {
 			promoteBest(items[i:fresh])
 		}
 		c := items[i]
-		key := w.game.Play(ply, c.move())
+		key := w.game.Play(ply, c.Move())
 
 		var score Score
 		var childRestsOn int
@@ -137,7 +161,7 @@ func (w *worker) children(ply, depth int, alpha, beta Score) (best Score, bestMo
 		if score <= best {
 			continue
 		}
-		best, bestMove = score, c.move()
+		best, bestMove = score, c.Move()
 		if score >= beta {
 			if w.orders {
 				w.order.reward(items[:i], ply, depth)

@@ -5,7 +5,6 @@ package search
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -31,11 +30,11 @@ type Game interface {
 	Fork() Game
 	// Play puts the result of move at ply+1, and returns its Zobrist key.
 	Play(ply int, move Move) uint64
-	// Moves adds the moves worth searching to list, which arrives empty. It may
-	// leave out moves that are provably no better than one it adds. If it adds
-	// none, it returns the position's proved score. At ply 0 it adds a move
+	// Moves writes the moves worth searching to list, and counts them. It may
+	// leave out moves that are provably no better than one it writes. If it writes
+	// none, it returns the position's proved score. At ply 0 it writes a move
 	// unless the game is over.
-	Moves(ply int, list *MoveList) Score
+	Moves(ply int, list *MoveList) (count int, proved Score)
 	// Evaluate returns a proved score, or a guess within ±MaxGuess.
 	Evaluate(ply int) Score
 }
@@ -56,41 +55,28 @@ type Root struct {
 	TableDepth int
 }
 
-// MoveList collects a position's moves, at most 128.
-type MoveList struct {
-	size  int
-	items [128]candidate
-}
+// MoveList is room for a position's moves.
+type MoveList [128]Candidate
 
-// candidate packs a move so that comparing two compares their order:
+// Candidate is a move with the game's advice on searching it. Comparing two
+// compares their order:
 //
-//	bits 31-16 order, 15-8 plies of reduction, 7-0 move
-type candidate uint32
+//	bits 31-16 order | 15-8 plies of reduction | 7-0 move
+type Candidate uint32
 
 // MaxOrder is the highest order that a game can give a move.
 const MaxOrder = 1<<14 - 1
 
-// Add appends a move. Higher orders, up to MaxOrder, are tried first.
-func (l *MoveList) Add(move Move, order int) { l.AddReduced(move, order, 0) }
-
-// AddReduced appends an unlikely move, to be searched that many plies less
-// deeply unless it proves good.
-func (l *MoveList) AddReduced(move Move, order, plies int) {
-	l.items[l.size&127] = candidate(order)<<16 | candidate(uint8(plies))<<8 | candidate(move)
-	l.size++
+// NewCandidate packs a move. Higher orders, from 0 to MaxOrder, are tried first.
+// An unlikely move is searched reduction plies less deeply, unless it proves good.
+func NewCandidate(move Move, order, reduction int) Candidate {
+	return Candidate(order)<<16 | Candidate(uint8(reduction))<<8 | Candidate(move)
 }
 
-// Len returns the number of moves.
-func (l *MoveList) Len() int { return l.size }
+// Move returns the move.
+func (c Candidate) Move() Move { return Move(c) }
 
-// At returns the move at index i.
-func (l *MoveList) At(i int) Move { return l.items[i].move() }
-
-// Best returns the move with the highest order. The list must not be empty.
-func (l *MoveList) Best() Move { return slices.Max(l.items[:l.size]).move() }
-
-func (c candidate) move() Move     { return Move(c) }
-func (c candidate) reduction() int { return int(uint8(c >> 8)) }
+func (c Candidate) reduction() int { return int(uint8(c >> 8)) }
 
 // ZobristKey returns a random-looking key that depends only on its arguments,
 // so that keys agree between runs and machines.

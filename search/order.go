@@ -20,38 +20,48 @@ func (o *ordering) reset() {
 	}
 }
 
-// rank raises the orders in list. The table's move is only ever compared with
+// rank raises the moves' orders. The table's move is only ever compared with
 // the game's moves, so a damaged entry cannot bring in an illegal one.
-func (o *ordering) rank(list *MoveList, ply int, tableMove Move) {
+func (o *ordering) rank(items []Candidate, ply int, tableMove Move) {
 	history, killer := &o.history[ply&1], o.killer[ply]
-	items := list.items[:list.size]
 	for i, c := range items {
-		ranked := c + candidate(history[c.move()])<<16
-		if c.move() == killer {
+		ranked := c + Candidate(history[c.Move()])<<16
+		if c.Move() == killer {
 			ranked = killerOrder<<16 | c&0xffff
 		}
-		if c.move() == tableMove {
+		if c.Move() == tableMove {
 			ranked = tableOrder<<16 | c&0xff
 		}
 		items[i] = ranked
 	}
 }
 
+func (o *ordering) promoteKiller(moves []Candidate, ply int) {
+	at, killer := 0, o.killer[ply]
+	for i, c := range moves {
+		if c.Move() == killer {
+			at = i
+			break
+		}
+	}
+	moves[0], moves[at] = moves[at], moves[0]
+}
+
 // reward credits the last of the tried moves with a cut-off, and blames the rest.
-func (o *ordering) reward(tried []candidate, ply, depth int) {
+func (o *ordering) reward(tried []Candidate, ply, depth int) {
 	history := &o.history[ply&1]
-	best := tried[len(tried)-1].move()
+	best := tried[len(tried)-1].Move()
 	o.killer[ply] = best
 	step := int32(min(depth*depth, maxHistory/4))
 	history[best] += (maxHistory - history[best]) * step / maxHistory
 	for _, c := range tried[:len(tried)-1] {
-		history[c.move()] -= history[c.move()] * step / maxHistory
+		history[c.Move()] -= history[c.Move()] * step / maxHistory
 	}
 }
 
 // promoteBest swaps the highest candidate to the front. Most nodes cut off
 // after a move or two, so this beats sorting.
-func promoteBest(items []candidate) {
+func promoteBest(items []Candidate) {
 	best := items[0]
 	for i := 1; i < len(items); i++ {
 		c := items[i]

@@ -15,21 +15,20 @@ func (w *worker) plain(ply, depth int, alpha, beta Score, key uint64, prunes boo
 	if w.nodes >= w.nextPoll && w.poll() {
 		return Draw
 	}
-	list := &w.lists[ply]
-	list.size = 0
-	if score := w.game.Moves(ply, list); list.size == 0 {
-		return score.later(ply)
+	count, proved := w.game.Moves(ply, &w.lists[ply])
+	if count == 0 {
+		return proved.later(ply)
 	}
 	best := -infinity
-	for _, c := range list.items[:list.size] {
-		child := w.game.Play(ply, c.move())
+	for _, c := range w.lists[ply][:count] {
+		child := w.game.Play(ply, c.Move())
 		score := -w.plain(ply+1, depth-1, -beta, -max(alpha, best), child, prunes)
 		if w.halted {
 			break
 		}
 		if score > best {
 			best = score
-			w.lines[ply].set(c.move(), &w.lines[ply+1])
+			w.lines[ply].set(c.Move(), &w.lines[ply+1])
 		}
 		if prunes && best >= beta {
 			break

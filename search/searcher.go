@@ -129,14 +129,15 @@ func (s *Searcher) Close() error {
 func (s *Searcher) Search(ctx context.Context, game Game, limits Limits) Result {
 	j := newJob(ctx, game.Root(), limits)
 	var list MoveList
-	if score := game.Moves(0, &list); list.size == 0 {
+	count, score := game.Moves(0, &list)
+	if count == 0 {
 		return Result{Move: NoMove, Score: score, Exact: true}
 	}
-	moves := list.items[:list.size]
+	moves := list[:count]
 	if s.options.Without&Ordering == 0 {
-		slices.SortFunc(moves, func(a, b candidate) int { return cmp.Compare(b, a) })
+		slices.SortFunc(moves, func(a, b Candidate) int { return cmp.Compare(b, a) })
 	}
-	j.result = Result{Move: moves[0].move(), PV: []Move{moves[0].move()}}
+	j.result = Result{Move: moves[0].Move(), PV: []Move{moves[0].Move()}}
 	s.table.age++
 
 	var failure atomic.Pointer[any]

@@ -17,6 +17,7 @@ type worker struct {
 	tableDepth int
 	shareDepth int
 	orders     bool
+	selective  bool
 	cutsCycles bool
 
 	depth     int  // of the iteration under way
@@ -57,6 +58,7 @@ func (w *worker) prepare(j *job, game Game, s *Searcher, threads int) {
 	} else if j.root.Selective {
 		w.shareDepth = 2 // such games have few, costly nodes
 	}
+	w.selective = j.root.Selective
 	w.orders = s.options.Without&Ordering == 0
 	w.cutsCycles = j.root.Cyclic && s.options.Without&CycleCuts == 0
 	w.nodes, w.reported, w.nextPoll, w.pollNodes, w.lastPoll = 0, 0, 0, 1, j.start
@@ -66,7 +68,7 @@ func (w *worker) prepare(j *job, game Game, s *Searcher, threads int) {
 
 // deepen searches one ply deeper than the best finished iteration, over and
 // over. Whichever thread finishes an iteration first ends it for all.
-func (w *worker) deepen(algorithm Algorithm, moves []candidate) {
+func (w *worker) deepen(algorithm Algorithm, moves []Candidate) {
 	defer w.report()
 	for !w.job.over.Load() {
 		w.depth, w.halted = int(w.job.finished.Load())+1, false
@@ -87,7 +89,7 @@ func (w *worker) deepen(algorithm Algorithm, moves []candidate) {
 }
 
 // root runs one iteration over moves, which it keeps with the latest best first.
-func (w *worker) root(moves []candidate) Score {
+func (w *worker) root(moves []Candidate) Score {
 	w.nodes++
 	if w.cutsCycles {
 		w.seen.enter(0, w.job.root.Key)
@@ -100,7 +102,7 @@ func (w *worker) root(moves []candidate) Score {
 	queue := slices.Clone(moves)
 	for i := 0; i < len(queue); i++ {
 		c := queue[i]
-		key := w.game.Play(0, c.move())
+		key := w.game.Play(0, c.Move())
 		var score Score
 		switch {
 		case i == 0:
@@ -119,7 +121,7 @@ func (w *worker) root(moves []candidate) Score {
 		}
 		if score > best {
 			best = score
-			w.lines[0].set(c.move(), &w.lines[1])
+			w.lines[0].set(c.Move(), &w.lines[1])
 			if i > 0 {
 				w.job.improve(w.depth, best, w.lines[0].clone())
 			}
@@ -128,8 +130,8 @@ func (w *worker) root(moves []candidate) Score {
 	return best
 }
 
-func moveToFront(moves []candidate, move Move) {
-	if i := slices.IndexFunc(moves, func(c candidate) bool { return c.move() == move }); i > 0 {
+func moveToFront(moves []Candidate, move Move) {
+	if i := slices.IndexFunc(moves, func(c Candidate) bool { return c.Move() == move }); i > 0 {
 		c := moves[i]
 		copy(moves[1:i+1], moves[:i])
 		moves[0] = c

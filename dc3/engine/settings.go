@@ -69,3 +69,20 @@ func parseName[T ~int](kind, name string, names []string) (T, error) {
 	}
 	return 0, fmt.Errorf("the %s must be one of %s, not %q", kind, strings.Join(names, ", "), name)
 }
+
+// With returns the options changed by some words, each a level, an algorithm or a
+// heuristic. The word "engine" changes nothing.
+func (o Options) With(words ...string) (Options, error) {
+	for _, word := range words {
+		if level, err := ParseLevel(word); err == nil {
+			o.Level = level
+		} else if algorithm, err := ParseAlgorithm(word); err == nil {
+			o.Search.Algorithm = algorithm
+		} else if heuristic, err := ParseHeuristic(word); err == nil {
+			o.Heuristic = heuristic
+		} else if !strings.EqualFold(word, "engine") {
+			return o, fmt.Errorf("%q is none of %s", word, strings.Join(slices.Concat(levelNames, algorithmNames, heuristicNames), ", "))
+		}
+	}
+	return o, nil
+}

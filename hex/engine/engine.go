@@ -113,8 +113,8 @@ func Glance(p hex.Position, banned bitboard.Set128) Analysis {
 		return a
 	}
 	var list search.MoveList
-	tree.New(p, banned).Moves(0, &list)
-	a.Move = hex.Cell(list.Best())
+	count, _ := tree.New(p, banned).Moves(0, &list)
+	a.Move = hex.Cell(slices.Max(list[:count]).Move())
 	a.PV = []hex.Cell{a.Move}
 	if p.WinningCells(p.Turn()).Has(int(a.Move)) {
 		a.Score = search.Win(1)

@@ -23,19 +23,19 @@ const worthShift = 48
 
 // tables holds all that is precomputed for one board and one evaluation.
 type tables struct {
-	grid    bitboard.SquareGrid
-	all     bitboard.Set64
-	weights Weights
-	squares [64]bitboard.Set64     // neighbours, and the square's worth
-	pairs   [64][64]bitboard.Set64 // thirds, and the pair's worth
-	slides  [256]slide             // by move code
+	grid       bitboard.SquareGrid
+	all        bitboard.Set64
+	weights    Weights
+	squares    [64]bitboard.Set64     // neighbours, and the square's worth
+	pairs      [64][64]bitboard.Set64 // thirds, and the pair's worth
+	slides     [256]slide             // by move code
+	candidates [64][4]search.Candidate
 }
 
 // slide is a move: the square it leaves times 4, plus its direction.
 type slide struct {
 	squares bitboard.Set64 // from and to
 	keys    [2]uint64      // what it changes in the Zobrist key, by colour
-	order   int
 }
 
 func newTables(board dc3.Board, weights Weights) *tables {
@@ -55,7 +55,7 @@ func newTables(board dc3.Board, weights Weights) *tables {
 			to := a + dy*grid.Width() + dx
 			s := &t.slides[4*a+int(d)]
 			s.squares = bitboard.Cell64(a) | bitboard.Cell64(to)
-			s.order = 64 * (4 + centrality(grid, to) - centrality(grid, a))
+			t.candidates[a][d] = search.NewCandidate(search.Move(4*a+int(d)), 64*(1+centrality(grid, to)-centrality(grid, a)), 0)
 			for c := range s.keys {
 				s.keys[c] = pieceKeys[board][c][a] ^ pieceKeys[board][c][to] ^ blackKey
 			}

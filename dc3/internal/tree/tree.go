@@ -23,7 +23,7 @@ type Tree struct {
 }
 
 // tableDepth: shallower nodes are searched faster than a cache line is fetched.
-const tableDepth = 2
+const tableDepth = 3
 
 // New returns the tree below the game's current position, which must not have
 // ended with a line. A plain tree has no tactical foresight, like the textbook's.
@@ -89,37 +89,43 @@ func safeMoves(own, other *shape, free bitboard.Set64) (from, to bitboard.Set64)
 }
 
 // Moves implements [search.Game].
-func (t *Tree) Moves(ply int, list *search.MoveList) search.Score {
+func (t *Tree) Moves(ply int, list *search.MoveList) (int, search.Score) {
 	own, other := &t.shapes[uint8(ply)], &t.shapes[uint8(ply+1)]
 	free := t.free(own, other)
 	if other.hasLine() || own.around&free == 0 {
-		return search.Loss(0)
+		return 0, search.Loss(0)
 	}
 	canWin := own.wins&free != 0
 	if canWin && t.seesWins && ply > 0 {
-		return search.Win(1)
+		return 0, search.Win(1)
 	}
 	if t.seesLosses && !canWin {
 		from, to := safeMoves(own, other, free)
-		if t.addMoves(list, from, to); list.Len() > 0 || ply > 0 {
-			return search.Loss(2)
+		if count := t.listMoves(list, from, to); count > 0 || ply > 0 {
+			return count, search.Loss(2)
 		}
 	}
-	t.addMoves(list, own.pieces, free)
-	return search.Draw
+	return t.listMoves(list, own.pieces, free), search.Draw
 }
 
-func (t *tables) addMoves(list *search.MoveList, from, to bitboard.Set64) {
-	add := func(sliders bitboard.Set64, d dc3.Direction) {
-		for ; sliders != 0; sliders = sliders.Rest() {
-			m := search.Move(4*sliders.First() + int(d))
-			list.Add(m, t.slides[m].order)
-		}
+// listMoves writes every slide and counts only the legal ones, since a branch on
+// legality would often be mispredicted.
+func (t *tables) listMoves(list *search.MoveList, from, to bitboard.Set64) int {
+	north, south, east, west := t.grid.South(to), t.grid.North(to), t.grid.West(to), t.grid.East(to)
+	var count bitboard.Set64
+	for from &= north | south | east | west; from != 0; from = from.Rest() {
+		square := from.First() & 63
+		slides := &t.candidates[square]
+		list[count&127] = slides[dc3.North]
+		count += north >> square & 1
+		list[count&127] = slides[dc3.South]
+		count += south >> square & 1
+		list[count&127] = slides[dc3.East]
+		count += east >> square & 1
+		list[count&127] = slides[dc3.West]
+		count += west >> square & 1
 	}
-	add(from&t.grid.South(to), dc3.North)
-	add(from&t.grid.North(to), dc3.South)
-	add(from&t.grid.West(to), dc3.East)
-	add(from&t.grid.East(to), dc3.West)
+	return int(count)
 }
 
 // Evaluate implements [search.Game].

@@ -87,10 +87,10 @@ func (t *Tree) survey(ply int) (empty bitboard.Set128, result search.Score) {
 
 // Moves implements [search.Game]. Cells near both players' best paths come
 // first, and the rest are searched less deeply the further off they lie.
-func (t *Tree) Moves(ply int, list *search.MoveList) search.Score {
+func (t *Tree) Moves(ply int, list *search.MoveList) (count int, proved search.Score) {
 	choices, result := t.survey(ply)
 	if ply > 0 && result != search.Draw {
-		return result
+		return 0, result
 	}
 	if ply == 0 {
 		choices = choices.AndNot(t.banned)
@@ -109,9 +109,10 @@ func (t *Tree) Moves(ply int, list *search.MoveList) search.Score {
 	}
 	for cell := range choices.Cells() {
 		off := slack(cell) - least
-		list.AddReduced(search.Move(cell), search.MaxOrder-128*off-t.remoteness(cell), min(off, maxReduction))
+		list[count] = search.NewCandidate(search.Move(cell), search.MaxOrder-128*off-t.remoteness(cell), min(off, maxReduction))
+		count++
 	}
-	return search.Draw
+	return count, search.Draw
 }
 
 const maxReduction = 4

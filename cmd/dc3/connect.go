@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"os"
+	"time"
+
+	"bitply/cmd/internal/cli"
+	"bitply/dc3"
+	"bitply/dc3/engine"
+	"bitply/dc3/gamelog"
+	"bitply/dc3/netplay"
+)
+
+var connectCommand = cli.Command{
+	Name: "connect", Operands: "HOST:PORT GAMEID white|black",
+	Summary: "Play one game through a game server.",
+	Details: "The exit status is 0 if the game reached a result by the rules, and 1 if it broke.",
+	Examples: []string{
+		"dc3 connect localhost:12345 game37 white",
+		"dc3 connect -board 7x6 -time 5s -stop-at-draw -log game.log localhost:12345 final black",
+	},
+	Setup: func(flags *flag.FlagSet) func([]string) error {
+		board := boardFlag(flags)
+		settings := playerFlags(flags, "9s", "the `time` for each move, from the arrival of the opponent's")
+		client := netplay.Client{Out: os.Stdout}
+		cli.Parsed(flags, &client.Pause, "pause", "100ms", "the least `time` before each move, counted inside -time", cli.Duration)
+		flags.BoolVar(&client.StopAtDraw, "stop-at-draw", false, "stop at a threefold repetition, instead of waiting for the judge")
+		logPath := flags.String("log", "", "save the game to this `file`")
+		return func(operands []string) (err error) {
+			if len(operands) != 3 {
+				return cli.BadInputf("expected HOST:PORT, GAMEID and white or black, but got %d arguments", len(operands))
+			}
+			if host, port, err := net.SplitHostPort(operands[0]); err != nil || host == "" || port == "" {
+				return cli.BadInputf("the address must be HOST:PORT, not %q", operands[0])
+			}
+			if err := netplay.CheckGameID(operands[1]); err != nil {
+				return cli.BadInput(err)
+			}
+			if client.Color, err = dc3.ParseColor(operands[2]); err != nil {
+				return cli.BadInput(err)
+			}
+			var options engine.Options
+			options, client.Limits = settings()
+			client.Board, client.GameID = *board, operands[1]
+			if client.Engine, err = engine.New(options); err != nil {
+				return err
+			}
+			return connect(client, operands[0], *logPath)
+		}
+	},
+}
+
+func connect(client netplay.Client, address, logPath string) error {
+	ctx := cli.Interruptible()
+	conn, err := (&net.Dialer{Timeout: 10 * time.Second}).DialContext(ctx, "tcp", address)
+	if err != nil {
+		return fmt.Errorf("cannot reach the server: %w", err)
+	}
+	game, err := client.Play(ctx, conn)
+	if logPath == "" || game.Plies() == 0 {
+		return err
+	}
+	names := [2]string{"opponent", "opponent"}
+	names[client.Color] = "bitply"
+	log := gamelog.Of(game, names)
+	if log.ID = client.GameID; err != nil {
+		log.Result = err.Error()
+	}
+	return errors.Join(err, cli.WriteText(logPath, log.String()))
+}

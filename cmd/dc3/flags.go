@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+
+	"bitply/cmd/internal/cli"
+	"bitply/dc3"
+	"bitply/dc3/engine"
+	"bitply/dc3/gamelog"
+	"bitply/dc3/tablebase"
+	"bitply/search"
+)
+
+func boardFlag(flags *flag.FlagSet) *dc3.Board {
+	board := new(dc3.Board)
+	cli.Parsed(flags, board, "board", "5x4", "the board's `size`: 5x4 or 7x6", dc3.ParseBoard)
+	return board
+}
+
+func tablebaseDirFlag(flags *flag.FlagSet) *string {
+	return flags.String("tablebase-dir", "", "the `folder` of the 7x6 tablebase (default: bitply in the user's cache folder)")
+}
+
+// gameFlags declares -board and -turn, and returns a reader of the FILE operand:
+// a board, a game log, or nothing for the start position.
+func gameFlags(flags *flag.FlagSet) func(operands []string) (*dc3.Game, error) {
+	board := boardFlag(flags)
+	var turn dc3.Color
+	cli.Parsed(flags, &turn, "turn", "white", "the `colour` to move: white or black", dc3.ParseColor)
+	parse := func(text string) (*dc3.Game, error) {
+		if !gamelog.Is(text) {
+			p, err := dc3.ParsePosition(text, turn)
+			return dc3.NewGame(p), err
+		}
+		log, err := gamelog.Parse(text)
+		if err != nil {
+			return nil, err
+		}
+		return log.Game()
+	}
+	return func(operands []string) (*dc3.Game, error) {
+		if len(operands) == 0 {
+			return parse(board.Start().String())
+		}
+		if len(operands) > 1 {
+			return nil, cli.BadInputf("expected one file, but got %d: %q", len(operands), operands)
+		}
+		game, err := cli.ParseFile(operands[0], parse)
+		switch {
+		case err != nil:
+			return nil, err
+		case cli.IsSet(flags, "board") && game.Start().Board() != *board:
+			return nil, cli.BadInputf("-board is %v, but %s holds a %v board", *board, operands[0], game.Start().Board())
+		case cli.IsSet(flags, "turn") && game.Position().Turn() != turn:
+			return nil, cli.BadInputf("-turn is %v, but in the log %s it is %v's turn", turn, operands[0], turn.Other())
+		}
+		return game, nil
+	}
+}
+
+// engineFlags declares the flags of every command in which an engine thinks, and
+// returns their values once they are parsed.
+func engineFlags(flags *flag.FlagSet, defaultTime, timeUsage string) func() (engine.Options, engine.Limits) {
+	var options engine.Options
+	var limits engine.Limits
+	cli.SearchFlags(flags, &options.Search)
+	cli.Parsed(flags, &limits.Time, "time", defaultTime, timeUsage, cli.PositiveDuration)
+	cli.Parsed(flags, &limits.Depth, "depth", "", "search at most `N` plies deep", cli.Between(1, search.MaxPly))
+	cli.Parsed(flags, &options.Search.Algorithm, "algorithm", "full", "the search's `name`: full, alphabeta or minimax", engine.ParseAlgorithm)
+	cli.Parsed(flags, &options.Heuristic, "heuristic", "improved", "the evaluation's `name`: improved or naive", engine.ParseHeuristic)
+	dir := tablebaseDirFlag(flags)
+	noTablebase := flags.Bool("no-tablebase", false, "search, even where there is a tablebase")
+	return func() (engine.Options, engine.Limits) {
+		if !*noTablebase {
+			options.Tablebases = tablebase.NewLibrary(*dir, func(err error) { warnOfTablebase(err, *dir) })
+		}
+		return options, limits
+	}
+}
+
+// playerFlags is engineFlags for the commands that play games.
+func playerFlags(flags *flag.FlagSet, defaultTime, timeUsage string) func() (engine.Options, engine.Limits) {
+	values := engineFlags(flags, defaultTime, timeUsage)
+	var level engine.Level
+	cli.Parsed(flags, &level, "level", "best", "the `strength`: beginner, easy, medium, hard, expert or best", engine.ParseLevel)
+	seed := flags.Uint64("seed", 0, "the `number` that decides the engine's random choices (default: a new one)")
+	return func() (engine.Options, engine.Limits) {
+		options, limits := values()
+		if options.Level, options.Seed = level, *seed; !cli.IsSet(flags, "seed") {
+			options.Seed = rand.Uint64()
+		}
+		return options, limits
+	}
+}
+
+func warnOfTablebase(err error, dir string) {
+	command := "dc3 solve -board 7x6"
+	if dir != "" {
+		command += fmt.Sprintf(" -tablebase-dir %q", dir)
+	}
+	verb := "rebuild"
+	if errors.Is(err, tablebase.ErrNotBuilt) {
+		verb = "build"
+	}
+	fmt.Fprintf(os.Stderr, "dc3: %v; searching instead. To %s it, run: %s\n", err, verb, command)
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"bitply/cmd/internal/cli"
+	"bitply/cmd/internal/progress"
+	"bitply/dc3"
+	"bitply/dc3/tablebase"
+)
+
+var solveCommand = cli.Command{
+	Name:    "solve",
+	Summary: "Build the 7x6 tablebase, with which the engine plays perfectly.",
+	Details: `It takes under a minute on two cores, 2.3 GB of memory and 500 MB of disk. A file that is
+already there is checked, and rebuilt only if it is damaged. The 5x4 board needs no file.`,
+	Examples: []string{"dc3 solve -board 7x6", "dc3 solve -board 7x6 -tablebase-dir /data/bitply", "dc3 solve -counts"},
+	Setup: func(flags *flag.FlagSet) func([]string) error {
+		board, dir := boardFlag(flags), tablebaseDirFlag(flags)
+		counts := flags.Bool("counts", false, "list the number of positions at each distance")
+		return func([]string) (err error) {
+			ctx := cli.Interruptible()
+			var tb *tablebase.Tablebase
+			if *board == dc3.Small {
+				fmt.Println("The 5x4 board needs no file: it is solved at each start. For the other, add -board 7x6.")
+				tb, err = tablebase.Solve(ctx, *board, nil)
+			} else {
+				tb, err = openOrBuild(ctx, *dir, *board)
+			}
+			if errors.Is(err, context.Canceled) {
+				return errors.New("interrupted; nothing was written")
+			} else if err != nil {
+				return err
+			}
+			printCounts(tb, *counts)
+			return nil
+		}
+	},
+}
+
+// largePlies sizes the progress bar: the longest win, and a ply that finds no more.
+const largePlies = 50
+
+func openOrBuild(ctx context.Context, dir string, board dc3.Board) (tb *tablebase.Tablebase, err error) {
+	if dir == "" {
+		if dir, err = tablebase.DefaultDir(); err != nil {
+			return nil, fmt.Errorf("%w; name one with -tablebase-dir", err)
+		}
+	}
+	if tb, err = tablebase.Open(dir, board); err == nil {
+		if err = tb.Verify(); err == nil {
+			fmt.Println("Found", tablebase.Path(dir, board))
+			return tb, nil
+		}
+		err = errors.Join(err, tb.Close())
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		fmt.Fprintf(os.Stderr, "dc3 solve: %v; rebuilding it\n", err)
+	}
+	bar := progress.New("solving", largePlies)
+	err = tablebase.Build(ctx, dir, board, bar.Set)
+	bar.End()
+	if err != nil {
+		return nil, err
+	}
+	fmt.Println("Wrote", tablebase.Path(dir, board))
+	return tablebase.Open(dir, board)
+}
+
+func printCounts(tb *tablebase.Tablebase, byDistance bool) {
+	counts, draws := tb.Counts()
+	var byParity [2]uint64
+	for plies, count := range counts {
+		byParity[plies%2] += count
+		if byDistance {
+			fmt.Printf("%d\t%d\n", plies, count)
+		}
+	}
+	fmt.Printf("The side to move wins %d positions, loses %d and draws %d. The longest win takes %d plies.\n",
+		byParity[1], byParity[0], draws, len(counts)-1)
+}

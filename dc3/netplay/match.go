@@ -1,0 +1,104 @@
+package netplay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"bitply/dc3"
+	"bitply/dc3/gamelog"
+)
+
+// match is one game on the server. A single goroutine does all its writing, so
+// both hellos are out before any move.
+type match struct {
+	server  *Server
+	id      string
+	players [2]*Peer
+	full    chan struct{} // closed when both have joined
+	over    chan struct{}
+}
+
+func (m *match) play(ctx context.Context) gamelog.Log {
+	log := gamelog.Log{ID: m.id, Start: m.server.Board.Start()}
+	for color, player := range m.players {
+		log.Players[color] = player.conn.RemoteAddr().String()
+		_ = player.Send(m.id + " " + dc3.Color(color).String()) // a failure shows as Gone
+	}
+	log.Result = m.relay(ctx, &log).Error()
+	return log
+}
+
+// relay passes moves on, and returns why the game ended.
+func (m *match) relay(ctx context.Context, log *gamelog.Log) error {
+	game := dc3.NewGame(log.Start)
+	for turn := dc3.White; len(log.Moves) < MaxGameMoves; turn = turn.Other() {
+		gap := time.After(m.server.Gap)
+		line, move, err := m.nextMove(ctx, turn, game)
+		if err != nil {
+			return err
+		}
+		<-gap
+		log.Moves = append(log.Moves, move)
+		if err := m.tellBoth(line); err != nil {
+			return err
+		}
+		if outcome := game.Outcome(); outcome.Over() {
+			time.Sleep(m.server.Gap)
+			return m.announce(outcome.String())
+		}
+	}
+	return m.announce(fmt.Sprintf("stopped after %d moves", MaxGameMoves))
+}
+
+func (m *match) announce(result string) error {
+	_ = m.tellBoth("Game over: " + result + ".") // a player may have left on seeing the result
+	return errors.New(result)
+}
+
+func (m *match) tellBoth(line string) (err error) {
+	for color, player := range m.players {
+		if player.Send(line) != nil {
+			err = fmt.Errorf("%v stopped reading", dc3.Color(color))
+		}
+	}
+	return err
+}
+
+// nextMove waits for an acceptable line from the mover. What the other player
+// sends meanwhile waits for that player's turn. Only a referee plays it in game.
+func (m *match) nextMove(ctx context.Context, turn dc3.Color, game *dc3.Game) (string, dc3.Move, error) {
+	mover, other := m.players[turn], m.players[turn.Other()]
+	var late <-chan time.Time
+	if m.server.MoveTime > 0 {
+		late = time.After(m.server.MoveTime)
+	}
+	for range MaxRefusals {
+		select {
+		case <-ctx.Done():
+			return "", dc3.Move{}, errors.New("the server shut down")
+		case <-mover.Gone():
+			sayIfLineTooLong(mover)
+			return "", dc3.Move{}, fmt.Errorf("%v left", turn)
+		case <-other.Gone():
+			sayIfLineTooLong(other)
+			return "", dc3.Move{}, fmt.Errorf("%v left", turn.Other())
+		case <-late:
+			_ = m.tellBoth(fmt.Sprintf("Timeout of %d ms triggered: Game over.", m.server.MoveTime.Milliseconds()))
+			return "", dc3.Move{}, fmt.Errorf("%v ran out of time", turn)
+		case line := <-mover.Lines():
+			move, err := MoveIn(line.Text)
+			if err == nil && m.server.Referee {
+				err = game.Play(move)
+			}
+			if err == nil {
+				return line.Text, move, nil
+			}
+			if mover.Send("Refused: "+err.Error()+".") != nil {
+				return "", dc3.Move{}, fmt.Errorf("%v stopped reading", turn)
+			}
+		}
+	}
+	return "", dc3.Move{}, fmt.Errorf("%v sent %d bad lines", turn, MaxRefusals)
+}

@@ -1,0 +1,107 @@
+// Package netplay speaks the protocol of the course's game server: a client for
+// the engine, and a compatible server.
+package netplay
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"time"
+
+	"bitply/dc3"
+)
+
+// MaxLineBytes is the longest line that either end accepts.
+const MaxLineBytes = 1024
+
+// writeLimit is how long a peer that does not read can hold up its own game.
+const writeLimit = 2 * time.Second
+
+var errLongLine = fmt.Errorf("a line is longer than %d bytes", MaxLineBytes)
+
+// Line is a line of text without its ending, and when it arrived.
+type Line struct {
+	Text    string
+	Arrived time.Time
+}
+
+// Peer is one end of a connection, read line by line. Lines end with LF, CRLF or
+// a bare CR. Only one line is read ahead, so a flood costs no memory.
+type Peer struct {
+	conn   net.Conn
+	lines  chan Line
+	gone   chan struct{}
+	closed chan struct{}
+	err    error // why it has gone
+}
+
+// NewPeer starts reading from conn, until Close.
+func NewPeer(conn net.Conn) *Peer {
+	p := &Peer{conn: conn, lines: make(chan Line), gone: make(chan struct{}), closed: make(chan struct{})}
+	go func() {
+		defer close(p.gone)
+		p.err = p.read()
+	}()
+	return p
+}
+
+func (p *Peer) read() error {
+	reader := bufio.NewReaderSize(p.conn, 256)
+	var line []byte
+	for previous := byte(0); ; {
+		c, err := reader.ReadByte()
+		switch {
+		case err != nil && len(line) == 0:
+			return err
+		case err == nil && c == '\n' && previous == '\r':
+		case err != nil || c == '\n' || c == '\r':
+			select {
+			case p.lines <- Line{string(line), time.Now()}:
+			case <-p.closed:
+				return net.ErrClosed
+			}
+			line = line[:0]
+		case len(line) == MaxLineBytes:
+			return errLongLine
+		default:
+			line = append(line, c)
+		}
+		previous = c
+	}
+}
+
+// Lines delivers the lines.
+func (p *Peer) Lines() <-chan Line { return p.lines }
+
+// Gone is closed after the last line has been delivered.
+func (p *Peer) Gone() <-chan struct{} { return p.gone }
+
+// Send writes one line.
+func (p *Peer) Send(line string) error {
+	err := p.conn.SetWriteDeadline(time.Now().Add(writeLimit))
+	if err == nil {
+		_, err = io.WriteString(p.conn, line+"\n")
+	}
+	return err
+}
+
+// Close ends the connection and its reader. Call it once.
+func (p *Peer) Close() {
+	close(p.closed)
+	p.conn.Close()
+	<-p.gone
+}
+
+// MoveIn returns the move that a line starts with. Like the course's server, it
+// looks at three characters only, and knows nothing of the board.
+func MoveIn(line string) (dc3.Move, error) {
+	if len(line) >= 3 {
+		move, err := dc3.ParseMove(line[:3])
+		if err == nil && move.String() == line[:3] && min(move.Column, move.Row) >= 1 && max(move.Column, move.Row) <= 7 {
+			return move, nil
+		}
+	}
+	return dc3.Move{}, errors.New("a move is a column and a row, from 1 to 7, and one of N, S, E, W")
+}
