@@ -1,0 +1,165 @@
+// Package dc3game brings Dynamic Connect-3 to the arena.
+package dc3game
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"bitply/bench/arena/internal/contest"
+	"bitply/dc3"
+	"bitply/dc3/engine"
+	"bitply/dc3/tablebase"
+	"bitply/search"
+)
+
+// MaxPlies is the length at which a game is called a draw.
+const MaxPlies = 1000
+
+// Game is Dynamic Connect-3 on one board.
+type Game struct {
+	Board     dc3.Board
+	undecided map[dc3.Position]bool
+}
+
+type referee struct{ game *dc3.Game }
+
+// Start implements [contest.Game].
+func (g *Game) Start() contest.Referee { return referee{dc3.NewGame(g.Board.Start())} }
+
+func (r referee) Play(text string) error {
+	move, err := dc3.ParseMove(text)
+	if err != nil {
+		return err
+	}
+	return r.game.Play(move)
+}
+
+func (r referee) Outcome() (winner int, reason string) {
+	switch outcome := r.game.Outcome(); {
+	case outcome.Decisive():
+		return int(outcome.Winner), outcome.String()
+	case outcome.Over():
+		return contest.NoWinner, outcome.String()
+	case r.game.Plies() >= MaxPlies:
+		return contest.NoWinner, fmt.Sprintf("draw after %d plies", MaxPlies)
+	}
+	return contest.NoWinner, ""
+}
+
+// openingDepth is the search that must leave every position of an opening undecided.
+const openingDepth = 12
+
+// Opening implements [contest.Game]. It stops early if no new position is undecided.
+func (g *Game) Opening(random *rand.Rand, plies int) (moves []string, key string) {
+	game := dc3.NewGame(g.Board.Start())
+	for grown := true; grown && len(moves) < plies; {
+		p := game.Position()
+		choices := p.AppendMoves(nil)
+		grown = false
+		for _, i := range random.Perm(len(choices)) {
+			if next := p.After(choices[i]); game.Occurrences(next) == 0 && g.isUndecided(next) {
+				grown, moves = game.Play(choices[i]) == nil, append(moves, choices[i].String())
+				break
+			}
+		}
+	}
+	return moves, game.Position().Compact() + game.Position().Turn().String()
+}
+
+func (g *Game) isUndecided(p dc3.Position) bool {
+	if g.undecided == nil {
+		g.undecided = map[dc3.Position]bool{}
+	}
+	if _, known := g.undecided[p]; !known {
+		// A new table each time makes the answer depend on the position alone.
+		e, err := engine.New(engine.Options{Search: search.Options{Threads: 1, HashMB: 1}})
+		if err != nil {
+			panic(err) // the settings are valid, so not even a megabyte is free
+		}
+		defer e.Close()
+		g.undecided[p] = !e.Think(context.Background(), dc3.NewGame(p), engine.Limits{Depth: openingDepth}).Score.Proved()
+	}
+	return g.undecided[p]
+}
+
+// Entrant implements [contest.Game].
+func (g *Game) Entrant(p contest.Player) (contest.Entrant, error) {
+	switch {
+	case p.Overrun == contest.ForfeitMove:
+		return nil, errors.New("overrun=move is for Hex: Dynamic Connect-3 has no pass")
+	case p.Kind == contest.Tournament || p.Kind == contest.HTP:
+		return nil, fmt.Errorf("proto=%s is for Hex", p.Kind)
+	case p.Kind == contest.Server:
+		return g.serverEntrant(p), nil
+	}
+	options, err := g.engineOptions(p)
+	if err != nil {
+		return nil, err
+	}
+	return func(_ context.Context, _ int, seed uint64) (contest.Seat, error) {
+		s := &builtinSeat{now: referee{dc3.NewGame(g.Board.Start())}, random: rand.New(rand.NewPCG(seed, 0))}
+		if p.Kind == contest.Random {
+			return s, nil
+		}
+		seeded := options
+		seeded.Seed = seed
+		var err error
+		s.limits = engine.Limits{Time: p.ThinkingTime(), Depth: p.Depth, Nodes: uint64(p.Nodes)}
+		s.engine, err = engine.New(seeded)
+		return s, err
+	}, nil
+}
+
+// engineOptions gives a tablebase only on request, and then insists on it, so
+// that a match means the same on every machine.
+func (g *Game) engineOptions(p contest.Player) (options engine.Options, err error) {
+	options.Search = search.Options{Threads: p.Threads, HashMB: 16}
+	for _, option := range p.Options {
+		if name, dir, _ := strings.Cut(option, "="); name == "tablebase" {
+			options.Tablebases = tablebase.NewLibrary(dir, func(cause error) { err = cause })
+			if tb := options.Tablebases.For(g.Board); tb != nil {
+				err = tb.Verify()
+			}
+		} else {
+			options, err = options.With(option)
+		}
+		if err != nil {
+			return options, fmt.Errorf("option=%s: %w", option, err)
+		}
+	}
+	return options, nil
+}
+
+// builtinSeat plays at random if it has no engine.
+type builtinSeat struct {
+	now    referee
+	random *rand.Rand
+	engine *engine.Engine
+	limits engine.Limits
+}
+
+func (s *builtinSeat) Prepare(_ context.Context, moves []string) error {
+	for _, move := range moves[s.now.game.Plies():] {
+		if err := s.now.Play(move); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *builtinSeat) Move(ctx context.Context) (string, error) {
+	if s.engine == nil {
+		moves := s.now.game.Position().AppendMoves(nil)
+		return moves[s.random.IntN(len(moves))].String(), nil
+	}
+	return s.engine.Think(ctx, s.now.game, s.limits).Move.String(), nil
+}
+
+func (s *builtinSeat) Close() {
+	if s.engine != nil {
+		s.engine.Close()
+	}
+}

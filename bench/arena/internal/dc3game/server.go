@@ -1,0 +1,132 @@
+package dc3game
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"strings"
+	"time"
+
+	"bitply/bench/arena/internal/child"
+	"bitply/bench/arena/internal/contest"
+	"bitply/dc3"
+	"bitply/dc3/netplay"
+)
+
+// gap keeps two lines apart, for clients that take one read for one message.
+const gap = 50 * time.Millisecond
+
+// serverSeat is a game server for one program, on a loopback port of its own.
+type serverSeat struct {
+	process  *child.Process
+	peer     *netplay.Peer
+	hello    string // the reply to the program's hello, until it is sent
+	prompt   string // the line that starts the program's clock
+	lastSent time.Time
+}
+
+func (g *Game) serverEntrant(p contest.Player) contest.Entrant {
+	return func(ctx context.Context, side int, _ uint64) (contest.Seat, error) {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, err
+		}
+		defer listener.Close()
+		host, port, _ := net.SplitHostPort(listener.Addr().String())
+		color := dc3.Color(side).String()
+		process, err := child.New(p.Expand(p.Command, "{host}", host, "{port}", port, "{game}", "game1", "{color}", color, "{board}", g.Board.String()), p.Dir)
+		if err != nil {
+			return nil, err
+		}
+		s := &serverSeat{process: process}
+		if err := process.Start(false); err != nil {
+			return s, err
+		}
+		if err := s.accept(ctx, listener); err != nil {
+			return s, err
+		}
+		hello, err := s.receive(ctx)
+		if words := strings.Fields(hello); err == nil && len(words) == 2 && strings.EqualFold(words[1], color) {
+			s.hello = words[0] + " " + color
+		} else if err == nil {
+			err = fmt.Errorf("%w: the hello %.60q does not ask for %s", contest.ErrBadAnswer, hello, color)
+		}
+		return s, err
+	}
+}
+
+func (s *serverSeat) accept(ctx context.Context, listener net.Listener) error {
+	accepted := make(chan struct{})
+	defer close(accepted)
+	go func() {
+		select {
+		case <-ctx.Done():
+		case <-s.process.Exited():
+		case <-accepted:
+		}
+		listener.Close()
+	}()
+	conn, err := listener.Accept()
+	if err != nil {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		return s.process.Failure("did not connect")
+	}
+	s.peer = netplay.NewPeer(conn)
+	return nil
+}
+
+func (s *serverSeat) receive(ctx context.Context) (string, error) {
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case <-s.peer.Gone():
+		return "", s.process.Failure("closed the connection")
+	case line := <-s.peer.Lines():
+		return line.Text, nil
+	}
+}
+
+// send ignores failure, which the next receive reports with its cause.
+func (s *serverSeat) send(line string) {
+	_ = s.peer.Send(line)
+	s.lastSent = time.Now()
+}
+
+func (s *serverSeat) Prepare(_ context.Context, moves []string) error {
+	if s.prompt = s.hello; len(moves) > 0 {
+		if s.prompt = moves[len(moves)-1]; s.hello != "" {
+			s.send(s.hello)
+		}
+	}
+	s.hello = ""
+	time.Sleep(gap - time.Since(s.lastSent))
+	return nil
+}
+
+func (s *serverSeat) Move(ctx context.Context) (string, error) {
+	s.send(s.prompt)
+	for refusals := 1; ; refusals++ {
+		line, err := s.receive(ctx)
+		if err != nil {
+			return "", err
+		}
+		move, err := netplay.MoveIn(line)
+		if err == nil {
+			s.send(line)
+			return move.String(), nil
+		}
+		if refusals == netplay.MaxRefusals {
+			return "", fmt.Errorf("%w: %d bad lines, the last %.60q", contest.ErrBadAnswer, refusals, line)
+		}
+		s.send("Refused: " + err.Error() + ".")
+	}
+}
+
+func (s *serverSeat) Close() {
+	s.process.Stop()
+	if s.peer != nil {
+		s.peer.Close()
+	}
+}

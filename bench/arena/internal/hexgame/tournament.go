@@ -1,0 +1,117 @@
+package hexgame
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"bitply/bench/arena/internal/child"
+	"bitply/bench/arena/internal/contest"
+	"bitply/hex/tournament"
+)
+
+const maxTagline = 255
+
+// tournamentSeat starts its program once for each move.
+type tournamentSeat struct {
+	game    Game
+	player  contest.Player
+	tagline string
+	folder  string // holds the state file, and whatever the program puts beside it
+	request tournament.Request
+	process *child.Process
+}
+
+func (g Game) tournamentEntrant(p contest.Player) contest.Entrant {
+	var once sync.Once
+	var tagline string
+	return func(ctx context.Context, _ int, _ uint64) (contest.Seat, error) {
+		folder, err := os.MkdirTemp("", "bitply-arena-")
+		if err != nil {
+			return nil, err
+		}
+		s := &tournamentSeat{game: g, player: p, folder: folder}
+		if err := os.WriteFile(s.stateFile(), nil, 0o644); err != nil {
+			s.Close()
+			return nil, err
+		}
+		once.Do(func() { tagline = s.askTagline(ctx) })
+		s.tagline = tagline
+		return s, nil
+	}
+}
+
+func (s *tournamentSeat) stateFile() string { return filepath.Join(s.folder, "HT000000.txt") }
+
+// askTagline returns nothing if the program gives none, which costs it nothing.
+func (s *tournamentSeat) askTagline(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, max(s.player.Time, time.Second))
+	defer cancel()
+	if s.ready(tournament.Request{Tagline: true}) != nil {
+		return ""
+	}
+	defer s.Rest()
+	line, _ := s.ask(ctx)
+	return strings.ToValidUTF8(line[:min(len(line), maxTagline)], "?")
+}
+
+func (s *tournamentSeat) Tagline() string { return s.tagline }
+
+func (s *tournamentSeat) Prepare(_ context.Context, moves []string) error {
+	now := s.game.after(moves)
+	return s.ready(tournament.Request{StateFile: s.stateFile(), MoveNumber: len(moves) + 1, Position: now.position, Banned: now.banned()})
+}
+
+func (s *tournamentSeat) ready(request tournament.Request) error {
+	process, err := child.New(s.player.Expand(s.player.Command), s.player.Dir)
+	if err == nil {
+		s.request, s.process = request, process
+	}
+	return err
+}
+
+func (s *tournamentSeat) ask(ctx context.Context) (string, error) {
+	if err := s.process.Start(true); err != nil {
+		return "", err
+	}
+	s.process.Write(ctx, s.request.String())
+	s.process.CloseInput()
+	return s.process.ReadLine(ctx)
+}
+
+func (s *tournamentSeat) Move(ctx context.Context) (string, error) {
+	line, err := s.ask(ctx)
+	if err != nil {
+		return "", badIfLong(err)
+	}
+	cell, err := tournament.ParseAnswer(line, s.game.Size)
+	if err != nil {
+		return "", fmt.Errorf("%w: %w", contest.ErrBadAnswer, err)
+	}
+	return s.game.Size.Name(cell), nil
+}
+
+func badIfLong(err error) error {
+	if errors.Is(err, child.ErrLongLine) {
+		return fmt.Errorf("%w: %w", contest.ErrBadAnswer, err)
+	}
+	return err
+}
+
+// Rest kills the move's process, so that it cannot think on the opponent's time.
+func (s *tournamentSeat) Rest() {
+	if s.process != nil {
+		s.process.Stop()
+		s.process = nil
+	}
+}
+
+func (s *tournamentSeat) Close() {
+	s.Rest()
+	os.RemoveAll(s.folder)
+}

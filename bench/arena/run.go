@@ -1,0 +1,146 @@
+package arena
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"bitply/bench/arena/internal/contest"
+)
+
+// Match is a match's settings and its finished games, in order of index.
+type Match struct {
+	Settings Settings
+	Games    []Game
+}
+
+// Plan says how much of a match to play here and now.
+type Plan struct {
+	Rounds int
+	// Of Shards equal parts, play part number Shard, counted from 0.
+	Shard, Shards int
+	// Concurrency is the number of games at once; 0 means Settings.FittingGames.
+	Concurrency int
+	// Finished, if not nil, is called after each game, one call at a time. An
+	// error stops the match.
+	Finished func(Game) error
+}
+
+// FittingGames returns how many games can run at once without sharing cores.
+func (s Settings) FittingGames() int {
+	cores, most := runtime.GOMAXPROCS(0), 1
+	for _, pair := range s.pairings() {
+		a, b := s.Players[pair[0]], s.Players[pair[1]]
+		threadsA, threadsB := cmp.Or(a.Threads, cores), cmp.Or(b.Threads, cores)
+		most = max(most, threadsA, threadsB)
+		if a.Kind == contest.Server || b.Kind == contest.Server { // may think on the other's time
+			most = max(most, threadsA+threadsB)
+		}
+	}
+	return max(cores/most, 1)
+}
+
+// Pending returns the indexes of the plan's games that are yet to be played.
+func (m *Match) Pending(plan Plan) (indexes []int) {
+	for index := range 2 * plan.Rounds * len(m.Settings.pairings()) {
+		if _, played := m.find(index); !played && index/2%max(plan.Shards, 1) == plan.Shard {
+			indexes = append(indexes, index)
+		}
+	}
+	return indexes
+}
+
+func (m *Match) find(index int) (at int, found bool) {
+	return slices.BinarySearchFunc(m.Games, index, func(g Game, index int) int { return g.Index - index })
+}
+
+// add keeps a game, unless the match already has one with its index.
+func (m *Match) add(g Game) bool {
+	at, found := m.find(g.Index)
+	if !found {
+		m.Games = slices.Insert(m.Games, at, g)
+	}
+	return !found
+}
+
+// Check returns why the match cannot be played on this machine, or nil.
+func (s Settings) Check() error {
+	_, _, err := s.entrants()
+	return err
+}
+
+func (s Settings) entrants() (contest.Game, []contest.Entrant, error) {
+	if err := s.check(); err != nil {
+		return nil, nil, err
+	}
+	rules, _ := s.rules()
+	var entrants []contest.Entrant
+	for _, player := range s.Players {
+		entrant, err := rules.Entrant(player)
+		if err == nil {
+			err = player.CheckCommand()
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("player %s: %w", player.Name, err)
+		}
+		entrants = append(entrants, entrant)
+	}
+	return rules, entrants, nil
+}
+
+// Run plays the pending games, until the SPRT has a verdict or ctx ends. Games
+// that are cut short are dropped, and stay pending.
+func (m *Match) Run(ctx context.Context, plan Plan) error {
+	rules, entrants, err := m.Settings.entrants()
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	pending, pairings, openings := m.Pending(plan), m.Settings.pairings(), newBook(m.Settings, rules)
+
+	var mu sync.Mutex
+	next := func() (t *table, seated [2]contest.Entrant) {
+		mu.Lock()
+		defer mu.Unlock()
+		// A shard's own games say too little: only the merged match has a verdict.
+		if len(pending) == 0 || ctx.Err() != nil || pending[0]%2 == 0 && plan.Shards <= 1 && m.verdict() != "" {
+			return nil, seated
+		}
+		round, players := fixture(pairings, pending[0])
+		opening := openings.opening(round)
+		t = &table{referee: rules.Start(), record: Game{Index: pending[0], Opening: len(opening), Moves: append([]string{}, opening...), Seconds: []float64{}}}
+		for _, move := range opening {
+			_ = t.referee.Play(move) // checked with the settings, or made by the rules
+		}
+		for side, player := range players {
+			t.players[side], seated[side] = m.Settings.Players[player], entrants[player]
+			t.record.Players[side] = t.players[side].Name
+		}
+		pending = pending[1:]
+		return t, seated
+	}
+	finish := func(g Game) {
+		mu.Lock()
+		defer mu.Unlock()
+		if ctx.Err() == nil && m.add(g) && plan.Finished != nil {
+			if err := plan.Finished(g); err != nil {
+				stop(err)
+			}
+		}
+	}
+
+	var workers sync.WaitGroup
+	for range cmp.Or(plan.Concurrency, m.Settings.FittingGames()) {
+		workers.Go(func() {
+			for t, seated := next(); t != nil; t, seated = next() {
+				finish(t.play(ctx, seated, m.Settings.Seed<<32+2*uint64(t.record.Index)))
+			}
+		})
+	}
+	workers.Wait()
+	return context.Cause(ctx)
+}

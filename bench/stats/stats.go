@@ -1,0 +1,78 @@
+// Package stats turns match results into scores, Elo and sequential tests.
+package stats
+
+import (
+	"fmt"
+	"math"
+)
+
+// Sample counts outcomes that are evenly spaced from a score of 0 to 1: games as
+// [losses, draws, wins], or pairs of games as [LL, LD, WL or DD, WD, WW].
+type Sample []int
+
+// Size returns the number of outcomes.
+func (s Sample) Size() (n int) {
+	for _, count := range s {
+		n += count
+	}
+	return n
+}
+
+func (s Sample) value(i int) float64 { return float64(i) / float64(len(s)-1) }
+
+// Estimate is a share of the points, with its 95% interval.
+type Estimate struct {
+	Score, Low, High float64
+	// Superiority is the likelihood that the true score is above a half.
+	Superiority float64
+}
+
+const (
+	z95 = 1.959963984540054
+	// normalFrom is the least size at which the sample's own variance is trusted.
+	normalFrom = 30
+)
+
+// Estimate uses the normal approximation. A small or one-sided sample gets
+// Wilson's interval, which assumes the greatest variance that is possible.
+func (s Sample) Estimate() Estimate {
+	n := float64(s.Size())
+	if n == 0 {
+		return Estimate{0.5, 0, 1, 0.5}
+	}
+	var mean, variance float64
+	for i, count := range s {
+		mean += float64(count) * s.value(i)
+	}
+	mean /= n
+	for i, count := range s {
+		variance += float64(count) * (s.value(i) - mean) * (s.value(i) - mean) / n
+	}
+	deviation := math.Sqrt(variance / n)
+	e := Estimate{Score: mean, Low: mean - z95*deviation, High: mean + z95*deviation}
+	if n < normalFrom || variance == 0 || e.Low <= 0 || e.High >= 1 {
+		k := z95 * z95 / n
+		centre, half := (mean+k/2)/(1+k), math.Sqrt(k*mean*(1-mean)+k*k/4)/(1+k)
+		e.Low, e.High, deviation = max(centre-half, 0), min(centre+half, 1), 0.5/math.Sqrt(n)
+	}
+	e.Superiority = (1 + math.Erf((mean-0.5)/deviation/math.Sqrt2)) / 2
+	return e
+}
+
+// MaxElo stands in for the infinite rating of a perfect score.
+const MaxElo = 1200
+
+// Elo returns the logistic rating difference for a score, within ±MaxElo.
+func Elo(score float64) float64 {
+	return min(max(400*math.Log10(score/(1-score)), -MaxElo), MaxElo)
+}
+
+// ScoreText returns the score and its interval as percentages.
+func (e Estimate) ScoreText() string {
+	return fmt.Sprintf("%.1f%% [%.1f, %.1f]", 100*e.Score, 100*e.Low, 100*e.High)
+}
+
+// EloText returns the rating difference and its interval.
+func (e Estimate) EloText() string {
+	return fmt.Sprintf("%+.0f [%+.0f, %+.0f]", Elo(e.Score), Elo(e.Low), Elo(e.High))
+}

@@ -1,0 +1,47 @@
+package stats
+
+import (
+	"math"
+	"testing"
+)
+
+func near(t *testing.T, name string, got, want float64) {
+	t.Helper()
+	if !(math.Abs(got-want) < 0.011) {
+		t.Errorf("%s is %v, want %v", name, got, want)
+	}
+}
+
+// The figures are those in the tests of fastchess and cutechess.
+func TestPublishedVectors(t *testing.T) {
+	games, pairs := Sample{96, 111, 136}.Estimate(), Sample{34, 54, 63, 64, 75}.Estimate()
+	near(t, "Elo of games", Elo(games.Score), 40.70)
+	near(t, "its margin", (Elo(games.High)-Elo(games.Low))/2, 30.43)
+	near(t, "superiority", 100*games.Superiority, 99.60)
+	near(t, "Elo of pairs", Elo(pairs.Score), 55.58)
+	near(t, "its margin", (Elo(pairs.High)-Elo(pairs.Low))/2, 27.65)
+	near(t, "LLR", SPRT{0.5, 2.5, 0.05, 0.05}.LLR(Sample{223, 9863, 21279, 10037, 246}), -3.07)
+}
+
+func TestSmallAndOneSidedSamplesStayFinite(t *testing.T) {
+	test := SPRT{0, 20, 0.05, 0.05}
+	for code := range 1024 {
+		for _, scale := range []int{1, 100_000} {
+			s := make(Sample, 5)
+			for i := range s {
+				s[i] = scale * (code >> (2 * i) & 3)
+			}
+			e := s.Estimate()
+			sum := Elo(e.Low) + Elo(e.Score) + Elo(e.High) + e.Superiority + test.LLR(s)
+			if math.IsNaN(sum) || math.IsInf(sum, 0) || e.Low > e.Score+1e-9 || e.High < e.Score-1e-9 || e.Low >= e.High {
+				t.Fatalf("%v: %+v, LLR %v", s, e, test.LLR(s))
+			}
+			if scale == 1 && test.Verdict(s) != "" {
+				t.Fatalf("%v ends the test", s)
+			}
+		}
+	}
+	if test.Verdict(Sample{0, 0, 0, 0, 60}) != "H1" || test.Verdict(Sample{60, 0, 0, 0, 0}) != "H0" {
+		t.Error("a long one-sided match does not end the test")
+	}
+}
