@@ -133,6 +133,10 @@ func (w *worker) children(ply, depth int, items []Candidate, alpha, beta Score) 
 			promoteBest(items[i:fresh])
 		}
 		c := items[i]
+		if c.reduction() >= depth && !best.IsLoss() {
+			i++
+			continue
+		}
 		key := w.game.Play(ply, c.Move())
 
 		var score Score
@@ -180,6 +184,9 @@ func (w *worker) children(ply, depth int, items []Candidate, alpha, beta Score) 
 // scout scores a later move, already played: first cheaply, to show that it is
 // no better than alpha, and in full only if that fails.
 func (w *worker) scout(ply, depth int, alpha, beta Score, key uint64, reduction int) (Score, int) {
+	if reduction &^= 1; reduction >= depth {
+		reduction = (depth - 1) &^ 1
+	}
 	score, restsOn := w.node(ply+1, depth-1-reduction, -alpha-1, -alpha, key)
 	if -score > alpha && reduction > 0 && !w.halted {
 		score, restsOn = w.node(ply+1, depth-1, -alpha-1, -alpha, key)

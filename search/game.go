@@ -68,7 +68,11 @@ type Candidate uint32
 const MaxOrder = 1<<14 - 1
 
 // NewCandidate packs a move. Higher orders, from 0 to MaxOrder, are tried first.
-// An unlikely move is searched reduction plies less deeply, unless it proves good.
+//
+// A selective game gives unlikely moves a reduction. Such a move is skipped where
+// the depth is no more than that, unless every other move loses. Elsewhere it is
+// searched that much less deeply, unless it proves good; the reduction is rounded
+// down to an even number, so that the same side moves last.
 func NewCandidate(move Move, order, reduction int) Candidate {
 	return Candidate(order)<<16 | Candidate(uint8(reduction))<<8 | Candidate(move)
 }

@@ -27,7 +27,7 @@ func (o *ordering) rank(items []Candidate, ply int, tableMove Move) {
 	for i, c := range items {
 		ranked := c + Candidate(history[c.Move()])<<16
 		if c.Move() == killer {
-			ranked = killerOrder<<16 | c&0xffff
+			ranked = killerOrder<<16 | c&0xff
 		}
 		if c.Move() == tableMove {
 			ranked = tableOrder<<16 | c&0xff

@@ -115,6 +115,17 @@ func (s *Searcher) Clear() {
 	s.table.age = 0
 }
 
+// Export returns the table's entry for a position of a game without cycles, as a
+// word that Import accepts in any release, or 0 if there is none.
+func (s *Searcher) Export(key uint64) uint64 { return uint64(s.table.probe(key)) }
+
+// Import puts an exported entry into the table, between searches.
+func (s *Searcher) Import(key, word uint64) {
+	if e := entry(word); e != 0 {
+		s.table.store(key, newEntry(e.score(), e.move(), e.depth(), e.bound()&exact, s.table.age))
+	}
+}
+
 // Close frees the table. The Searcher must not be used afterwards.
 func (s *Searcher) Close() error {
 	if s.table.buckets == nil {

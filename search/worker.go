@@ -102,6 +102,9 @@ func (w *worker) root(moves []Candidate) Score {
 	queue := slices.Clone(moves)
 	for i := 0; i < len(queue); i++ {
 		c := queue[i]
+		if c.reduction() >= w.depth && !best.IsLoss() {
+			continue
+		}
 		key := w.game.Play(0, c.Move())
 		var score Score
 		switch {

@@ -52,7 +52,7 @@ func NewSettings(game, board string, players ...Player) (Settings, error) {
 		s.Board += "x" + s.Board
 	}
 	if s.Game == "dc3" {
-		s.OpeningPlies = 16
+		s.OpeningPlies = 24
 	}
 	if s.startsFixed() {
 		s.OpeningPlies = 0
@@ -78,7 +78,7 @@ func (s Settings) rules() (contest.Game, error) {
 	switch s.Game {
 	case "dc3":
 		board, err := dc3.ParseBoard(s.Board)
-		return &dc3game.Game{Board: board}, err
+		return dc3game.Game{Board: board}, err
 	case "hex":
 		across, down, _ := strings.Cut(s.Board, "x")
 		width, errWidth := strconv.Atoi(across)

@@ -29,7 +29,7 @@ func (r *Report) contests() []contest {
 	}
 }
 
-func (c contest) play(ctx context.Context, board dc3.Board, games int) (*arena.Match, error) {
+func (c contest) play(ctx context.Context, board dc3.Board, games int, openings [][]string) (*arena.Match, error) {
 	var players []arena.Player
 	for _, words := range [][]string{append([]string{"name=improved"}, c.improved...), append([]string{"name=naive", "option=naive"}, c.naive...)} {
 		player, err := arena.ParsePlayer(append(words, "proto=builtin")...)
@@ -42,6 +42,7 @@ func (c contest) play(ctx context.Context, board dc3.Board, games int) (*arena.M
 	if err != nil {
 		return nil, err
 	}
+	settings.Openings = openings
 	match := &arena.Match{Settings: settings}
 	return match, match.Run(ctx, arena.Plan{Rounds: (games + 1) / 2})
 }
@@ -49,11 +50,15 @@ func (c contest) play(ctx context.Context, board dc3.Board, games int) (*arena.M
 func (r *Report) compareHeuristics(ctx context.Context) error {
 	rows := [][]string{{"search", "board", "won, drawn, lost", "points [95%]", "Elo [95%]", "duplicate games"}}
 	for _, board := range boards {
+		var openings [][]string // found by the first match, and used by all
 		for _, c := range r.contests() {
 			r.begin("%v %s", board, c.name)
-			match, err := c.play(ctx, board, r.Games)
+			match, err := c.play(ctx, board, r.Games, openings)
 			if err != nil {
 				return err
+			}
+			for i := 2 * len(openings); i < len(match.Games); i += 2 {
+				openings = append(openings, match.Games[i].Moves[:match.Games[i].Opening])
 			}
 			results := match.Standings()[0].Results
 			e := results.Estimate()
@@ -61,6 +66,6 @@ func (r *Report) compareHeuristics(ctx context.Context) error {
 		}
 	}
 	return r.add("## Improved heuristic against naive",
-		"Results of the improved heuristic. Each opening is up to 16 random plies that a 12-ply search leaves undecided, and is played with both colours.",
+		"Results of the improved heuristic. Each opening is 24 random plies to a position that a 12-ply search leaves undecided, and is played with both colours.",
 		table(rows))
 }

@@ -77,7 +77,7 @@ func (f *matchFlags) declare(flags *flag.FlagSet) {
 	flags.StringVar(&f.board, "board", "", "the board's `size` (default 11 for hex, 5x4 for dc3)")
 	group("engine", "a player, as `key=value...`", func(w []string) { f.engines = append(f.engines, w) })
 	group("each", "`key=value...` for every player", func(w []string) { f.each = append(f.each, w...) })
-	group("openings", "`plies=N` random moves (default 2 for hex, 16 for dc3), or file=PATH with one opening a line", func(w []string) { f.openings = w })
+	group("openings", "`plies=N` random moves (default 2 for hex, 24 for dc3), or file=PATH with one opening a line", func(w []string) { f.openings = w })
 	cli.Parsed(flags, &f.sprt, "sprt", "", "stop at a verdict on the first player: `elo0=E elo1=E` [alpha=0.05 beta=0.05]", parseSPRT)
 	cli.Parsed(flags, &f.plan.Rounds, "rounds", "10", "play `N` openings; every two players play each with both colours", cli.Between(1, 1_000_000))
 	cli.Parsed(flags, &f.plan.Concurrency, "concurrency", "", "play `N` games at once (default: as many as fit the cores)", cli.Between(1, 1024))

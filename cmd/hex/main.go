@@ -20,7 +20,7 @@ var started = time.Now()
 // defaultTime leaves room under the tournament's 3 s for a slow start and a busy host.
 const defaultTime = "2.7s"
 
-func main() { cli.Main("hex", agentCommand) }
+func main() { cli.Main("hex", agentCommand, playCommand, analyzeCommand, solveCommand, htpCommand) }
 
 var agentCommand = cli.Command{
 	Summary: "Answer one tournament request, read from standard input.",

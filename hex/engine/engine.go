@@ -1,65 +1,39 @@
-// Package engine plays and analyses Hex.
+// Package engine plays, analyses and solves Hex.
 package engine
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
 	"bitply/bitboard"
 	"bitply/hex"
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/book"
+	"bitply/hex/internal/circuit"
+	"bitply/hex/internal/solver"
 	"bitply/hex/internal/tree"
 	"bitply/search"
 )
 
-// Level is a playing strength. The zero Level is the strongest.
-type Level int
-
-// The levels.
-const (
-	Best Level = iota
-	Hard
-	Medium
-	Easy
-	Beginner
-)
-
-var levelNames = []string{"best", "hard", "medium", "easy", "beginner"}
-
-// handicaps weaken the lower levels: a depth limit, and a share of random moves.
-var handicaps = [...]struct {
-	depth  int
-	random float64
-}{Hard: {4, 0}, Medium: {2, 0}, Easy: {1, 0.15}, Beginner: {1, 0.5}}
-
-func (l Level) String() string { return levelNames[l] }
-
-// ParseLevel reads a level's name, from "beginner" to "best".
-func ParseLevel(name string) (Level, error) {
-	if i := slices.Index(levelNames, strings.ToLower(name)); i >= 0 {
-		return Level(i), nil
-	}
-	return Best, fmt.Errorf("the level must be one of %s, not %q", strings.Join(levelNames, ", "), name)
-}
-
 // Options configures an Engine. The zero value is the strongest.
 type Options struct {
+	// Search.HashMB is shared between the search's table and the solver's.
 	Search search.Options
 	Level  Level
+	NoBook bool
 	Seed   uint64 // decides the random moves of low levels
 }
 
 // Limits bounds the thought for one move; a zero field sets no limit.
 type Limits struct {
 	Time     time.Duration
-	Depth    int
+	Depth    int // with no Time or Nodes, this also leaves out the solver
 	Nodes    uint64
 	Banned   bitboard.Set128 // cells that this move may not take
-	Progress func(Analysis)  // called after each finished depth
+	Progress func(Analysis)  // called whenever there is a better answer
 }
 
 // Analysis is the engine's answer for a position.
@@ -67,85 +41,187 @@ type Analysis struct {
 	// Move is NoCell only if no cell is allowed. If the game is already won, it is
 	// still an allowed cell.
 	Move hex.Cell
-	// Score is for the side to move. If proved it is true, and its distance an
-	// upper bound.
+	// Score is for the side to move. If proved it is true, but its distance is
+	// only an upper bound.
 	Score   search.Score
 	PV      []hex.Cell
+	Source  string // "search", "solver", "book" or "rules"
 	Depth   int
 	Nodes   uint64
 	Elapsed time.Duration
 }
 
+// Verdict returns "win", "loss", or the guessed score.
+func (a Analysis) Verdict() string { return verdict(a.Score) }
+
+func verdict(s search.Score) string {
+	switch {
+	case s.IsWin():
+		return "win"
+	case s.IsLoss():
+		return "loss"
+	}
+	return s.String()
+}
+
 // Engine thinks about one position at a time.
 type Engine struct {
-	level    Level
-	searcher *search.Searcher
-	random   *rand.Rand
+	options   Options
+	searcher  *search.Searcher
+	knowledge tree.Knowledge
+	survey    *circuit.Survey
+	random    *rand.Rand
+	// expected is the line of the last search, from the position expectedFrom.
+	expected     []hex.Cell
+	expectedFrom hex.Position
 }
 
 // New returns an Engine. Close it to free its table.
 func New(options Options) (*Engine, error) {
-	searcher, err := search.New(options.Search)
+	// The search's nodes are slow, so a small table holds them all.
+	own := options.Search
+	megabytes := cmp.Or(own.HashMB, search.DefaultHashMB)
+	own.HashKB = megabytes << 10 / 8
+	searcher, err := search.New(own)
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{options.Level, searcher, rand.New(rand.NewPCG(options.Seed, 0))}, nil
+	return &Engine{
+		options: options, searcher: searcher, survey: new(circuit.Survey), random: rand.New(rand.NewPCG(options.Seed, 0)),
+		knowledge: tree.Knowledge{Cache: new(tree.Cache), Weights: &circuit.Fitted, Solver: solver.New(searcher.Threads(), megabytes<<20/8*7, nil)},
+	}, nil
 }
 
 // Close frees the transposition table.
 func (e *Engine) Close() error { return e.searcher.Close() }
 
-// Glance returns an answer without searching: a win in one, or else the cell
-// that the search would try first.
-func Glance(p hex.Position, banned bitboard.Set128) Analysis {
-	allowed := p.Empty().AndNot(banned)
-	a := Analysis{Move: hex.NoCell}
-	if winner, over := p.Winner(); over {
-		if a.Score = search.Loss(0); winner == p.Turn() {
-			a.Score = search.Win(0)
-		}
-		if !allowed.Empty() {
-			a.Move = hex.Cell(allowed.First())
-		}
-		return a
-	}
-	if allowed.Empty() {
-		return a
-	}
-	var list search.MoveList
-	count, _ := tree.New(p, banned).Moves(0, &list)
-	a.Move = hex.Cell(slices.Max(list[:count]).Move())
-	a.PV = []hex.Cell{a.Move}
-	if p.WinningCells(p.Turn()).Has(int(a.Move)) {
-		a.Score = search.Win(1)
-	}
-	return a
+// turn is the work on one move.
+type turn struct {
+	*Engine
+	position hex.Position
+	board    board.Board
+	allowed  bitboard.Set128
+	limits   Limits
+	start    time.Time
+	solved   uint64 // the solver's nodes
 }
 
 // Think returns a move, however soon ctx ends, with what is known of the result.
 func (e *Engine) Think(ctx context.Context, p hex.Position, limits Limits) Analysis {
-	if a := Glance(p, limits.Banned); a.Score.Proved() || a.Move == hex.NoCell {
-		return a
+	t := &turn{Engine: e, position: p, board: board.New(p), allowed: p.Empty().AndNot(limits.Banned), limits: limits, start: time.Now()}
+	if limits.Time > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limits.Time)
+		defer cancel()
 	}
-	handicap := handicaps[e.level]
-	if e.random.Float64() < handicap.random {
-		cells := slices.Collect(p.Empty().AndNot(limits.Banned).Cells())
-		move := hex.Cell(cells[e.random.IntN(len(cells))])
-		return Analysis{Move: move, PV: []hex.Cell{move}}
-	}
-	bounds := search.Limits{Time: limits.Time, Depth: limits.Depth, Nodes: limits.Nodes}
-	if handicap.depth > 0 {
-		bounds.Depth = min(cmp.Or(limits.Depth, handicap.depth), handicap.depth)
-	}
-	if limits.Progress != nil {
-		bounds.Progress = func(r search.Result) { limits.Progress(searched(r)) }
-	}
-	return searched(e.searcher.Search(ctx, tree.New(p, limits.Banned), bounds))
+	a := t.think(ctx)
+	e.expected, e.expectedFrom = a.PV, p
+	return a
 }
 
-func searched(r search.Result) Analysis {
-	a := Analysis{Move: hex.Cell(r.Move), Score: r.Score, Depth: r.Depth, Nodes: r.Nodes, Elapsed: r.Elapsed}
-	for _, m := range r.PV {
+func (t *turn) think(ctx context.Context) Analysis {
+	p := t.position
+	winner, over := p.Winner()
+	switch wins := p.WinningCells(p.Turn()).And(t.allowed); {
+	case over:
+		a := t.answer(t.allowed, t.proof(winner), "rules")
+		a.PV = nil
+		return a
+	case t.allowed.Empty():
+		return t.answer(t.allowed, search.Draw, "rules")
+	case !wins.Empty():
+		return t.answer(wins, search.Win(1), "rules")
+	case t.random.Float64() < handicaps[t.options.Level].random:
+		cells := slices.Collect(t.allowed.Cells())
+		return t.answer(bitboard.Cell128(cells[t.random.IntN(len(cells))]), search.Draw, "rules")
+	}
+	// Connections without fill-in name a real stone, so they end a won game soonest.
+	plain := board.Unfilled(p)
+	if t.survey.Own.Build(&plain, p.Turn()); t.survey.Own.Threat.Semi && t.allowed.Has(t.survey.Own.Threat.Key) {
+		return t.answer(bitboard.Cell128(t.survey.Own.Threat.Key), t.proof(p.Turn()), "solver")
+	}
+	if cell, found := book.Move(p, t.allowed); found && t.options.Level == Best && !t.options.NoBook {
+		return t.answer(bitboard.Cell128(int(cell)), search.Draw, "book")
+	}
+	if winner, over := t.board.Winner(); over {
+		return t.answer(t.mostUrgent(), t.proof(winner), "solver")
+	}
+	if t.allowed != p.Empty() {
+		return t.searchAllowed(ctx)
+	}
+	choices, a := t.prove(ctx)
+	if a.Score.Proved() {
+		return a
+	}
+	return t.search(ctx, choices)
+}
+
+// proof returns the score of a game that must end before the board is full.
+func (t *turn) proof(winner hex.Player) search.Score {
+	plies := t.position.Empty().Count()
+	if _, over := t.position.Winner(); over {
+		plies = 0
+	}
+	if winner == t.position.Turn() {
+		return search.Win(plies)
+	}
+	return search.Loss(plies)
+}
+
+// answer plays the first of some cells.
+func (t *turn) answer(cells bitboard.Set128, score search.Score, source string) Analysis {
+	a := Analysis{Move: hex.NoCell, Score: score, Source: source, Nodes: t.solved, Elapsed: time.Since(t.start)}
+	if !cells.Empty() {
+		a.Move = hex.Cell(cells.First())
+		a.PV = []hex.Cell{a.Move}
+	}
+	return a
+}
+
+// searchAllowed handles a ban. No move can be left out for the sake of a better
+// one, since that might be banned.
+func (t *turn) searchAllowed(ctx context.Context) Analysis {
+	choices := t.allowed.And(t.board.Empty)
+	if choices.Empty() {
+		return t.answer(t.mostUrgent(), search.Draw, "rules")
+	}
+	return t.search(ctx, choices)
+}
+
+func (t *turn) search(ctx context.Context, choices bitboard.Set128) Analysis {
+	bounds := search.Limits{Depth: t.limits.Depth, Nodes: t.limits.Nodes - min(t.solved, t.limits.Nodes/2)}
+	if depth := handicaps[t.options.Level].depth; depth > 0 {
+		bounds.Depth = min(cmp.Or(bounds.Depth, depth), depth)
+	}
+	if choices.Count() == 1 {
+		bounds.Depth = min(cmp.Or(bounds.Depth, forcedDepth), forcedDepth)
+	}
+	if t.limits.Progress != nil {
+		bounds.Progress = func(r search.Result) { t.limits.Progress(t.searched(r)) }
+	}
+	game := tree.New(&t.board, choices, t.knowledge)
+	if len(t.expected) > 2 && t.position == t.expectedFrom.After(t.expected[0]).After(t.expected[1]) {
+		game.Expected = t.expected[2]
+	}
+	a := t.searched(t.searcher.Search(ctx, game, bounds))
+	if threats := t.threats(); a.Score.IsLoss() && !threats.Empty() {
+		a.Move, a.PV = hex.Cell(threats.First()), []hex.Cell{hex.Cell(threats.First())}
+	}
+	return a
+}
+
+// forcedDepth is enough for a score and a line when there is only one move.
+const forcedDepth = 3
+
+func (t *turn) searched(r search.Result) Analysis {
+	a := t.answer(bitboard.Cell128(int(r.Move)), r.Score, "search")
+	a.Depth, a.Nodes = r.Depth, a.Nodes+r.Nodes
+	if r.Score.IsWin() {
+		a.Score = t.proof(t.position.Turn())
+	} else if r.Score.IsLoss() {
+		a.Score = t.proof(t.position.Turn().Other())
+	}
+	for _, m := range r.PV[1:] {
 		a.PV = append(a.PV, hex.Cell(m))
 	}
 	return a

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"bitply/bitboard"
 	"bitply/hex"
 	"bitply/hex/engine"
 )
@@ -18,9 +19,11 @@ const Tagline = "bitply: parallel bitboard search, one ply ahead of you"
 // MaxRequestBytes is the most input that is read in search of a request.
 const MaxRequestBytes = 64 << 10
 
-// Thinker finds a move; an [engine.Engine] is one.
+// Thinker finds a move, and carries what it learns to the next turn; an [engine.Engine] is one.
 type Thinker interface {
 	Think(context.Context, hex.Position, engine.Limits) engine.Analysis
+	Remember() []byte
+	Recall([]byte, hex.Size) error
 }
 
 // Agent answers one request.
@@ -33,7 +36,7 @@ type Agent struct {
 }
 
 // The search is asked to stop this long before the deadline, and the watchdog
-// answers halfway through it. A short time gives up a fifth at most.
+// answers two thirds through it. A short time gives up a fifth at most.
 const margin = 60 * time.Millisecond
 
 // leastReadingTime lets a request arrive however near the deadline is.
@@ -60,20 +63,19 @@ func (a Agent) Run(in io.Reader, out io.Writer) error {
 }
 
 // decide searches in the background, and returns the best move so far if the
-// search is late or panics.
+// search or the disk is late, or the search panics.
 func (a Agent) decide(r Request, reserve time.Duration) hex.Cell {
 	allowed := r.Position.Empty().AndNot(r.Banned)
 	if allowed.Empty() {
 		return hex.NoCell
 	}
-	if allowed.Count() == 1 {
-		return hex.Cell(allowed.First())
-	}
 	var best atomic.Int32
-	best.Store(int32(engine.Glance(r.Position, r.Banned).Move))
+	best.Store(int32(firstChoice(r.Position, allowed)))
 	report := func(found engine.Analysis) {
-		best.Store(int32(found.Move))
-		a.logf("depth %d  score %v  nodes %d  %.3fs  line %v", found.Depth, found.Score, found.Nodes, found.Elapsed.Seconds(), commaSeparated(found.PV))
+		if r.Position.Size().Contains(found.Move) && allowed.Has(int(found.Move)) {
+			best.Store(int32(found.Move))
+		}
+		a.logf("%s  depth %d  score %s  nodes %d  %.3fs  line %v", found.Source, found.Depth, found.Verdict(), found.Nodes, found.Elapsed.Seconds(), commaSeparated(found.PV))
 	}
 
 	ctx, cancel := context.WithDeadline(context.Background(), a.Deadline.Add(-reserve))
@@ -86,13 +88,50 @@ func (a Agent) decide(r Request, reserve time.Duration) hex.Cell {
 				a.logf("the search failed: %v", cause)
 			}
 		}()
+		if err := a.recall(r); err != nil {
+			a.logf("starting without the state file: %v", err)
+		}
 		report(a.Thinker.Think(ctx, r.Position, engine.Limits{Banned: r.Banned, Progress: report}))
+		// Before the answer, since the driver may kill the process once it has that.
+		if err := saveState(r.StateFile, a.Thinker.Remember()); err != nil {
+			a.logf("the state was not saved: %v", err)
+		}
 	}()
 	select {
 	case <-done:
-	case <-time.After(time.Until(a.Deadline) - reserve/2):
+	case <-time.After(time.Until(a.Deadline) - reserve/3):
 	}
 	return hex.Cell(best.Load())
+}
+
+// firstChoice needs nothing but the rules: a win, a block, or any cell.
+func firstChoice(p hex.Position, allowed bitboard.Set128) int {
+	for _, player := range [2]hex.Player{p.Turn(), p.Turn().Other()} {
+		if cells := p.WinningCells(player).And(allowed); !cells.Empty() {
+			return cells.First()
+		}
+	}
+	return allowed.First()
+}
+
+// recall gives a slow disk a tenth of the time, and then goes on without it.
+func (a Agent) recall(r Request) error {
+	var state []byte
+	loaded := make(chan error, 1)
+	go func() {
+		var err error
+		state, err = loadState(r.StateFile)
+		loaded <- err
+	}()
+	select {
+	case err := <-loaded:
+		if err != nil {
+			return err
+		}
+		return a.Thinker.Recall(state, r.Position.Size())
+	case <-time.After(time.Until(a.Deadline) / 10):
+		return errors.New("it is too slow to read")
+	}
 }
 
 func (a Agent) logf(format string, args ...any) {

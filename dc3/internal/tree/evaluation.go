@@ -17,6 +17,9 @@ type Weights struct {
 	Pair    [6 * classStride]int // by the rows and columns between two pieces
 	Contact [6]int               // in the order that contacts returns them
 	Tempo   int
+	// Contempt counts for the side that is searching, which makes it play on
+	// rather than repeat.
+	Contempt int
 }
 
 //go:generate go run ../fit
@@ -24,7 +27,8 @@ type Weights struct {
 // Evaluation is a heuristic, with its tables for both boards built on first use.
 type Evaluation struct{ tables [2]func() *tables }
 
-func newEvaluation(weights [2]Weights) *Evaluation {
+// NewEvaluation returns the heuristic with the given weights for 5x4 and 7x6.
+func NewEvaluation(weights [2]Weights) *Evaluation {
 	var e Evaluation
 	for board := range e.tables {
 		e.tables[board] = sync.OnceValue(func() *tables { return newTables(dc3.Board(board), weights[board]) })
@@ -37,9 +41,9 @@ var adjacentPairs = Weights{Pair: [6 * classStride]int{1: 1, classStride: 1, cla
 
 var (
 	// Naive is the assignment's heuristic: runs of two, own less the opponent's.
-	Naive = newEvaluation([2]Weights{adjacentPairs, adjacentPairs})
+	Naive = NewEvaluation([2]Weights{adjacentPairs, adjacentPairs})
 	// Improved has weights fitted to exact results.
-	Improved = newEvaluation(fitted)
+	Improved = NewEvaluation(fitted)
 )
 
 func squareClass(grid *bitboard.SquareGrid, square int) int {
@@ -63,7 +67,7 @@ func contacts(own, other *shape, free bitboard.Set64) (ownPins, otherPins, ownTh
 // Features returns how many times each weight counts in a position's evaluation.
 func Features(p dc3.Position) Weights {
 	t, grid := Naive.tables[p.Board()](), p.Board().Grid()
-	f := Weights{Tempo: 1}
+	f := Weights{Tempo: 1, Contempt: 1}
 	var shapes [2]shape
 	for side, c := range [2]dc3.Color{p.Turn(), p.Turn().Other()} {
 		t.measure(&shapes[side], p.Pieces(c))
@@ -81,7 +85,7 @@ func Features(p dc3.Position) Weights {
 
 // Terms returns a pointer to every weight, in a fixed order.
 func (w *Weights) Terms() []*int {
-	terms := []*int{&w.Tempo}
+	terms := []*int{&w.Tempo, &w.Contempt}
 	for _, group := range [][]int{w.Square[:], w.Pair[:], w.Contact[:]} {
 		for i := range group {
 			terms = append(terms, &group[i])

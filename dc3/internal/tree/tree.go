@@ -13,7 +13,10 @@ type Tree struct {
 	*tables
 	root  search.Root
 	board dc3.Board
-	turn  int // the colour to move at ply 0
+	turn  int    // the colour to move at ply 0
+	bonus [2]int // tempo and contempt, by ply parity
+	// tactical makes the heuristic itself look at threats.
+	tactical bool
 	// seesWins finds a win in one without playing it.
 	seesWins bool
 	// seesLosses leaves out the moves that allow a win in one.
@@ -32,8 +35,9 @@ func New(game *dc3.Game, evaluation *Evaluation, plain bool) *Tree {
 	t := &Tree{
 		tables: evaluation.tables[p.Board()](), board: p.Board(), turn: int(p.Turn()),
 		root:     search.Root{Key: keyOf(p), Cyclic: true, TableDepth: tableDepth},
-		seesWins: !plain, seesLosses: !plain,
+		tactical: evaluation != Naive, seesWins: !plain, seesLosses: !plain,
 	}
+	t.bonus = [2]int{t.weights.Tempo + t.weights.Contempt, t.weights.Tempo - t.weights.Contempt}
 	for _, earlier := range game.History() {
 		t.root.History = append(t.root.History, keyOf(earlier))
 		// Allowing a win in one is no loss if the position draws first.
@@ -138,13 +142,41 @@ func (t *Tree) Evaluate(ply int) search.Score {
 	if t.seesWins && own.wins&free != 0 {
 		return search.Win(1)
 	}
-	if t.seesLosses && other.wins != 0 {
-		if from, to := safeMoves(own, other, free); t.grid.Around(from)&to == 0 {
+	return t.guess(ply, own, other, free, forcedPlies)
+}
+
+const (
+	// forcedPlies is how many forced blocks a tactical evaluation plays out.
+	forcedPlies = 3
+	// decided is the guess for a result that the heuristic sees but, not knowing
+	// the history, cannot prove.
+	decided = search.MaxGuess / 2
+)
+
+func (t *Tree) guess(ply int, own, other *shape, free bitboard.Set64, forced int) search.Score {
+	if own.wins&free != 0 && t.tactical {
+		return decided
+	}
+	if other.wins != 0 {
+		from, to := safeMoves(own, other, free)
+		switch from &= t.grid.Around(to); {
+		case from == 0 && t.seesLosses && forced == forcedPlies:
 			return search.Loss(2)
+		case !t.tactical:
+		case from == 0:
+			return -decided
+		case to != free && forced > 0:
+			best := -decided
+			for ; from != 0; from = from.Rest() {
+				var moved shape
+				t.measure(&moved, own.pieces^from&-from^to)
+				best = max(best, -t.guess(ply+1, other, &moved, t.free(other, &moved), forced-1))
+			}
+			return best
 		}
 	}
 	ownPins, otherPins, ownThirds, otherThirds, ownRoom, otherRoom := contacts(own, other, free)
 	w := &t.weights.Contact
-	return search.Score(int(own.worth-other.worth) + t.weights.Tempo +
+	return search.Score(int(own.worth-other.worth) + t.bonus[ply&1] +
 		w[0]*ownPins + w[1]*otherPins + w[2]*ownThirds + w[3]*otherThirds + w[4]*ownRoom + w[5]*otherRoom)
 }

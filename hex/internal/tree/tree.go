@@ -1,135 +1,152 @@
-// Package tree presents Hex to the search, with a two-distance evaluation.
+// Package tree presents Hex to the search. Every position is filled in and
+// surveyed: connections settle it or narrow its moves, and resistance scores and
+// orders what is left. The distance of a proved score counts plies to the proof,
+// not to the end of the game.
 package tree
 
 import (
+	"math"
+	"slices"
+
 	"bitply/bitboard"
 	"bitply/hex"
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/circuit"
+	"bitply/hex/internal/solver"
 	"bitply/search"
 )
 
+// PointsPerLogit is the unit of scores: 200 points make a win e times as likely.
+const PointsPerLogit = 200
+
 // Tree is a [search.Game] whose moves are cell numbers.
 type Tree struct {
-	cells  bitboard.Set128
-	edges  [2][2]bitboard.Set128 // by ply parity, like node.stones
-	keys   [2]*[128]uint64
-	banned bitboard.Set128
-	corner [2]int // the last column and row
-	nodes  [search.MaxPly + 1]node
-	views  [2]potentials // scratch: the mover's, then the opponent's
+	Knowledge
+	// Expected, if it is one of the root's choices, is tried first.
+	Expected hex.Cell
+	choices  bitboard.Set128
+	boards   [search.MaxPly + 1]board.Board
+	survey   *circuit.Survey
 }
 
-type node struct {
-	stones [2]bitboard.Set128 // the root's mover first
-	key    uint64
+// Knowledge is what trees share.
+type Knowledge struct {
+	Cache   *Cache
+	Weights *circuit.Weights
+	Solver  *solver.Solver // for the proofs that it already has; may be nil
+	Widths  []int
 }
 
-var stoneKeys = func() (keys [2][128]uint64) {
-	for i := range 2 * 128 {
-		keys[i/128][i%128] = search.ZobristKey("hex stone", i)
-	}
-	return keys
-}()
-
-var turnKey = search.ZobristKey("hex white to move", 0)
-
-// New returns the tree below a position that nobody has won. The banned cells
-// may not be played at the root.
-func New(p hex.Position, banned bitboard.Set128) *Tree {
-	size := p.Size()
-	t := &Tree{cells: size.Cells(), banned: banned, corner: [2]int{size.Width() - 1, size.Height() - 1}}
-	root := &t.nodes[0]
-	root.key = search.ZobristKey("hex size", size.Width()<<8|size.Height()) ^ turnKey*uint64(p.Turn())
-	for side, player := range [2]hex.Player{p.Turn(), p.Turn().Other()} {
-		t.edges[side], t.keys[side], root.stones[side] = size.Edges(player), &stoneKeys[player], p.Stones(player)
-		for cell := range p.Stones(player).Cells() {
-			root.key ^= stoneKeys[player][cell]
-		}
-	}
+// New returns the tree below a board that is not over. The root's moves are the
+// choices, which must be empty cells and not none.
+func New(root *board.Board, choices bitboard.Set128, k Knowledge) *Tree {
+	t := &Tree{Knowledge: k, Expected: hex.NoCell, choices: choices, survey: new(circuit.Survey)}
+	t.boards[0] = *root
 	return t
 }
 
 // Root implements [search.Game].
 func (t *Tree) Root() search.Root {
-	return search.Root{Key: t.nodes[0].key, Selective: true, TableDepth: 1}
+	return search.Root{Key: t.boards[0].Key(), Selective: true, TableDepth: 1}
 }
 
 // Fork implements [search.Game].
-func (t *Tree) Fork() search.Game {
-	fork := *t
-	return &fork
-}
+func (t *Tree) Fork() search.Game { return New(&t.boards[0], t.choices, t.Knowledge) }
 
 // Play implements [search.Game].
 func (t *Tree) Play(ply int, move search.Move) uint64 {
-	child, side := &t.nodes[ply+1], ply&1
-	*child = t.nodes[ply]
-	child.stones[side] = child.stones[side].With(int(move))
-	child.key ^= t.keys[side][move&127] ^ turnKey
-	return child.key
+	child := &t.boards[ply+1]
+	*child = t.boards[ply]
+	child.Play(int(move))
+	return child.Key()
 }
 
-// survey measures both sides, and returns the result if it is plain to see.
-func (t *Tree) survey(ply int) (empty bitboard.Set128, result search.Score) {
-	n, own, other := &t.nodes[ply], ply&1, ply&1^1
-	empty = t.cells.AndNot(n.stones[0].Or(n.stones[1]))
-	// Below the root's children, a winning move is seen before it is played.
-	if ply == 1 && bitboard.HexJoins(t.edges[other][0], t.edges[other][1], n.stones[other]) {
-		return empty, search.Loss(0)
+func proved(b *board.Board, winner hex.Player) search.Score {
+	if winner == b.Turn {
+		return search.Win(1)
 	}
-	if t.views[0].measure(n.stones[own], empty, &t.edges[own]); ply > 0 && !t.views[0].wins.Empty() {
-		return empty, search.Win(1)
-	}
-	if t.views[1].measure(n.stones[other], empty, &t.edges[other]); t.views[1].wins.Count() > 1 {
-		return empty, search.Loss(2)
-	}
-	return empty, search.Draw
+	return search.Loss(0)
 }
 
-// Moves implements [search.Game]. Cells near both players' best paths come
-// first, and the rest are searched less deeply the further off they lie.
-func (t *Tree) Moves(ply int, list *search.MoveList) (count int, proved search.Score) {
-	choices, result := t.survey(ply)
-	if ply > 0 && result != search.Draw {
-		return 0, result
+func (t *Tree) appraise(b *board.Board) *Appraisal {
+	if winner, over := b.Winner(); over {
+		return &Appraisal{Score: proved(b, winner)}
 	}
-	if ply == 0 {
-		choices = choices.AndNot(t.banned)
-	}
-	own, other := &t.views[0], &t.views[1]
-	for _, urgent := range [2]bitboard.Set128{own.wins, other.wins} {
-		if urgent.Meets(choices) {
-			choices = choices.And(urgent)
-			break
+	if t.Solver != nil {
+		if proof, known := t.Solver.Known(b); known {
+			return &Appraisal{Score: proved(b, hex.Player(proof.Winner))}
 		}
 	}
-	slack := func(cell int) int { return int(own.cell[cell]) + int(other.cell[cell]) }
-	least := 4 * unreached
-	for cell := range choices.Cells() {
-		least = min(least, slack(cell))
+	if a := t.Cache.get(b.Key()); a != nil {
+		return a
 	}
-	for cell := range choices.Cells() {
-		off := slack(cell) - least
-		list[count] = search.NewCandidate(search.Move(cell), search.MaxOrder-128*off-t.remoteness(cell), min(off, maxReduction))
+	a := &Appraisal{Key: b.Key(), Stones: b.Stones}
+	switch s := t.survey; s.Connect(b) {
+	case circuit.Won:
+		a.Score = proved(b, b.Turn)
+	case circuit.Lost:
+		a.Score = proved(b, b.Turn.Other())
+	default:
+		points := math.Round(PointsPerLogit * s.Measure(b, t.Weights))
+		a.Score = search.Score(min(max(points, -float64(search.MaxGuess)), float64(search.MaxGuess)))
+		a.Moves = s.Ranked(make([]uint8, 0, s.Moves.Count()), s.Moves)
+	}
+	t.Cache.Add(a)
+	return a
+}
+
+// Evaluate implements [search.Game].
+func (t *Tree) Evaluate(ply int) search.Score { return t.appraise(&t.boards[ply]).Score }
+
+// Widths holds how many moves are searched at each depth from 1. A move's
+// reduction is the number of these that it falls outside.
+var Widths = []int{4, 7, 11, 16, 22, 30, 45}
+
+// Moves implements [search.Game].
+func (t *Tree) Moves(ply int, list *search.MoveList) (count int, score search.Score) {
+	b := &t.boards[ply]
+	a := t.appraise(b)
+	if a.Score.Proved() && ply > 0 {
+		return 0, a.Score
+	}
+	moves := a.Moves
+	if ply == 0 {
+		moves = t.rootMoves(moves)
+	}
+	widths := t.Widths
+	if widths == nil {
+		widths = Widths
+	}
+	var dominated bitboard.Set128
+	reduction := 0
+	for _, move := range moves {
+		if dominated.Has(int(move)) {
+			continue
+		}
+		for reduction < len(widths) && count >= widths[reduction] {
+			reduction++
+		}
+		if reduction < len(widths)/2+1 {
+			t.Play(ply, search.Move(move))
+			dominated = dominated.Or(t.boards[ply+1].Dominated(b))
+		}
+		// Steps this large let the history of cut-offs move a cell a few places only.
+		list[count] = search.NewCandidate(search.Move(move), search.MaxOrder-128*count, reduction)
 		count++
 	}
 	return count, search.Draw
 }
 
-const maxReduction = 4
-
-// remoteness grows with the distance from the middle, and is below 128.
-func (t *Tree) remoteness(cell int) int {
-	x, y := hex.Cell(cell).XY()
-	dx, dy := 2*x-t.corner[0], 2*y-t.corner[1]
-	return (dx*dx + dy*dy - dx*dy) / 4
-}
-
-// Evaluate implements [search.Game]: a step of two-distance outweighs any
-// difference in the number of best cells.
-func (t *Tree) Evaluate(ply int) search.Score {
-	if _, result := t.survey(ply); result != search.Draw {
-		return result
+// rootMoves returns the choices in the ranked order, and any others after them.
+func (t *Tree) rootMoves(ranked []uint8) []uint8 {
+	moves := slices.DeleteFunc(slices.Clone(ranked), func(m uint8) bool { return !t.choices.Has(int(m)) })
+	if i := slices.Index(moves, uint8(t.Expected)); i > 0 {
+		moves = slices.Insert(slices.Delete(moves, i, i+1), 0, uint8(t.Expected))
 	}
-	own, other := &t.views[0], &t.views[1]
-	return search.Score(100*(other.least-own.least) + 2*(min(own.ties, 24)-min(other.ties, 24)))
+	for cell := range t.choices.Cells() {
+		if !slices.Contains(moves, uint8(cell)) {
+			moves = append(moves, uint8(cell))
+		}
+	}
+	return moves
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"bitply/bench/arena/internal/contest"
@@ -19,15 +20,12 @@ import (
 const MaxPlies = 1000
 
 // Game is Dynamic Connect-3 on one board.
-type Game struct {
-	Board     dc3.Board
-	undecided map[dc3.Position]bool
-}
+type Game struct{ Board dc3.Board }
 
 type referee struct{ game *dc3.Game }
 
 // Start implements [contest.Game].
-func (g *Game) Start() contest.Referee { return referee{dc3.NewGame(g.Board.Start())} }
+func (g Game) Start() contest.Referee { return referee{dc3.NewGame(g.Board.Start())} }
 
 func (r referee) Play(text string) error {
 	move, err := dc3.ParseMove(text)
@@ -49,44 +47,51 @@ func (r referee) Outcome() (winner int, reason string) {
 	return contest.NoWinner, ""
 }
 
-// openingDepth is the search that must leave every position of an opening undecided.
-const openingDepth = 12
+const (
+	// openingDepth is the search that must leave an opening undecided.
+	openingDepth = 12
+	// glanceDepth keeps an opening's moves from ending the game outright. Moves that
+	// all kept the balance would lead to only a few dozen positions on 5x4.
+	glanceDepth = 1
+)
 
-// Opening implements [contest.Game]. It stops early if no new position is undecided.
-func (g *Game) Opening(random *rand.Rand, plies int) (moves []string, key string) {
+// Opening implements [contest.Game].
+func (g Game) Opening(random *rand.Rand, plies int) (moves []string, key string) {
+	judge, err := engine.New(engine.Options{Search: search.Options{Threads: 1, HashKB: 256}})
+	if err != nil {
+		panic(err) // the settings are valid, so not even a megabyte is free
+	}
+	defer judge.Close()
+	undecided := func(p dc3.Position, depth int) bool {
+		return !judge.Think(context.Background(), dc3.NewGame(p), engine.Limits{Depth: depth}).Score.Proved()
+	}
+	// From a dead end the walk takes back a few moves, and tries others.
 	game := dc3.NewGame(g.Board.Start())
-	for grown := true; grown && len(moves) < plies; {
-		p := game.Position()
-		choices := p.AppendMoves(nil)
-		grown = false
-		for _, i := range random.Perm(len(choices)) {
-			if next := p.After(choices[i]); game.Occurrences(next) == 0 && g.isUndecided(next) {
-				grown, moves = game.Play(choices[i]) == nil, append(moves, choices[i].String())
-				break
-			}
+	for game.Plies() < plies {
+		p, depth := game.Position(), glanceDepth
+		if game.Plies() == plies-1 {
+			depth = openingDepth
 		}
+		choices := p.AppendMoves(nil)
+		random.Shuffle(len(choices), func(i, j int) { choices[i], choices[j] = choices[j], choices[i] })
+		if i := slices.IndexFunc(choices, func(m dc3.Move) bool {
+			return game.Occurrences(p.After(m)) == 0 && undecided(p.After(m), depth)
+		}); i >= 0 {
+			_ = game.Play(choices[i]) // legal, being the position's own
+			continue
+		}
+		for range 1 + random.IntN(8) {
+			game.Undo()
+		}
+	}
+	for _, move := range game.Moves() {
+		moves = append(moves, move.String())
 	}
 	return moves, game.Position().Compact() + game.Position().Turn().String()
 }
 
-func (g *Game) isUndecided(p dc3.Position) bool {
-	if g.undecided == nil {
-		g.undecided = map[dc3.Position]bool{}
-	}
-	if _, known := g.undecided[p]; !known {
-		// A new table each time makes the answer depend on the position alone.
-		e, err := engine.New(engine.Options{Search: search.Options{Threads: 1, HashMB: 1}})
-		if err != nil {
-			panic(err) // the settings are valid, so not even a megabyte is free
-		}
-		defer e.Close()
-		g.undecided[p] = !e.Think(context.Background(), dc3.NewGame(p), engine.Limits{Depth: openingDepth}).Score.Proved()
-	}
-	return g.undecided[p]
-}
-
 // Entrant implements [contest.Game].
-func (g *Game) Entrant(p contest.Player) (contest.Entrant, error) {
+func (g Game) Entrant(p contest.Player) (contest.Entrant, error) {
 	switch {
 	case p.Overrun == contest.ForfeitMove:
 		return nil, errors.New("overrun=move is for Hex: Dynamic Connect-3 has no pass")
@@ -115,7 +120,7 @@ func (g *Game) Entrant(p contest.Player) (contest.Entrant, error) {
 
 // engineOptions gives a tablebase only on request, and then insists on it, so
 // that a match means the same on every machine.
-func (g *Game) engineOptions(p contest.Player) (options engine.Options, err error) {
+func (g Game) engineOptions(p contest.Player) (options engine.Options, err error) {
 	options.Search = search.Options{Threads: p.Threads, HashMB: 16}
 	for _, option := range p.Options {
 		if name, dir, _ := strings.Cut(option, "="); name == "tablebase" {

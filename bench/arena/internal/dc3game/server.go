@@ -25,7 +25,7 @@ type serverSeat struct {
 	lastSent time.Time
 }
 
-func (g *Game) serverEntrant(p contest.Player) contest.Entrant {
+func (g Game) serverEntrant(p contest.Player) contest.Entrant {
 	return func(ctx context.Context, side int, _ uint64) (contest.Seat, error) {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {

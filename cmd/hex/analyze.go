@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"bitply/cmd/internal/cli"
+	"bitply/hex"
+	"bitply/hex/engine"
+	"bitply/hex/record"
+	"bitply/hex/tournament"
+	"bitply/search"
+)
+
+// documentFlags declares -move, and returns a reader of the FILE or LINK operand.
+func documentFlags(flags *flag.FlagSet) func(operands []string) (record.Document, error) {
+	var moves int
+	cli.Parsed(flags, &moves, "move", "", "take the position after `N` moves (default: the last)", cli.Between(0, 1<<20))
+	return func(operands []string) (d record.Document, err error) {
+		if len(operands) != 1 {
+			return d, cli.BadInputf(`expected one file, link or "-", but got %d`, len(operands))
+		}
+		if _, statErr := os.Stat(operands[0]); statErr != nil && record.IsLink(operands[0]) {
+			d, err = record.Parse(operands[0])
+		} else {
+			d, err = cli.ParseFile(operands[0], record.Parse)
+		}
+		if err != nil {
+			return d, cli.BadInput(err)
+		}
+		if cli.IsSet(flags, "move") {
+			d.Shown = moves
+		}
+		return d, cli.BadInput(d.Rewind(d.Shown))
+	}
+}
+
+// report is what analyze and solve print, in the coordinates of their input.
+type report struct {
+	Coordinates string   `json:"coordinates"`
+	Size        string   `json:"size"`
+	Turn        string   `json:"turn"`
+	Move        string   `json:"move"`
+	Result      string   `json:"result"`
+	Winner      string   `json:"winner"`
+	Score       int      `json:"score"`
+	Source      string   `json:"source"`
+	Depth       int      `json:"depth"`
+	Nodes       uint64   `json:"nodes"`
+	Seconds     float64  `json:"seconds"`
+	PV          []string `json:"pv"`
+}
+
+func show(d record.Document, a engine.Analysis, asJSON bool) error {
+	p := d.Position()
+	r := report{"htp", p.Size().String(), p.Turn().String(), "", "unknown", "", int(a.Score), a.Source, a.Depth, a.Nodes, a.Elapsed.Seconds(), []string{}}
+	name, board, legend := p.Size().Name, p.String(), "HTP, as in HexGui: column letter and row"
+	if d.Request {
+		r.Coordinates, name, legend = "tournament", hex.Cell.String, "the tournament's: x y from the top left; player 1 is black"
+		board = strings.SplitAfterN(tournament.Request{Position: p, Banned: d.Banned}.String(), "\n", 5)[4]
+	}
+	for _, cell := range a.PV {
+		r.PV = append(r.PV, name(cell))
+		r.Move = r.PV[0]
+	}
+	if a.Score.IsWin() {
+		r.Result, r.Winner = "win", p.Turn().String()
+	} else if a.Score.IsLoss() {
+		r.Result, r.Winner = "loss", p.Turn().Other().String()
+	}
+	if asJSON {
+		return json.NewEncoder(os.Stdout).Encode(r)
+	}
+	fmt.Printf("%scoordinates: %s\n", board, legend)
+	if _, over := p.Winner(); over {
+		fmt.Printf("Game over: %s has won.\n", r.Winner)
+		return nil
+	}
+	evaluation := r.Winner + " wins"
+	if r.Winner == "" && a.Source == "search" {
+		evaluation = fmt.Sprintf("%v for %s, at depth %d", a.Score, r.Turn, a.Depth)
+	} else if r.Winner == "" {
+		evaluation = "unknown"
+	}
+	fmt.Printf("to move:     %s\nevaluation:  %s\n", r.Turn, evaluation)
+	if r.Move != "" {
+		fmt.Printf("best move:   %s\nline:        %s\n", r.Move, strings.Join(r.PV, ", "))
+	}
+	fmt.Printf("source:      %s, %d nodes in %.3f s\n", r.Source, r.Nodes, r.Seconds)
+	return nil
+}
+
+const documentDetails = `The position is in an SGF file, a tournament request, or a hexworld or trmph link; "-" is
+standard input. Cells are named as the input names them.`
+
+var analyzeCommand = cli.Command{
+	Name: "analyze", Operands: "FILE | LINK",
+	Summary:  "Show a position's best move, evaluation and expected line.",
+	Details:  documentDetails,
+	Examples: []string{"hex analyze -move 12 game.sgf", "hex analyze -json -time 10s request.txt", "hex analyze 'https://hexworld.org/board/#11r9c1,b4:sh4g8'"},
+	Setup: func(flags *flag.FlagSet) func([]string) error {
+		options, limits := engine.Options{NoBook: true}, engine.Limits{}
+		cli.SearchFlags(flags, &options.Search)
+		cli.Parsed(flags, &limits.Time, "time", "3s", "the `time` to think; with -depth, the default is no limit", cli.PositiveDuration)
+		cli.Parsed(flags, &limits.Depth, "depth", "", "search at most `N` plies deep", cli.Between(1, search.MaxPly))
+		read, asJSON := documentFlags(flags), flags.Bool("json", false, "print one JSON object")
+		return func(operands []string) error {
+			d, err := read(operands)
+			if err != nil {
+				return err
+			}
+			e, err := engine.New(options)
+			if err != nil {
+				return err
+			}
+			if limits.Banned = d.Banned; limits.Depth > 0 && !cli.IsSet(flags, "time") {
+				limits.Time = 0
+			}
+			return show(d, e.Think(cli.Interruptible(), d.Position(), limits), *asJSON)
+		}
+	},
+}
+
+var solveCommand = cli.Command{
+	Name: "solve", Operands: "FILE | LINK",
+	Summary:  "Prove who wins a position.",
+	Details:  documentDetails + ` If the time runs out, the result is "unknown".`,
+	Examples: []string{"hex solve puzzle.sgf", "hex solve -json -time 1m -hash 1024 '#8,d5'"},
+	Setup: func(flags *flag.FlagSet) func([]string) error {
+		var options engine.Options
+		var limit time.Duration
+		cli.SearchFlags(flags, &options.Search)
+		cli.Parsed(flags, &limit, "time", "", "give up after this `time` (default: never)", cli.PositiveDuration)
+		read, asJSON := documentFlags(flags), flags.Bool("json", false, "print one JSON object")
+		return func(operands []string) error {
+			d, err := read(operands)
+			if err != nil {
+				return err
+			}
+			e, err := engine.New(options)
+			if err != nil {
+				return err
+			}
+			ctx, cancel := cli.Interruptible(), func() {}
+			if limit > 0 {
+				ctx, cancel = context.WithTimeout(ctx, limit)
+			}
+			defer cancel()
+			start := time.Now()
+			return show(d, e.Solve(ctx, d.Position(), d.Banned, func(nodes uint64) {
+				fmt.Fprintf(os.Stderr, "solving: %d nodes in %.0f s\n", nodes, time.Since(start).Seconds())
+			}), *asJSON)
+		}
+	},
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+
+	"bitply/cmd/internal/cli"
+	"bitply/hex"
+	"bitply/hex/engine"
+	"bitply/hex/htp"
+	"bitply/hex/record"
+	"bitply/hex/terminal"
+)
+
+func levelFlag(flags *flag.FlagSet, options *engine.Options) {
+	cli.Parsed(flags, &options.Level, "level", "best", "the `strength`: beginner, easy, medium, hard or best", engine.ParseLevel)
+	options.Seed = rand.Uint64()
+}
+
+var htpCommand = cli.Command{
+	Name:     "htp",
+	Summary:  "Speak HTP, for HexGui and other controllers.",
+	Examples: []string{"hex htp -time 5s", "hex htp -swap -level medium", `printf 'boardsize 7\ngenmove black\n' | hex htp`},
+	Setup: func(flags *flag.FlagSet) func([]string) error {
+		var options engine.Options
+		server := &htp.Server{Version: cli.Version, Load: cli.ReadText, Save: cli.WriteText}
+		cli.SearchFlags(flags, &options.Search)
+		levelFlag(flags, &options)
+		cli.Parsed(flags, &server.MoveTime, "time", "3s", "the most `time` for one move or analysis", cli.PositiveDuration)
+		flags.BoolVar(&server.AllowSwap, "swap", false, "play with the swap rule")
+		return func([]string) (err error) {
+			if server.Engine, err = engine.New(options); err != nil {
+				return err
+			}
+			return server.Serve(cli.Decoded(os.Stdin), os.Stdout)
+		}
+	},
+}
+
+func parseSize(text string) (hex.Size, error) {
+	across, down, oblong := strings.Cut(strings.ToLower(text), "x")
+	if !oblong {
+		down = across
+	}
+	width, _ := strconv.Atoi(across)
+	height, _ := strconv.Atoi(down)
+	return hex.NewSize(width, height)
+}
+
+var playCommand = cli.Command{
+	Name: "play", Operands: "[FILE | LINK]",
+	Summary:  "Play a game in the terminal.",
+	Details:  `A player is "human", "engine" or a level. FILE or LINK is a game to go on with.`,
+	Examples: []string{"hex play -board 7 -level easy", "hex play -black engine -white human -save game.sgf", "hex play -black beginner -white best"},
+	Setup: func(flags *flag.FlagSet) func([]string) error {
+		var options engine.Options
+		var size hex.Size
+		s := terminal.Session{Save: cli.WriteText, In: cli.Decoded(os.Stdin), Out: os.Stdout}
+		cli.SearchFlags(flags, &options.Search)
+		levelFlag(flags, &options)
+		cli.Parsed(flags, &size, "board", "11", "the board's `size`, such as 7 or 9x7", parseSize)
+		cli.Parsed(flags, &s.MoveTime, "time", "2s", "the `time` for each move of an engine", cli.PositiveDuration)
+		players := [2]*string{flags.String("black", "human", "the first `player`"), flags.String("white", "engine", "the second `player`")}
+		flags.StringVar(&s.SavePath, "save", "", "save the game to this SGF `file` after every move")
+		read := documentFlags(flags)
+		return func(operands []string) (err error) {
+			if s.Game = record.New(hex.NewPosition(size)); len(operands) > 0 {
+				document, err := read(operands)
+				if err != nil {
+					return err
+				}
+				s.Game = document.Record
+			}
+			for color, name := range players {
+				if s.Engines[color], err = newPlayer(*name, options); err != nil {
+					return err
+				}
+				s.Game.Players[color] = cmp.Or(s.Game.Players[color], *name)
+			}
+			options.Level = engine.Best
+			if s.Adviser, err = engine.New(options); err != nil {
+				return err
+			}
+			return s.Run(context.Background())
+		}
+	},
+}
+
+// newPlayer returns nil for a person.
+func newPlayer(name string, options engine.Options) (e *engine.Engine, err error) {
+	if strings.EqualFold(name, "human") {
+		return nil, nil
+	}
+	if !strings.EqualFold(name, "engine") {
+		if options.Level, err = engine.ParseLevel(name); err != nil {
+			return nil, cli.BadInputf("a player must be human, engine or a level: %v", err)
+		}
+	}
+	options.Seed = rand.Uint64()
+	return engine.New(options)
+}

@@ -1,0 +1,88 @@
+package htp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"bitply/hex"
+)
+
+// clock is a player's time, under GTP's main time and Canadian overtime.
+type clock struct {
+	running      bool
+	main, period time.Duration
+	periodStones int
+	left         time.Duration
+	stones       int // to play within left; 0 during main time
+}
+
+func (c *clock) restart() {
+	c.left, c.stones = c.main, 0
+	c.running = c.main > 0 || c.periodStones > 0
+	c.charge(0)
+}
+
+// charge keeps the clock going for a controller that never sends time_left.
+func (c *clock) charge(took time.Duration) {
+	if c.left -= took; c.stones > 0 && took > 0 {
+		if c.stones--; c.stones == 0 {
+			c.left = 0
+		}
+	}
+	if c.left <= 0 && c.stones == 0 && c.periodStones > 0 {
+		c.left, c.stones = c.period, c.periodStones
+	}
+}
+
+// allowance returns the time to think, less a margin for stopping and answering.
+func (c *clock) allowance(most time.Duration, emptyCells int) time.Duration {
+	if c.running {
+		moves := c.stones + 1
+		if c.stones == 0 {
+			moves = emptyCells/4 + 4 // games end with about half the board empty
+		}
+		most = min(most, c.left/time.Duration(moves))
+	}
+	return most - min(most/10, 20*time.Millisecond)
+}
+
+func parseTimes(args []string) (numbers [3]float64, err error) {
+	for i, arg := range args {
+		if numbers[i], err = strconv.ParseFloat(arg, 64); err != nil || !(numbers[i] >= 0 && numbers[i] < 1e9) {
+			return numbers, errors.New("syntax error: times and counts are numbers, from 0")
+		}
+	}
+	return numbers, nil
+}
+
+func seconds(number float64) time.Duration { return time.Duration(number * float64(time.Second)) }
+
+func (s *Server) timeSettings(_ context.Context, args []string) (string, error) {
+	numbers, err := parseTimes(args)
+	if err != nil {
+		return "", err
+	}
+	c := clock{main: seconds(numbers[0]), period: seconds(numbers[1]), periodStones: int(numbers[2])}
+	if c.period > 0 && c.periodStones == 0 { // GTP's way to say that there is no limit
+		c = clock{}
+	}
+	c.restart()
+	s.clocks = [2]clock{c, c}
+	return "", nil
+}
+
+func (s *Server) timeLeft(_ context.Context, args []string) (string, error) {
+	player, err := hex.ParsePlayer(args[0])
+	if err != nil {
+		return "", fmt.Errorf("syntax error: %w", err)
+	}
+	numbers, err := parseTimes(args[1:])
+	if err == nil {
+		c := &s.clocks[player]
+		c.running, c.left, c.stones = true, seconds(numbers[0]), int(numbers[1])
+	}
+	return "", err
+}

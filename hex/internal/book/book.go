@@ -1,0 +1,62 @@
+// Package book holds the opening moves that were found ahead of time.
+package book
+
+import (
+	_ "embed"
+	"strconv"
+	"strings"
+
+	"bitply/bitboard"
+	"bitply/hex"
+)
+
+//go:generate go run ../gen/book -o book.txt
+
+// text has a line for each position: the board's side, the moves so far and the
+// answer, then a comment. The answer on an empty board is for a banned centre.
+//
+//go:embed book.txt
+var text string
+
+// longest is the most stones in a book position.
+const longest = 2
+
+// Move returns the book's answer, if it has one and that is allowed.
+func Move(p hex.Position, allowed bitboard.Set128) (cell hex.Cell, found bool) {
+	size := p.Size()
+	stones := size.Cells().Count() - p.Empty().Count()
+	if stones > longest || size.Width() != size.Height() || stones == 0 && allowed == p.Empty() {
+		return hex.NoCell, false
+	}
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		words := strings.Fields(line)
+		if len(words) != stones+2 || words[0] != strconv.Itoa(size.Width()) {
+			continue
+		}
+		for _, turned := range [2]bool{false, true} {
+			if cell, matches := follow(p, words[1:], turned); matches && allowed.Has(int(cell)) {
+				return cell, true
+			}
+		}
+	}
+	return hex.NoCell, false
+}
+
+// follow returns a line's last move, and whether the others lead to p. A half
+// turn of the board changes nothing in Hex.
+func follow(p hex.Position, names []string, turned bool) (cell hex.Cell, matches bool) {
+	size := p.Size()
+	reached := hex.NewPosition(size)
+	for _, name := range names {
+		var err error
+		if cell, err = size.ParseName(name); err != nil {
+			return hex.NoCell, false
+		}
+		if turned {
+			cell = hex.CellAt(size.Width()-1, size.Height()-1) - cell
+		}
+		matches, reached = reached == p, reached.After(cell)
+	}
+	return cell, matches
+}

@@ -1,0 +1,148 @@
+package vc
+
+import (
+	"math/bits"
+
+	"bitply/hex"
+	"bitply/hex/internal/board"
+)
+
+// Bridge joins a cell to another through either of two cells between them.
+type Bridge struct {
+	To      int
+	Between set
+}
+
+// Bridges lists each cell's bridges on the largest board.
+var Bridges = func() (all [128][]Bridge) {
+	for from := range hex.MaxSide * hex.MaxSide {
+		var twoAway set
+		for neighbour := range board.Neighbours[from].Cells() {
+			twoAway = twoAway.Or(board.Neighbours[neighbour])
+		}
+		all[from] = make([]Bridge, 0, 6)
+		for to := range twoAway.AndNot(board.Neighbours[from]).Without(from).Cells() {
+			if between := board.Neighbours[from].And(board.Neighbours[to]); between.Count() == 2 {
+				all[from] = append(all[from], Bridge{to, between})
+			}
+		}
+	}
+	return all
+}()
+
+// takeFull keeps a full connection, and chains it with those kept before.
+func (b *Builder) takeFull(anchor, point int, carrier set) {
+	p := b.open(anchor, point)
+	if !p.wants(carrier, noKey) {
+		return
+	}
+	p.full[p.fulls] = carrier
+	p.fulls++
+	b.fullsAt[point] |= 1 << anchor
+	if point >= FirstAnchor {
+		b.fullsAt[FirstAnchor+anchor] |= 1 << (point - FirstAnchor)
+		b.throughGroup(anchor, point-FirstAnchor, carrier, noKey)
+		b.throughGroup(point-FirstAnchor, anchor, carrier, noKey)
+		return
+	}
+	b.fullCells[anchor] = b.fullCells[anchor].With(point)
+	b.throughCell(anchor, point, carrier)
+	if anchor >= edgeAnchors {
+		b.backThroughGroup(anchor, point, carrier)
+	}
+}
+
+// throughCell makes semis whose key is the empty cell that a full connection reaches.
+func (b *Builder) throughCell(anchor, cell int, carrier set) {
+	keyed := carrier.With(cell)
+	free := b.empty.AndNot(carrier)
+	targets := free.AndNot(b.liberties[anchor])
+	for to := range board.Neighbours[cell&127].And(targets).Cells() {
+		b.offer(anchor, to, keyed, uint8(cell))
+	}
+	for _, bridge := range Bridges[cell&127] {
+		if bridge.Between.Within(free) && targets.Has(bridge.To) {
+			b.offer(anchor, bridge.To, keyed.Or(bridge.Between), uint8(cell))
+		}
+	}
+	for others := b.fullsAt[cell] &^ (1 << anchor); others != 0; others &= others - 1 {
+		other := bits.TrailingZeros64(others)
+		p := b.pair(other, cell)
+		b.chain(anchor, FirstAnchor+other, keyed, p.full[:p.fulls], uint8(cell))
+	}
+}
+
+// chain offers the union of carrier with each of some carriers that it does not meet.
+func (b *Builder) chain(anchor, point int, carrier set, carriers []set, key uint8) {
+	for _, c := range carriers {
+		if !c.Meets(carrier) && (point >= FirstAnchor || !c.Has(point)) {
+			b.offer(anchor, point, carrier.Or(c), key)
+		}
+	}
+}
+
+// anyKey marks a semi whose key is not kept, since only the edges' matters.
+const anyKey = 254
+
+// throughGroup extends a connection between two anchors by the middle one's full
+// connections. Nothing is gained by going on through an edge.
+func (b *Builder) throughGroup(anchor, middle int, carrier set, key uint8) {
+	if middle < edgeAnchors {
+		return
+	}
+	for cell := range b.fullCells[middle].AndNot(carrier).AndNot(b.liberties[anchor]).Cells() {
+		p := b.pair(middle, cell)
+		b.chain(anchor, cell, carrier, p.full[:p.fulls], key)
+	}
+	// A semi to another anchor is found through its key instead.
+	for others := b.fullsAt[FirstAnchor+middle] &^ (1 << anchor); others != 0 && key == noKey; others &= others - 1 {
+		point := FirstAnchor + bits.TrailingZeros64(others)
+		p := b.pair(middle, point)
+		b.chain(anchor, point, carrier, p.full[:p.fulls], noKey)
+	}
+}
+
+// backThroughGroup is throughGroup for a new connection on the group's far side.
+func (b *Builder) backThroughGroup(middle, cell int, carrier set) {
+	for anchors := b.fullsAt[FirstAnchor+middle] | b.semisAt[middle]; anchors != 0; anchors &= anchors - 1 {
+		if anchor := bits.TrailingZeros64(anchors); !b.liberties[anchor].Has(cell) {
+			p := b.pair(anchor, FirstAnchor+middle)
+			b.chain(anchor, cell, carrier, p.full[:p.fulls], noKey)
+			b.chain(anchor, cell, carrier, p.semi[:p.semis], anyKey)
+		}
+	}
+}
+
+// takeSemi keeps a semi connection, and tries the OR rule with it.
+func (b *Builder) takeSemi(anchor, point int, carrier set) {
+	p := b.open(anchor, point)
+	if !p.wants(carrier, anyKey) {
+		return
+	}
+	if p.meet = p.meet.And(carrier); p.meet.Empty() {
+		b.combine(anchor, point, p, p.semi[:p.semis], carrier, carrier, OrDepth-1)
+	}
+	p.semi[p.semis] = carrier
+	p.semis++
+	if other := point - FirstAnchor; other >= 0 {
+		b.semisAt[anchor] |= 1 << other
+		b.semisAt[other] |= 1 << anchor
+		b.throughGroup(anchor, other, carrier, anyKey)
+		b.throughGroup(other, anchor, carrier, anyKey)
+	}
+}
+
+// combine offers a full connection for each choice of up to room more semis that
+// leaves no cell in common.
+func (b *Builder) combine(anchor, point int, p *pair, semis []set, meet, union set, room int) {
+	for i, semi := range semis {
+		narrowed, grown := meet.And(semi), union.Or(semi)
+		switch {
+		case narrowed == meet || anyWithin(p.full[:p.fulls], grown):
+		case narrowed.Empty():
+			b.push(anchor, point, grown, noKey)
+		case room > 1:
+			b.combine(anchor, point, p, semis[:i], narrowed, grown, room-1)
+		}
+	}
+}
