@@ -19,7 +19,7 @@ func solverShare(p hex.Position, filled *board.Board) float64 {
 	case p.Size().Cells().Count()-p.Empty().Count() < 6:
 		return 0
 	}
-	return 0.3
+	return 0.25
 }
 
 // unlimitedTurn stands in for the turn's length when it has no limit at all.

@@ -15,11 +15,13 @@ import (
 // Weights turns both players' networks into the log-odds that the mover wins.
 type Weights struct {
 	Conductances
-	Scale, Tempo float64
-	// Pressed counts if the opponent threatens to win, and Room for the logarithm
-	// of the number of moves that stop the threat.
-	Pressed, Room float64
+	// Scale is for the logarithm of the ratio of the players' conductances.
+	Scale float64
+	Terms Terms
 }
+
+// Terms holds what counts besides resistance; see Survey.Terms.
+type Terms [8]float64
 
 // Survey is all that connections say of one position. It is reused, and is not
 // for two threads.
@@ -58,7 +60,7 @@ func (s *Survey) Connect(b *board.Board) Verdict {
 }
 
 // Measure follows an Open verdict. It sets Networks and Flows, and returns the
-// log-odds that the mover wins.
+// logarithm of the mover's conductance over the opponent's.
 func (s *Survey) Measure(b *board.Board, w *Weights) float64 {
 	clear(s.Flows[:])
 	var logs [2]float64
@@ -67,24 +69,37 @@ func (s *Survey) Measure(b *board.Board, w *Weights) float64 {
 		logs[side] = s.meter.Measure(&s.Networks[side], &w.Conductances)
 		s.meter.AddFlows(&s.Networks[side], &s.Flows)
 	}
-	return w.Odds(logs[0]-logs[1], s.Answers())
+	return logs[0] - logs[1]
 }
 
-// Answers returns the number of moves that stop the opponent's threat, or 0 if
-// there is no threat.
-func (s *Survey) Answers() int {
-	if !s.Other.Threat.Semi {
-		return 0
+// Evaluate is Measure, but returns the log-odds that the mover wins.
+func (s *Survey) Evaluate(b *board.Board, w *Weights) float64 {
+	logRatio := s.Measure(b, w)
+	return w.Odds(logRatio, s.Terms(b))
+}
+
+// Terms follows Measure. Most of them tell what having the move is worth, which is
+// more where much current runs through one cell. Without them, the side that moves
+// last in a search would look best after an idle threat.
+func (s *Survey) Terms(b *board.Board) Terms {
+	var top [4]float32
+	for cell := range s.Moves.Cells() {
+		for i, flow := 0, s.Flows[cell&127]; i < len(top); i++ {
+			top[i], flow = max(top[i], flow), min(top[i], flow)
+		}
 	}
-	return s.Moves.Count()
+	terms := Terms{1, s.scatter(b), float64(top[0]), float64(top[0] * top[0]), float64(top[1]), float64(top[3])}
+	if s.Other.Threat.Semi {
+		terms[6], terms[7] = 1, math.Log(float64(s.Moves.Count()))/3
+	}
+	return terms
 }
 
-// Odds returns the log-odds that the mover wins, from the logarithm of the ratio
-// of the players' conductances.
-func (w *Weights) Odds(logRatio float64, answers int) float64 {
-	odds := w.Scale*logRatio + w.Tempo
-	if answers > 0 {
-		odds += w.Pressed + w.Room*math.Log(float64(answers))
+// Odds returns the log-odds that the mover wins.
+func (w *Weights) Odds(logRatio float64, terms Terms) float64 {
+	odds := w.Scale * logRatio
+	for i, term := range terms {
+		odds += w.Terms[i] * term
 	}
 	return odds
 }

@@ -34,7 +34,6 @@ type Knowledge struct {
 	Cache   *Cache
 	Weights *circuit.Weights
 	Solver  *solver.Solver // for the proofs that it already has; may be nil
-	Widths  []int
 }
 
 // New returns the tree below a board that is not over. The root's moves are the
@@ -87,7 +86,7 @@ func (t *Tree) appraise(b *board.Board) *Appraisal {
 	case circuit.Lost:
 		a.Score = proved(b, b.Turn.Other())
 	default:
-		points := math.Round(PointsPerLogit * s.Measure(b, t.Weights))
+		points := math.Round(PointsPerLogit * s.Evaluate(b, t.Weights))
 		a.Score = search.Score(min(max(points, -float64(search.MaxGuess)), float64(search.MaxGuess)))
 		a.Moves = s.Ranked(make([]uint8, 0, s.Moves.Count()), s.Moves)
 	}
@@ -98,9 +97,9 @@ func (t *Tree) appraise(b *board.Board) *Appraisal {
 // Evaluate implements [search.Game].
 func (t *Tree) Evaluate(ply int) search.Score { return t.appraise(&t.boards[ply]).Score }
 
-// Widths holds how many moves are searched at each depth from 1. A move's
+// widths holds how many moves are searched at each depth from 1. A move's
 // reduction is the number of these that it falls outside.
-var Widths = []int{4, 7, 11, 16, 22, 30, 45}
+var widths = [...]int{8, 12, 18, 26, 40}
 
 // Moves implements [search.Game].
 func (t *Tree) Moves(ply int, list *search.MoveList) (count int, score search.Score) {
@@ -113,10 +112,6 @@ func (t *Tree) Moves(ply int, list *search.MoveList) (count int, score search.Sc
 	if ply == 0 {
 		moves = t.rootMoves(moves)
 	}
-	widths := t.Widths
-	if widths == nil {
-		widths = Widths
-	}
 	var dominated bitboard.Set128
 	reduction := 0
 	for _, move := range moves {
@@ -126,7 +121,7 @@ func (t *Tree) Moves(ply int, list *search.MoveList) (count int, score search.Sc
 		for reduction < len(widths) && count >= widths[reduction] {
 			reduction++
 		}
-		if reduction < len(widths)/2+1 {
+		if reduction < len(widths)/2+1 { // later moves are too seldom searched to repay this
 			t.Play(ply, search.Move(move))
 			dominated = dominated.Or(t.boards[ply+1].Dominated(b))
 		}

@@ -12,8 +12,6 @@
 package vc
 
 import (
-	"math/bits"
-
 	"bitply/bitboard"
 	"bitply/hex"
 	"bitply/hex/internal/board"
@@ -29,13 +27,15 @@ const (
 	edgeAnchors = 2
 )
 
-// How many connections are kept between two points. The smallest come first.
+// Limits on what is kept, smallest first. Higher ones prove more at each position,
+// but no longer make the 7x7 openings quicker to solve.
 const (
-	maxFulls = 6
-	maxSemis = 16
+	maxFulls    = 5  // between two points
+	softSemis   = 10 // beyond these, only semis that bring a full connection nearer
+	maxSemis    = 16
+	maxCombined = 4  // semis in one use of the OR rule
+	groupReach  = 24 // cells in a carrier that does not end at an edge
 )
-
-var SoftSemis, FullLimit, GroupReach, OrDepth = 6, 4, 24, 4
 
 // pair holds the connections between an anchor and a point.
 type pair struct {
@@ -188,14 +188,13 @@ func anyWithin(carriers []set, carrier set) bool {
 
 // wants reports whether a connection would add to the pair.
 func (p *pair) wants(carrier set, key uint8) bool {
-	if int(p.fulls) >= FullLimit || anyWithin(p.full[:p.fulls], carrier) {
+	if p.fulls == maxFulls || anyWithin(p.full[:p.fulls], carrier) {
 		return false
 	}
 	if key == noKey {
 		return true
 	}
-	if int(p.semis) >= SoftSemis {
-		// Beyond a few, only semis that bring a full connection nearer are kept.
+	if p.semis >= softSemis {
 		return p.semis < maxSemis && !p.meet.Within(carrier)
 	}
 	return !anyWithin(p.semi[:p.semis], carrier)
@@ -213,7 +212,7 @@ func (b *Builder) offer(anchor, point int, carrier set, key uint8) {
 
 func (b *Builder) push(anchor, point int, carrier set, key uint8) {
 	size := carrier.Count() & 127
-	if anchor >= edgeAnchors && size > GroupReach {
+	if anchor >= edgeAnchors && size > groupReach {
 		return
 	}
 	b.queue = append(b.queue, pending{carrier, b.bySize[size], uint8(anchor), uint8(point), key})
@@ -258,25 +257,4 @@ func Needed(carriers []set, excluded set) (union set) {
 		}
 	}
 	return union
-}
-
-// Anchors returns the number of anchors.
-func (b *Builder) Anchors() int { return b.anchors }
-
-// Links calls visit for every anchor and point with a full connection, and every
-// two anchors with only a semi, giving the size of the smallest carrier.
-func (b *Builder) Links(visit func(anchor, point, size int, full bool)) {
-	for a := range b.anchors {
-		for cell := range b.fullCells[a].Cells() {
-			visit(a, cell, b.pair(a, cell).full[0].Count(), true)
-		}
-		for others := (b.fullsAt[FirstAnchor+a] | b.semisAt[a]) >> a << a; others != 0; others &= others - 1 {
-			point := FirstAnchor + bits.TrailingZeros64(others)
-			if p := b.pair(a, point); p.fulls > 0 {
-				visit(a, point, p.full[0].Count(), true)
-			} else {
-				visit(a, point, p.semi[0].Count(), false)
-			}
-		}
-	}
 }

@@ -120,7 +120,7 @@ func (b *Builder) takeSemi(anchor, point int, carrier set) {
 		return
 	}
 	if p.meet = p.meet.And(carrier); p.meet.Empty() {
-		b.combine(anchor, point, p, p.semi[:p.semis], carrier, carrier, OrDepth-1)
+		b.combine(anchor, point, p, p.semi[:p.semis], carrier, carrier, maxCombined-1)
 	}
 	p.semi[p.semis] = carrier
 	p.semis++

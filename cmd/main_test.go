@@ -1,0 +1,83 @@
+package cmd
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+// binaries is the folder of the programs: BITPLY_BIN, or a fresh build.
+var binaries = os.Getenv("BITPLY_BIN")
+
+func TestMain(m *testing.M) {
+	if binaries == "" {
+		var err error
+		if binaries, err = os.MkdirTemp("", "bitply-bin-"); err != nil {
+			panic(err)
+		}
+		defer os.RemoveAll(binaries)
+		if output, err := exec.Command("go", "build", "-o", binaries, "./...").CombinedOutput(); err != nil {
+			panic(fmt.Sprintf("cannot build the programs (or set BITPLY_BIN): %v\n%s", err, output))
+		}
+	}
+	m.Run()
+}
+
+type process struct {
+	*exec.Cmd
+	t              *testing.T
+	stdout, stderr bytes.Buffer
+}
+
+// command prepares a program, with a cache and a working folder of its own.
+func command(t *testing.T, input string, words ...string) *process {
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	t.Cleanup(cancel)
+	p := &process{Cmd: exec.CommandContext(ctx, filepath.Join(binaries, words[0]), words[1:]...), t: t}
+	p.Dir = t.TempDir()
+	p.Env = append(os.Environ(), "XDG_CACHE_HOME="+p.Dir, "HOME="+p.Dir)
+	p.Stdin, p.Stdout, p.Stderr = strings.NewReader(input), &p.stdout, &p.stderr
+	return p
+}
+
+func (p *process) start() *process {
+	if err := p.Start(); err != nil {
+		p.t.Fatal(err)
+	}
+	return p
+}
+
+// ends waits for the program, and checks its status and patterns for its two outputs.
+func (p *process) ends(status int, stdout, stderr string) *process {
+	p.t.Helper()
+	if p.Process == nil {
+		p.start()
+	}
+	p.Wait()
+	if p.ProcessState.ExitCode() != status || !regexp.MustCompile("(?s)"+stdout).Match(p.stdout.Bytes()) || !regexp.MustCompile("(?s)"+stderr).Match(p.stderr.Bytes()) {
+		p.t.Errorf("%q: %v, want status %d, %q and %q\nstdout: %s\nstderr: %s", p.Args, p.ProcessState, status, stdout, stderr, &p.stdout, &p.stderr)
+	}
+	return p
+}
+
+func run(t *testing.T, input, line string, more ...string) *process {
+	return command(t, input, append(strings.Fields(line), more...)...)
+}
+
+func TestHelpAndVersion(t *testing.T) {
+	for _, name := range []string{
+		"hex", "hex play", "hex analyze", "hex solve", "hex htp", "arena", "arena report", "arena merge",
+		"dc3", "dc3 play", "dc3 replay", "dc3 analyze", "dc3 connect", "dc3 serve", "dc3 solve", "dc3 perft", "dc3 report",
+	} {
+		run(t, "", name+" -h").ends(0, "^Usage: "+name+".*Examples:\n  .", "^$")
+		run(t, "", name+" -version").ends(0, "^bitply .*CPU: .*Features:", "^$")
+		run(t, "", name+" -nonsense").ends(2, "^$", "^"+name+": .*-nonsense[^\n]*\n$")
+	}
+}

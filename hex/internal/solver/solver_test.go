@@ -1,0 +1,120 @@
+package solver
+
+import (
+	"flag"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"bitply/hex"
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/truth"
+	"bitply/hex/internal/vc"
+)
+
+var thorough = flag.Bool("thorough", false, "solve the 7x7 openings too")
+
+// weakened is the worst position that a proof claims to cover.
+func weakened(size hex.Size, proof Proof) hex.Position {
+	p, winner := hex.NewPosition(size).WithTurn(hex.Player(proof.Turn)), hex.Player(proof.Winner)
+	for cell := range size.Cells().AndNot(proof.Cells).Cells() {
+		if p = p.With(winner.Other(), hex.Cell(cell)); proof.Stones.Has(cell) {
+			p = p.With(winner, hex.Cell(cell))
+		}
+	}
+	return p
+}
+
+func TestProofsAgreeWithBruteForce(t *testing.T) {
+	random, searched := rand.New(rand.NewPCG(1, 1)), 0
+	solvers := []*Solver{New(1, 1<<20, nil), New(2, 1<<10, nil)}
+	for i := 0; i < 200_000 && searched < 400; i++ {
+		p, brute := truth.LatePosition(random, 11+i%6), truth.Brute{}
+		b := board.New(p)
+		r := solvers[i%2].Solve(t.Context(), &b, 0, nil)
+		// Most positions fall to connections alone, which have their own tests.
+		if r.Expanded <= 1 && i%200 > 0 || r.Proof.Cells.Count() > 12 {
+			continue
+		}
+		searched++
+		worst, moverWins := weakened(p.Size(), r.Proof), r.Proof.Winner == r.Proof.Turn
+		if !r.Solved || !r.Proof.covers(&b) || brute.MoverWins(worst) != moverWins || p.Empty().Count() <= 11 && brute.MoverWins(p) != moverWins ||
+			moverWins && !b.Empty.Empty() && brute.MoverWins(worst.After(hex.Cell(r.Proof.Move))) {
+			t.Fatalf("%+v is wrong for %v to move on\n%v", r, p.Turn(), p)
+		}
+	}
+	if searched < 400 {
+		t.Errorf("only %d proofs were tested", searched)
+	}
+}
+
+func TestOpenings(t *testing.T) {
+	for side, rows := range truth.Openings {
+		if side == 7 && !*thorough {
+			continue
+		}
+		size, total := hex.Square(side), time.Duration(0)
+		for i := range side * side {
+			// The second half are the first half turned round, and get two threads.
+			threads, cell, start := 1+2*i/(side*side+1), size.Named(i%side, i/side), time.Now()
+			b := board.New(hex.NewPosition(size).After(cell))
+			r := New(threads, 56<<20, nil).Solve(t.Context(), &b, 0, nil)
+			if threads == 1 {
+				total += time.Since(start)
+			}
+			if !r.Solved || (hex.Player(r.Proof.Winner) == hex.Black) != (rows[i/side][i%side] == 'W') {
+				t.Errorf("%v %s: %+v", size, size.Name(cell), r)
+			}
+		}
+		t.Logf("%v: %v for the distinct openings on one thread", size, total)
+	}
+}
+
+func TestPuzzles(t *testing.T) {
+	for _, puzzle := range truth.Puzzles() {
+		b := board.New(puzzle.Position)
+		r := New(2, 8<<20, nil).Solve(t.Context(), &b, 0, nil)
+		if r.Proof.Winner != r.Proof.Turn || !puzzle.Winning.Has(int(r.Proof.Move)) {
+			t.Errorf("%+v on\n%v", r, puzzle.Position)
+		}
+	}
+}
+
+// Each template is proved without any template, with White to move.
+func TestTemplatesConnect(t *testing.T) {
+	text, err := os.ReadFile("../vc/templates.txt")
+	if os.IsNotExist(err) {
+		t.Skip("needs the source tree")
+	}
+	lines := strings.Split(strings.TrimSpace(string(text)), "\n")[1:]
+	for _, line := range lines {
+		rows := strings.Split(line, "/")
+		size, _ := hex.NewSize(hex.MaxSide, len(rows)+1)
+		stone := hex.CellAt(strings.Index(rows[0], "S"), 1)
+		proof := Proof{Turn: uint8(hex.White)}
+		proof.Stones = proof.Stones.With(int(stone)).With(int(stone) - hex.MaxSide)
+		for i, mark := range strings.Join(rows, "") {
+			if mark == 'o' {
+				proof.Cells = proof.Cells.With(hex.MaxSide + i)
+			}
+		}
+		b := board.New(weakened(size, proof))
+		if r := New(1, 8<<20, vc.NewTemplates("")).Solve(t.Context(), &b, 0, nil); hex.Player(r.Proof.Winner) != hex.Black {
+			t.Errorf("%s does not connect", line)
+		}
+	}
+	if len(lines) == 0 {
+		t.Error("there is no template")
+	}
+}
+
+func BenchmarkSolve7x7(b *testing.B) {
+	var nodes uint64
+	for b.Loop() {
+		position := board.New(hex.NewPosition(hex.Square(7)).After(hex.Square(7).Named(1, 2)))
+		nodes += New(1, 8<<20, nil).Solve(b.Context(), &position, 0, nil).Expanded
+	}
+	b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")
+}

@@ -1,0 +1,102 @@
+// Package truth gives tests independently proved results, and a solver that knows
+// only the rules. Nothing that plays imports it.
+package truth
+
+import (
+	_ "embed"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"bitply/bitboard"
+	"bitply/hex"
+)
+
+//go:embed testdata/positions.tsv
+var positions string
+
+// Puzzle is a position that the mover wins, by any of some moves and no other.
+type Puzzle struct {
+	Position hex.Position
+	Winning  bitboard.Set128
+}
+
+// Puzzles returns won positions on 7x7, 9x9 and 11x11.
+func Puzzles() (puzzles []Puzzle) {
+	for line := range strings.Lines(positions) {
+		if line[0] == '#' {
+			continue
+		}
+		fields := strings.Fields(line)
+		rows := strings.Split(fields[0], "/")
+		p := Puzzle{Position: hex.NewPosition(hex.Square(len(rows))).WithTurn(hex.Player(fields[1][0] - '1'))}
+		for y, row := range rows {
+			for x, mark := range row {
+				if mark != '-' {
+					p.Position = p.Position.With(hex.Player(mark-'1'), hex.CellAt(x, y))
+				}
+			}
+		}
+		for _, move := range fields[2:] {
+			var x, y int
+			if _, err := fmt.Sscanf(move, "%d,%d", &x, &y); err != nil {
+				panic(err)
+			}
+			p.Winning = p.Winning.With(int(hex.CellAt(x-1, y-1)))
+		}
+		puzzles = append(puzzles, p)
+	}
+	return puzzles
+}
+
+// Openings has a W where Black wins by opening, in HTP's rows and columns. These
+// are the answers of Benzene's regression tests.
+var Openings = map[int][]string{
+	6: {".....W", ".WWWWW", "WWWWWW", "WWWWWW", "WWWWW.", "W....."},
+	7: {"......W", "..W.WWW", ".WWWWW.", "WWWWWWW", ".WWWWW.", "WWW.W..", "W......"},
+}
+
+// Brute solves positions by trying every move.
+type Brute map[hex.Position]bool
+
+// MoverWins reports whether the side to move wins.
+func (b Brute) MoverWins(p hex.Position) bool {
+	wins, known := b[p]
+	if known {
+		return wins
+	}
+	if winner, over := p.Winner(); over {
+		return winner == p.Turn()
+	}
+	for cell := range p.Empty().Cells() {
+		if wins = !b.MoverWins(p.After(hex.Cell(cell))); wins {
+			break
+		}
+	}
+	b[p] = wins
+	return wins
+}
+
+// LatePosition returns a position of any size with at most that many empty cells.
+// It avoids wins in one for as long as it can, so that the game is still close.
+func LatePosition(random *rand.Rand, empty int) hex.Position {
+	for {
+		largest := []int{4, 6, hex.MaxSide}[random.IntN(3)]
+		size, _ := hex.NewSize(1+random.IntN(largest), 1+random.IntN(largest))
+		p := hex.NewPosition(size).WithTurn(hex.Player(random.IntN(2)))
+		cells := slices.Collect(size.Cells().Cells())
+		random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
+		for _, cell := range cells {
+			for player, tries := hex.Player(random.IntN(2)), 0; tries < 2 && p.Empty().Count() > empty; player, tries = player.Other(), tries+1 {
+				if next := p.With(player, hex.Cell(cell)); !next.Joined(player) && next.WinningCells(player).Empty() {
+					p = next
+					break
+				}
+			}
+		}
+		if p.Empty().Count() <= empty && (size.Cells().Count() > 6 || random.IntN(8) == 0) {
+			return p
+		}
+	}
+}
