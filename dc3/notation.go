@@ -63,7 +63,7 @@ func ParsePosition(text string, turn Color) (Position, error) {
 
 	var pieces [2]bitboard.Set64
 	for y, row := range rows {
-		cells, err := splitCells(row.text, y+1, numbered, width)
+		cells, err := splitCells(row.text, y+1, numbered, board)
 		if err != nil {
 			return Position{}, fmt.Errorf("line %d: %w", row.line, err)
 		}
@@ -119,7 +119,8 @@ func boardWithRows(rows int) (Board, error) {
 	return Small, fmt.Errorf("the board has %d rows; a 5x4 board has 4 and a 7x6 board has 6", rows)
 }
 
-func splitCells(row string, number int, numbered bool, width int) ([]string, error) {
+func splitCells(row string, number int, numbered bool, board Board) ([]string, error) {
+	width := board.Grid().Width()
 	if numbered {
 		rest, found := strings.CutPrefix(strings.TrimLeftFunc(row, unicode.IsSpace), strconv.Itoa(number))
 		if !found {
@@ -141,7 +142,7 @@ func splitCells(row string, number int, numbered bool, width int) ([]string, err
 		cells = cells[1:]
 	}
 	if len(cells) != width {
-		return nil, fmt.Errorf("row %d has %d squares, but this board has %d in a row", number, len(cells), width)
+		return nil, fmt.Errorf("row %d has %d squares, but a board of %d rows has %d in each", number, len(cells), board.Grid().Height(), width)
 	}
 	return cells, nil
 }

@@ -74,7 +74,7 @@ func readHeader(line []byte) (*Match, error) {
 	switch {
 	case h.Format != formatName:
 		return nil, errors.New("this is not the header of a match file")
-	case h.Version != formatVersion:
+	case h.Version != formatVersion && (h.Version > 0 || err == nil):
 		return nil, fmt.Errorf("the match file has format version %d, and this program reads version %d", h.Version, formatVersion)
 	case err != nil:
 		return nil, err

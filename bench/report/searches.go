@@ -53,6 +53,7 @@ func (v variant) measure(ctx context.Context, board dc3.Board, limit time.Durati
 		return curve{}, err
 	}
 	defer e.Close()
+	e.Forget() // touches the table, so that page faults are not timed
 	c, game := curve{name: v.name}, dc3.NewGame(board.Start())
 	record := func(a engine.Analysis) { c.costs = append(c.costs, cost{a.Nodes, a.Elapsed}) }
 	if v.options.Algorithm == search.Full {

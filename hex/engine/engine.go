@@ -178,8 +178,8 @@ func (t *turn) answer(cells bitboard.Set128, score search.Score, source string) 
 	return a
 }
 
-// searchAllowed handles a ban. No move can be left out for the sake of a better
-// one, since that might be banned.
+// searchAllowed handles a ban. The solver and the must-play region leave moves out
+// for the sake of better ones, which might be banned.
 func (t *turn) searchAllowed(ctx context.Context) Analysis {
 	choices := t.allowed.And(t.board.Empty)
 	if choices.Empty() {
@@ -216,9 +216,12 @@ const forcedDepth = 3
 func (t *turn) searched(r search.Result) Analysis {
 	a := t.answer(bitboard.Cell128(int(r.Move)), r.Score, "search")
 	a.Depth, a.Nodes = r.Depth, a.Nodes+r.Nodes
-	if r.Score.IsWin() {
+	switch {
+	case r.Score.IsWin():
 		a.Score = t.proof(t.position.Turn())
-	} else if r.Score.IsLoss() {
+	case r.Score.IsLoss() && t.allowed != t.position.Empty():
+		a.Score = -search.MaxGuess // under a ban, a filled-in cell might yet win
+	case r.Score.IsLoss():
 		a.Score = t.proof(t.position.Turn().Other())
 	}
 	for _, m := range r.PV[1:] {

@@ -113,7 +113,9 @@ func (g Game) Entrant(p contest.Player) (contest.Entrant, error) {
 		seeded.Seed = seed
 		var err error
 		s.limits = engine.Limits{Time: p.ThinkingTime(), Depth: p.Depth, Nodes: uint64(p.Nodes)}
-		s.engine, err = engine.New(seeded)
+		if s.engine, err = engine.New(seeded); err == nil {
+			s.engine.Forget() // touches the table, so that page faults are not on the clock
+		}
 		return s, err
 	}, nil
 }
@@ -121,7 +123,7 @@ func (g Game) Entrant(p contest.Player) (contest.Entrant, error) {
 // engineOptions gives a tablebase only on request, and then insists on it, so
 // that a match means the same on every machine.
 func (g Game) engineOptions(p contest.Player) (options engine.Options, err error) {
-	options.Search = search.Options{Threads: p.Threads, HashMB: 16}
+	options.Search = search.Options{Threads: p.Threads, HashMB: 8}
 	for _, option := range p.Options {
 		if name, dir, _ := strings.Cut(option, "="); name == "tablebase" {
 			options.Tablebases = tablebase.NewLibrary(dir, func(cause error) { err = cause })
