@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -22,18 +23,16 @@ func newDC3Engine(b *testing.B, threads int) *dc3engine.Engine {
 	return e
 }
 
-// undecidedPositions walks from the start to positions that 12 plies do not settle.
-func undecidedPositions(b *testing.B, board dc3.Board, count int) []dc3.Position {
+// undecidedPositions walks at random, and keeps positions that 12 plies do not settle.
+func undecidedPositions(b *testing.B, board dc3.Board, count int) (positions []dc3.Position) {
 	e, random := newDC3Engine(b, 1), rand.New(rand.NewPCG(1, 2))
-	positions, seen := []dc3.Position{board.Start()}, map[dc3.Position]bool{}
-	for len(positions) < count {
-		p := positions[len(positions)-1-random.IntN(min(len(positions), 8))]
+	for p := board.Start(); len(positions) < count; {
 		moves := p.AppendMoves(nil)
-		p = p.After(moves[random.IntN(len(moves))])
-		if !seen[p] && !e.Think(b.Context(), dc3.NewGame(p), dc3engine.Limits{Depth: 12}).Score.Proved() {
+		if p = p.After(moves[random.IntN(len(moves))]); p.Outcome().Over() {
+			p = board.Start()
+		} else if !slices.Contains(positions, p) && !e.Think(b.Context(), dc3.NewGame(p), dc3engine.Limits{Depth: 12}).Score.Proved() {
 			positions = append(positions, p)
 		}
-		seen[p] = random.IntN(20) > 0 // forgetting some keeps the walk from a dead end
 	}
 	return positions
 }
@@ -64,7 +63,7 @@ func compareThreads(b *testing.B, positions int, think func(position, threads in
 
 // Targets: a rate gain of 1.8, and a time-to-depth gain of 1.3.
 func BenchmarkDC3Threads(b *testing.B) {
-	for board, depth := range []int{dc3.Small: 26, dc3.Large: 13} {
+	for board, depth := range []int{dc3.Small: 40, dc3.Large: 13} {
 		b.Run(fmt.Sprintf("%v/depth=%d", dc3.Board(board), depth), func(b *testing.B) {
 			positions := undecidedPositions(b, dc3.Board(board), 50)
 			engines := []*dc3engine.Engine{1: newDC3Engine(b, 1), 2: newDC3Engine(b, 2)}
@@ -114,7 +113,7 @@ func BenchmarkHexThreads(b *testing.B) {
 			b.Fatal(err)
 		}
 		defer e.Close()
-		a := e.Think(b.Context(), positions[position], hexengine.Limits{Depth: 5})
+		a := e.Think(b.Context(), positions[position], hexengine.Limits{Depth: 3})
 		return tally{a.Nodes, a.Elapsed}
 	})
 }

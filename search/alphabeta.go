@@ -13,13 +13,24 @@ func (w *worker) node(ply, depth int, alpha, beta Score, key uint64) (Score, int
 			return Draw, independent
 		}
 		if start := w.seen.cycleStart(ply, key); start != independent {
-			return Draw, start
+			return w.cycle(ply, depth, alpha, beta, key, start)
 		}
 	}
 	if depth <= 0 || ply >= MaxPly {
 		return w.game.Evaluate(ply).later(ply), independent
 	}
 	return w.interior(ply, depth, alpha, beta, key)
+}
+
+// cycle scores a position that is already on the path, without searching it again.
+// An earlier iteration's entry is better than a draw, which would keep all the
+// positions since start out of the table.
+func (w *worker) cycle(ply, depth int, alpha, beta Score, key uint64, start int) (Score, int) {
+	e := w.table.probe(key ^ w.salt)
+	if score := e.score().later(ply); (score >= beta || score <= alpha) && settles(e, score, depth, beta) {
+		return score, independent
+	}
+	return Draw, start
 }
 
 // interior is node for a position that is not a leaf. It is a function of its
@@ -107,7 +118,14 @@ func (w *worker) frontier(ply int, moves []Candidate, alpha, beta Score) (best S
 	}
 	best, restsOn = -infinity, independent
 	for _, c := range moves {
-		score, childRestsOn := w.node(ply+1, 0, -beta, -alpha, w.game.Play(ply, c.Move()))
+		var score Score
+		childRestsOn := independent
+		if key := w.game.Play(ply, c.Move()); w.seen.suspects(key) {
+			score, childRestsOn = w.node(ply+1, 0, -beta, -alpha, key)
+		} else { // what node would do, without the call
+			w.nodes++
+			score = w.game.Evaluate(ply + 1).later(ply + 1)
+		}
 		if -score >= beta {
 			w.order.killer[ply] = c.Move()
 			return -score, childRestsOn
@@ -115,7 +133,7 @@ func (w *worker) frontier(ply int, moves []Candidate, alpha, beta Score) (best S
 		best, restsOn = max(best, -score), min(restsOn, childRestsOn)
 		if best > alpha {
 			alpha = best
-			w.lines[ply].set(c.Move(), &w.lines[ply+1])
+			w.lines[ply].moves[0], w.lines[ply].length = c.Move(), 1
 		}
 	}
 	return best, restsOn

@@ -8,9 +8,10 @@ import "slices"
 // it. That holds on every path, so it may enter the table, but only for searches
 // with the same twice-seen positions: their hash salts every table key.
 //
-// A position that recurs on the search's own path is cut off as a draw, since
-// a shortest win never repeats. That holds for this path only, so a score that
-// rests on it stays out of the table until the search is back at the position
+// A position that recurs on the search's own path is cut off: by the table if
+// that can answer, and otherwise as a draw, since a shortest win never repeats.
+// That draw holds for this path only, so a score that rests on it
+// stays out of the table until the search is back at the position
 // that recurred.
 
 // independent marks a score that rests on no position of the path.

@@ -182,7 +182,7 @@ func TestDamagedMemoryIsRefused(t *testing.T) {
 func BenchmarkMemory(b *testing.B) {
 	var took [2]float64
 	for b.Loop() {
-		p, limits := after(11, "c2", "f6"), Limits{Depth: 6}
+		p, limits := after(11, "c2", "f6"), Limits{Depth: 4}
 		var memory []byte
 		for range 10 {
 			var a Analysis

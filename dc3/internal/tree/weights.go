@@ -15,7 +15,7 @@ const classStride = 7
 type Weights struct {
 	Square  [3 * classStride]int // by distance from the nearest row and column edge
 	Pair    [6 * classStride]int // by the rows and columns between two pieces
-	Contact [6]int               // in the order that contacts returns them
+	Contact [6]int               // threats, empty thirds and room to move: the mover's, then the opponent's
 	Tempo   int
 	// Contempt counts for the side that is searching, which makes it play on
 	// rather than repeat.
@@ -56,14 +56,6 @@ func pairClass(grid *bitboard.SquareGrid, a, b int) int {
 	return max(dy, -dy)*classStride + max(dx, -dx)
 }
 
-// contacts counts how the sides get in each other's way: threats that must be
-// or stay blocked, empty squares that would complete a line, and room to move.
-func contacts(own, other *shape, free bitboard.Set64) (ownPins, otherPins, ownThirds, otherThirds, ownRoom, otherRoom int) {
-	return own.wins.Count(), other.wins.Count(),
-		(own.thirds & free).Count(), (other.thirds & free).Count(),
-		(own.around & free).Count(), (other.around & free).Count()
-}
-
 // Features returns how many times each weight counts in a position's evaluation.
 func Features(p dc3.Position) Weights {
 	t, grid := Naive.tables[p.Board()](), p.Board().Grid()
@@ -78,8 +70,10 @@ func Features(p dc3.Position) Weights {
 			}
 		}
 	}
-	c := &f.Contact
-	c[0], c[1], c[2], c[3], c[4], c[5] = contacts(&shapes[0], &shapes[1], t.free(&shapes[0], &shapes[1]))
+	free := t.free(&shapes[0], &shapes[1])
+	for side, s := range shapes {
+		f.Contact[side], f.Contact[2+side], f.Contact[4+side] = s.wins.Count(), (s.thirds & free).Count(), (s.around & free).Count()
+	}
 	return f
 }
 
