@@ -16,7 +16,7 @@ import (
 var reportCommand = cli.Command{
 	Name:     "report",
 	Summary:  "Rerun the assignment's experiments, and write their tables and plots.",
-	Details:  "The defaults take about ten minutes on two cores.",
+	Details:  "The defaults take about four minutes on two cores.",
 	Examples: []string{"dc3 report", "dc3 report -out quick -limit 200ms -games 20"},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		r := report.Report{Machine: fmt.Sprintf("%s, %d cores, %s", cli.CPU(), runtime.GOMAXPROCS(0), runtime.Version())}
