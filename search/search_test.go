@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -128,7 +129,7 @@ func TestOneThreadIsReproducible(t *testing.T) {
 		first := s.Search(t.Context(), endless(), limits)
 		s.Clear()
 		slow := endless()
-		slow.onPlay = func() { time.Now() } // the clock must not matter
+		slow.onPlay = runtime.Gosched // the clock must not matter
 		second := s.Search(t.Context(), slow, limits)
 		if second.Elapsed = first.Elapsed; !reflect.DeepEqual(first, second) {
 			t.Errorf("%+v, then %+v", first, second)

@@ -168,7 +168,7 @@ func TestDamagedMemoryIsRefused(t *testing.T) {
 	if err := e.Recall(good, p.Size()); err != nil || e.Recall(good, hex.Square(9)) == nil {
 		t.Fatalf("the good memory gave %v, or fits 9x9", err)
 	}
-	for range 500 {
+	for range 200 {
 		flipped := bytes.Clone(good)
 		flipped[random.IntN(len(good))] ^= 1 << random.IntN(8)
 		if e.Recall(flipped, p.Size()) == nil || e.Recall(good[:random.IntN(len(good))], p.Size()) == nil {

@@ -29,8 +29,12 @@ func weakened(size hex.Size, proof Proof) hex.Position {
 
 func TestProofsAgreeWithBruteForce(t *testing.T) {
 	random, searched := rand.New(rand.NewPCG(1, 1)), 0
+	wanted := 400
+	if testing.Short() {
+		wanted = 30
+	}
 	solvers := []*Solver{New(1, 1<<20, nil), New(2, 1<<10, nil)}
-	for i := 0; i < 200_000 && searched < 400; i++ {
+	for i := 0; i < 200_000 && searched < wanted; i++ {
 		p, brute := truth.LatePosition(random, 11+i%6), truth.Brute{}
 		b := board.New(p)
 		r := solvers[i%2].Solve(t.Context(), &b, 0, nil)
@@ -45,7 +49,7 @@ func TestProofsAgreeWithBruteForce(t *testing.T) {
 			t.Fatalf("%+v is wrong for %v to move on\n%v", r, p.Turn(), p)
 		}
 	}
-	if searched < 400 {
+	if searched < wanted {
 		t.Errorf("only %d proofs were tested", searched)
 	}
 }
@@ -57,6 +61,9 @@ func TestOpenings(t *testing.T) {
 		}
 		size, total := hex.Square(side), time.Duration(0)
 		for i := range side * side {
+			if testing.Short() && i < 2*side*side/3 {
+				continue
+			}
 			// The second half are the first half turned round, and get two threads.
 			threads, cell, start := 1+2*i/(side*side+1), size.Named(i%side, i/side), time.Now()
 			b := board.New(hex.NewPosition(size).After(cell))
@@ -73,7 +80,10 @@ func TestOpenings(t *testing.T) {
 }
 
 func TestPuzzles(t *testing.T) {
-	for _, puzzle := range truth.Puzzles() {
+	for i, puzzle := range truth.Puzzles() {
+		if testing.Short() && i%8 > 0 {
+			continue
+		}
 		b := board.New(puzzle.Position)
 		r := New(2, 8<<20, nil).Solve(t.Context(), &b, 0, nil)
 		if r.Proof.Winner != r.Proof.Turn || !puzzle.Winning.Has(int(r.Proof.Move)) {
