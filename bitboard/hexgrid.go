@@ -43,6 +43,23 @@ func HexGrow(s Set128) Set128 {
 	}
 }
 
+// HexTouches returns the cells with at least one neighbour in s, and those with
+// at least two. The caller masks the results with its board.
+func HexTouches(s Set128) (once, twice Set128) {
+	east := Set128{s.Lo << 1 &^ firstLo, (s.Hi<<1 | s.Lo>>63) &^ firstHi}
+	west := Set128{(s.Lo>>1 | s.Hi<<63) &^ lastLo, s.Hi >> 1 &^ lastHi}
+	above, below := rowDown(s.Or(east)), rowUp(s.Or(west))
+	beside := east.Or(west)
+	twice = east.And(west).Or(rowDown(s.And(east))).Or(rowUp(s.And(west)))
+	twice = twice.Or(above.And(below)).Or(beside.And(above.Or(below)))
+	return beside.Or(above).Or(below), twice
+}
+
+func rowDown(s Set128) Set128 {
+	return Set128{s.Lo << HexStride, s.Hi<<HexStride | s.Lo>>(64-HexStride)}
+}
+func rowUp(s Set128) Set128 { return Set128{s.Lo>>HexStride | s.Hi<<(64-HexStride), s.Hi >> HexStride} }
+
 // HexFlood returns the cells of within that are joined to seed through within.
 func HexFlood(seed, within Set128) Set128 {
 	reached, _ := flood(seed, within, Set128{})

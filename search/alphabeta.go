@@ -58,6 +58,13 @@ func (w *worker) interior(ply, depth int, alpha, beta Score, key uint64) (Score,
 		}
 	}
 
+	left := depth
+	if w.selective {
+		var guess Score
+		if left, guess = w.deserved(ply, depth, alpha, beta); left <= 0 {
+			return guess, independent
+		}
+	}
 	count, proved := w.game.Moves(ply, &w.lists[ply])
 	if count == 0 {
 		return proved.later(ply), independent
@@ -66,14 +73,22 @@ func (w *worker) interior(ply, depth int, alpha, beta Score, key uint64) (Score,
 	if depth == 1 && !useTable {
 		return w.frontier(ply, moves, alpha, beta)
 	}
-	if w.orders && count > 1 {
-		w.order.rank(moves, ply, tableMove)
-	}
 
 	if w.cutsCycles {
 		w.seen.enter(ply, key)
 	}
-	best, move, restsOn := w.children(ply, depth, moves, alpha, beta)
+	var best Score
+	var move Move
+	var restsOn int
+	if w.selective {
+		moveToFront(moves, tableMove)
+		best, move, restsOn = w.likelyChildren(ply, left, moves, alpha, beta)
+	} else {
+		if w.orders && count > 1 {
+			w.order.rank(moves, ply, tableMove)
+		}
+		best, move, restsOn = w.children(ply, depth, moves, alpha, beta)
+	}
 	if w.cutsCycles {
 		w.seen.leave(key)
 	}
@@ -147,14 +162,10 @@ func (w *worker) children(ply, depth int, items []Candidate, alpha, beta Score) 
 
 	for i := 0; i < len(items); {
 		// After a few moves without a cut-off there is seldom one, so order matters little.
-		if w.orders && i < fresh && (i < depth || depth > 4 || w.selective) {
+		if w.orders && i < fresh && (i < depth || depth > 4) {
 			promoteBest(items[i:fresh])
 		}
 		c := items[i]
-		if c.reduction() >= depth && !best.IsLoss() {
-			i++
-			continue
-		}
 		key := w.game.Play(ply, c.Move())
 
 		var score Score
@@ -164,14 +175,14 @@ func (w *worker) children(ply, depth int, items []Candidate, alpha, beta Score) 
 			score, childRestsOn = w.node(ply+1, depth-1, -beta, -alpha, key)
 			score = -score
 		case !shares:
-			score, childRestsOn = w.scout(ply, depth, alpha, beta, key, c.reduction())
+			score, childRestsOn = w.scout(ply, depth, alpha, beta, key)
 		case i < fresh && w.busy.has(key):
 			fresh--
 			items[i], items[fresh] = items[fresh], c
 			continue
 		default:
 			w.busy.add(key)
-			score, childRestsOn = w.scout(ply, depth, alpha, beta, key, c.reduction())
+			score, childRestsOn = w.scout(ply, depth, alpha, beta, key)
 			w.busy.remove(key)
 		}
 		if w.halted {
@@ -201,14 +212,8 @@ func (w *worker) children(ply, depth int, items []Candidate, alpha, beta Score) 
 
 // scout scores a later move, already played: first cheaply, to show that it is
 // no better than alpha, and in full only if that fails.
-func (w *worker) scout(ply, depth int, alpha, beta Score, key uint64, reduction int) (Score, int) {
-	if reduction &^= 1; reduction >= depth {
-		reduction = (depth - 1) &^ 1
-	}
-	score, restsOn := w.node(ply+1, depth-1-reduction, -alpha-1, -alpha, key)
-	if -score > alpha && reduction > 0 && !w.halted {
-		score, restsOn = w.node(ply+1, depth-1, -alpha-1, -alpha, key)
-	}
+func (w *worker) scout(ply, depth int, alpha, beta Score, key uint64) (Score, int) {
+	score, restsOn := w.node(ply+1, depth-1, -alpha-1, -alpha, key)
 	if -score > alpha && -score < beta && !w.halted {
 		score, restsOn = w.node(ply+1, depth-1, -beta, -alpha, key)
 	}

@@ -16,6 +16,7 @@ type worker struct {
 
 	tableDepth int
 	shareDepth int
+	alone      bool
 	orders     bool
 	selective  bool
 	cutsCycles bool
@@ -53,10 +54,10 @@ func (w *worker) prepare(j *job, game Game, s *Searcher, threads int) {
 	if s.options.Without&Table != 0 {
 		w.tableDepth = math.MaxInt
 	}
-	if threads == 1 {
+	if w.alone = threads == 1; w.alone {
 		w.shareDepth = math.MaxInt
 	} else if j.root.Selective {
-		w.shareDepth = 2 // such games have few, costly nodes
+		w.shareDepth = 1 // such games have few, costly nodes
 	}
 	w.selective = j.root.Selective
 	w.orders = s.options.Without&Ordering == 0
@@ -98,25 +99,25 @@ func (w *worker) root(moves []Candidate) Score {
 	if w.orders {
 		moveToFront(moves, w.job.bestMove())
 	}
-	best := -infinity
+	best, e := -infinity, newEffort(w.depth, moves)
 	queue := slices.Clone(moves)
 	for i := 0; i < len(queue); i++ {
 		c := queue[i]
-		if c.reduction() >= w.depth && !best.IsLoss() {
+		if i > 0 && e.skips(c, best) {
 			continue
 		}
 		key := w.game.Play(0, c.Move())
 		var score Score
 		switch {
 		case i == 0:
-			score, _ = w.node(1, w.depth-1, -infinity, infinity, key)
+			score, _ = w.node(1, e.full(), -infinity, infinity, key)
 			score = -score
 		case i < len(moves) && w.depth >= w.shareDepth && w.busy.has(key):
 			queue = append(queue, c)
 			continue
 		default:
 			w.busy.add(key)
-			score, _ = w.scout(0, w.depth, best, infinity, key, c.reduction())
+			score, _ = w.scoutCharged(0, e, c, best, infinity, key)
 			w.busy.remove(key)
 		}
 		if w.halted || w.nodes >= w.nextPoll && w.poll() {

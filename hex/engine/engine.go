@@ -12,19 +12,22 @@ import (
 	"bitply/hex"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/book"
-	"bitply/hex/internal/circuit"
+	"bitply/hex/internal/neural"
 	"bitply/hex/internal/solver"
 	"bitply/hex/internal/tree"
+	"bitply/hex/internal/vc"
 	"bitply/search"
 )
 
 // Options configures an Engine. The zero value is the strongest.
 type Options struct {
-	// Search.HashMB is shared between the search's table and the solver's.
+	// Search.HashMB is shared between the search's table, its evaluations and the solver.
 	Search search.Options
 	Level  Level
 	NoBook bool
-	Seed   uint64 // decides the random moves of low levels
+	// Network names a file to evaluate with, in place of the built-in network.
+	Network string
+	Seed    uint64 // decides the random moves of low levels
 }
 
 // Limits bounds the thought for one move; a zero field sets no limit.
@@ -69,7 +72,7 @@ type Engine struct {
 	options   Options
 	searcher  *search.Searcher
 	knowledge tree.Knowledge
-	survey    *circuit.Survey
+	survey    *vc.Survey
 	random    *rand.Rand
 	// expected is the line of the last search, from the position expectedFrom.
 	expected     []hex.Cell
@@ -78,6 +81,13 @@ type Engine struct {
 
 // New returns an Engine. Close it to free its table.
 func New(options Options) (*Engine, error) {
+	network := neural.BuiltIn()
+	if options.Network != "" {
+		var err error
+		if network, err = neural.Load(options.Network); err != nil {
+			return nil, err
+		}
+	}
 	// The search's nodes are slow, so a small table holds them all.
 	own := options.Search
 	megabytes := cmp.Or(own.HashMB, search.DefaultHashMB)
@@ -87,8 +97,8 @@ func New(options Options) (*Engine, error) {
 		return nil, err
 	}
 	return &Engine{
-		options: options, searcher: searcher, survey: new(circuit.Survey), random: rand.New(rand.NewPCG(options.Seed, 0)),
-		knowledge: tree.Knowledge{Cache: new(tree.Cache), Weights: &circuit.Fitted, Solver: solver.New(searcher.Threads(), megabytes<<20/8*7, nil)},
+		options: options, searcher: searcher, survey: new(vc.Survey), random: rand.New(rand.NewPCG(options.Seed, 0)),
+		knowledge: tree.Knowledge{Cache: tree.NewCache(megabytes << 20 / 8 * 3), Network: network, Solver: solver.New(searcher.Threads(), megabytes<<20/2, nil), Tuning: tree.Tuned},
 	}, nil
 }
 

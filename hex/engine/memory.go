@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"slices"
@@ -24,8 +23,9 @@ const (
 	// MaxMemoryBytes is the most that Remember returns, and that Recall reads.
 	MaxMemoryBytes = 2 << 20
 
-	maxProofs     = 4096 // of 39 bytes
-	maxAppraisals = 8192 // of up to 172 bytes
+	maxProofs      = 4096 // of 39 bytes
+	maxAppraisals  = 16384
+	appraisalBytes = 68 + 2*tree.RankedMoves // at most
 )
 
 var order = binary.LittleEndian
@@ -58,17 +58,17 @@ func (e *Engine) Remember() []byte {
 		data = append(order.AppendUint32(appendSets(data, p.Stones, p.Cells), p.Work), p.Move, p.Winner, p.Turn)
 	}
 
-	appraisals := e.knowledge.Cache.Including([2]bitboard.Set128{now.Stones(hex.Black), now.Stones(hex.White)})
-	if len(appraisals) > maxAppraisals { // those with the fewest stones are the likeliest to recur
-		slices.SortFunc(appraisals, func(a, b *tree.Appraisal) int {
-			return cmp.Compare(a.Stones[0].Or(a.Stones[1]).Count(), b.Stones[0].Or(b.Stones[1]).Count())
-		})
-		appraisals = appraisals[:maxAppraisals]
-	}
-	data = order.AppendUint32(data, uint32(len(appraisals)))
+	appraisals := e.knowledge.Cache.Including([2]bitboard.Set128{now.Stones(hex.Black), now.Stones(hex.White)}, maxAppraisals)
+	data = order.AppendUint32(order.AppendUint32(data, e.knowledge.Network.Checksum), uint32(len(appraisals)))
+	data = slices.Grow(data, len(appraisals)*appraisalBytes+8)
 	for _, a := range appraisals {
-		data = order.AppendUint64(order.AppendUint64(appendSets(data, a.Stones[:]...), a.Key), e.searcher.Export(a.Key))
-		data = append(append(order.AppendUint16(data, uint16(a.Score)), byte(len(a.Moves))), a.Moves...)
+		data = order.AppendUint64(order.AppendUint64(appendSets(data, a.Stones[0], a.Stones[1], a.Moves), a.Key), e.searcher.Export(a.Key))
+		surveyed := byte(0)
+		if a.Surveyed {
+			surveyed = 1
+		}
+		data = append(order.AppendUint16(data, uint16(a.Score)), surveyed, a.Ranks)
+		data = append(append(data, a.Ranked[:a.Ranks]...), a.Charges[:a.Ranks]...)
 	}
 	return order.AppendUint64(data, xxhash.Sum64(data))
 }
@@ -137,13 +137,11 @@ func (e *Engine) Recall(data []byte, size hex.Size) error {
 		proofs = append(proofs, solver.Proof{Stones: c.set(), Cells: c.set(), Work: c.uint32(), Move: c.byte() & 127, Winner: c.byte() & 1, Turn: c.byte() & 1,
 			Width: uint8(size.Width()), Height: uint8(size.Height())})
 	}
-	var appraisals []*tree.Appraisal
-	var words []uint64
-	for left := c.uint32(); left > 0 && c.sound; left-- {
-		a := &tree.Appraisal{Stones: [2]bitboard.Set128{c.set(), c.set()}, Key: c.uint64()}
-		words, appraisals = append(words, c.uint64()), append(appraisals, a)
-		a.Score = search.Score(int16(order.Uint16(c.take(2))))
-		a.Moves = c.cells(size.Cells().AndNot(a.Stones[0].Or(a.Stones[1])))
+	network, count := c.uint32(), c.uint32()
+	appraisals := make([]tree.Appraisal, min(count, maxAppraisals))
+	words := make([]uint64, len(appraisals))
+	for i := range appraisals {
+		words[i] = c.appraisal(&appraisals[i], size)
 	}
 	if !c.sound || len(c.data) > 0 {
 		return errors.New("its contents disagree with its counts")
@@ -151,9 +149,23 @@ func (e *Engine) Recall(data []byte, size hex.Size) error {
 
 	e.expected, e.expectedFrom = expected, from
 	e.knowledge.Solver.Learn(size, proofs)
-	for i, a := range appraisals {
-		e.knowledge.Cache.Add(a)
-		e.searcher.Import(a.Key, words[i])
+	if network != e.knowledge.Network.Checksum {
+		return nil // another network's scores would not compare with this one's
+	}
+	for i := range appraisals {
+		e.knowledge.Cache.Add(&appraisals[i])
+		e.searcher.Import(appraisals[i].Key, words[i])
 	}
 	return nil
+}
+
+// appraisal reads one into a, and returns its entry for the search's table.
+func (c *cursor) appraisal(a *tree.Appraisal, size hex.Size) (word uint64) {
+	a.Stones, a.Moves, a.Key, word = [2]bitboard.Set128{c.set(), c.set()}, c.set(), c.uint64(), c.uint64()
+	a.Score, a.Surveyed = int16(order.Uint16(c.take(2))), c.byte() != 0
+	ranked := c.cells(a.Moves)
+	a.Ranks = uint8(copy(a.Ranked[:], ranked))
+	copy(a.Charges[:], c.take(len(ranked)))
+	c.sound = c.sound && a.Moves.Within(size.Cells().AndNot(a.Stones[0].Or(a.Stones[1]))) && a.Moves.Empty() == search.Score(a.Score).Proved()
+	return word
 }

@@ -7,7 +7,7 @@ import (
 	"bitply/bitboard"
 	"bitply/hex"
 	"bitply/hex/internal/board"
-	"bitply/hex/internal/circuit"
+	"bitply/hex/internal/neural"
 )
 
 // solverShare is the part of a turn that goes to the solver. It solves most boards
@@ -70,7 +70,7 @@ func (t *turn) threats() bitboard.Set128 {
 }
 
 // mostUrgent returns one allowed cell without looking ahead: a block, or else
-// where the most current flows on the board as it stands.
+// the network's choice on the board as it stands.
 func (t *turn) mostUrgent() bitboard.Set128 {
 	if threats := t.threats(); !threats.Empty() {
 		return threats
@@ -83,8 +83,11 @@ func (t *turn) mostUrgent() bitboard.Set128 {
 			cells = cells.And(narrower)
 		}
 	}
-	s.Measure(&plain, &circuit.Fitted)
-	return bitboard.Cell128(int(s.Ranked(nil, cells)[0]))
+	var j neural.Judgement
+	neural.NewEvaluator(t.knowledge.Network).Judge(&plain, &j)
+	best := []uint8{uint8(cells.First())}
+	j.Rank(best, cells.And(j.Moves))
+	return bitboard.Cell128(int(best[0]))
 }
 
 // hardestToAnswer picks, in a lost position, the move whose refutation takes the

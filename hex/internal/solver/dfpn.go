@@ -3,7 +3,8 @@ package solver
 import (
 	"bitply/hex"
 	"bitply/hex/internal/board"
-	"bitply/hex/internal/circuit"
+	"bitply/hex/internal/neural"
+	"bitply/hex/internal/vc"
 )
 
 const (
@@ -15,9 +16,11 @@ const (
 // thread is one thread's depth-first proof-number search.
 type thread struct {
 	*run
-	survey circuit.Survey
-	frames [hex.MaxSide*hex.MaxSide + 1]frame // by depth
-	epoch  uint32                             // run.strandings, as of the last start from the root
+	survey    vc.Survey
+	evaluator *neural.Evaluator
+	judgement neural.Judgement
+	frames    [hex.MaxSide*hex.MaxSide + 1]frame // by depth
+	epoch     uint32                             // run.strandings, as of the last start from the root
 }
 
 // visit works on a position until it is solved or one of its numbers reaches its
@@ -67,18 +70,17 @@ func (t *thread) expand(b *board.Board) node {
 	t.expanded.Add(1)
 	s := &t.survey
 	switch s.Connect(b) {
-	case circuit.Won:
+	case vc.Won:
 		return settled(b, b.Turn, s.Own.Threat.Carrier, uint8(s.Own.Threat.Key), 1)
-	case circuit.Lost:
+	case vc.Lost:
 		return settled(b, b.Turn.Other(), withKillers(b, s.Other.Threat.Carrier, s.Other.Threat.MustPlay), 0, 1)
 	}
 	n := node{key: b.Key(), mustPlay: s.Other.Threat.MustPlay, cells: s.Other.Threat.Carrier, proof: unit, work: 1}
 	n.disproof = unit * uint32(focus(s.Moves.Count()))
 	if s.Moves.Count() > 1 {
-		s.Measure(b, &circuit.Fitted)
+		t.evaluator.Judge(b, &t.judgement)
 	}
-	var buffer [128]uint8
-	n.ranks = uint8(copy(n.ranked[:], s.Ranked(buffer[:0], s.Moves)))
+	n.ranks = uint8(t.judgement.Rank(n.ranked[:], s.Moves))
 	return n
 }
 

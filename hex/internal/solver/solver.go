@@ -13,6 +13,7 @@ import (
 
 	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/neural"
 	"bitply/hex/internal/vc"
 )
 
@@ -30,7 +31,7 @@ type Solver struct {
 func New(threads, bytes int, templates *vc.Templates) *Solver {
 	s := &Solver{store: newStore(bytes)}
 	for range threads {
-		t := new(thread)
+		t := &thread{evaluator: neural.NewEvaluator(neural.BuiltIn())}
 		t.survey.Own.Templates, t.survey.Other.Templates = templates, templates
 		s.threads = append(s.threads, t)
 	}

@@ -1,0 +1,133 @@
+package neural
+
+import (
+	"math"
+
+	"bitply/bitboard"
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/planes"
+)
+
+// Judgement is the network's view of a position.
+type Judgement struct {
+	// Odds is the logarithm of the odds that the mover wins.
+	Odds float32
+	// Moves holds the empty cells that are not vulnerable. Logits has, for each of
+	// them, the logarithm of its chance of being best, plus some constant.
+	Moves  bitboard.Set128
+	Logits [128]float32
+}
+
+// Evaluator holds a thread's working memory. It is not for two threads.
+type Evaluator struct {
+	// The tensors come first, so that their cells are whole cache lines.
+	input, outer, inner activations
+	stream              stream
+
+	Network *Network
+	Kernel  *Kernel
+
+	grid          planes.Grid
+	columns, rows int
+	cells         []int32 // those of the board, in sixes
+	offsets       [128]int32
+	summary       summary
+	features      [pooled]float32
+	units         [hidden]float32
+	bias          [channels]int16
+	products      [128]int32
+}
+
+// NewEvaluator returns one that uses the fastest kernel.
+func NewEvaluator(n *Network) *Evaluator { return &Evaluator{Network: n, Kernel: Kernels[0]} }
+
+// reshape relies on the border of the tensors staying zero.
+func (e *Evaluator) reshape(columns, rows int) {
+	e.columns, e.rows, e.cells = columns, rows, e.cells[:0]
+	e.outer, e.inner = activations{}, activations{}
+	for y := range rows {
+		for x := range columns {
+			e.cells = append(e.cells, int32(((y+1)*planes.Stride+x+1)*cellBytes))
+		}
+	}
+	for len(e.cells)%cellsAtOnce != 0 {
+		e.cells = append(e.cells, spareCell*cellBytes)
+	}
+}
+
+// Judge evaluates a board that is not over.
+func (e *Evaluator) Judge(b *board.Board, j *Judgement) {
+	if columns, rows := planes.Shape(b); columns != e.columns || rows != e.rows {
+		e.reshape(columns, rows)
+	}
+	vulnerable := b.Vulnerable()
+	e.grid.Set(b, vulnerable)
+	e.trunk()
+
+	n := e.Network
+	e.applyPooled(&n.valueHidden)
+	j.Odds = n.valueOut[hidden]
+	for i, unit := range &e.units {
+		j.Odds += float32(max(unit, 0) * n.valueOut[i])
+	}
+
+	j.Moves = b.Empty.AndNot(vulnerable)
+	offsets := e.offsets[:0]
+	for cell := range j.Moves.Cells() {
+		offsets = append(offsets, int32(planes.Place(b.Turn, cell)*cellBytes))
+	}
+	e.Kernel.project(&e.products, &n.policy, &e.outer, offsets)
+	i := 0
+	for cell := range j.Moves.Cells() {
+		j.Logits[cell&127] = float32(e.products[i&127]) * n.policyScale
+		i++
+	}
+}
+
+// trunk takes the grid to the activations that the heads read, in e.outer.
+func (e *Evaluator) trunk() {
+	n, k := e.Network, e.Kernel
+	k.widen(&e.input, &e.grid, (e.rows+2)*planes.Stride)
+	clear(e.stream[:(e.rows+1)*planes.Stride])
+	k.convolve(&n.stem, &n.stem.bias, &e.input, &e.outer, &e.stream, e.cells)
+	for i := range n.blocks {
+		b := &n.blocks[i]
+		e.bias = b.first.bias
+		if b.pool != nil {
+			e.applyPooled(b.pool)
+			for c, shift := range &e.units {
+				e.bias[c] = saturatedSum(e.bias[c], int16(min(max(shift, math.MinInt16), math.MaxInt16)))
+			}
+		}
+		k.convolve(&b.first, &e.bias, &e.outer, &e.inner, nil, e.cells)
+		k.convolve(&b.second, &b.second.bias, &e.inner, &e.outer, &e.stream, e.cells)
+	}
+}
+
+// applyPooled sets e.units from the whole of e.outer.
+func (e *Evaluator) applyPooled(l *dense) {
+	area := e.columns * e.rows
+	e.Kernel.pool(&e.summary, &e.outer, e.cells[:area])
+	share := 1 / float32(area)
+	for c := range channels {
+		e.features[c], e.features[channels+c] = float32(e.summary[0][c])*share, float32(e.summary[1][c])
+	}
+	e.units = l.bias
+	e.Kernel.multiply(&e.units, &l.weights, &e.features)
+}
+
+// Rank fills ranked with the likeliest of some moves, in order, as far as they go.
+func (j *Judgement) Rank(ranked []uint8, moves bitboard.Set128) (count int) {
+	for cell := range moves.Cells() {
+		at, logit := count, j.Logits[cell&127]
+		for ; at > 0 && j.Logits[ranked[at-1]&127] < logit; at-- {
+			if at < len(ranked) {
+				ranked[at] = ranked[at-1]
+			}
+		}
+		if at < len(ranked) {
+			ranked[at], count = uint8(cell), min(count+1, len(ranked))
+		}
+	}
+	return count
+}

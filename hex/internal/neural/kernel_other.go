@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package neural
+
+func assemblyKernels() []*Kernel { return nil }

@@ -1,0 +1,188 @@
+package neural
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"bitply/hex"
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/truth"
+)
+
+func randomBoards(count int) (boards []board.Board) {
+	for random := rand.New(rand.NewPCG(1, 1)); len(boards) < count; {
+		if b := board.New(truth.LatePosition(random, 5+random.IntN(116))); !b.Empty.Empty() {
+			boards = append(boards, b)
+		}
+	}
+	return boards
+}
+
+func sealed(body []byte) []byte {
+	return binary.LittleEndian.AppendUint32(bytes.Clone(body), crc32.ChecksumIEEE(body))
+}
+
+// wildNetwork has weights that make every sum wrap and every addition saturate.
+func wildNetwork() *Network {
+	n, _ := Parse(builtIn)
+	random := rand.New(rand.NewPCG(2, 2))
+	for i := range n.blocks {
+		for _, l := range []*layer{&n.blocks[i].first, &n.blocks[i].second} {
+			for k := range l.weights {
+				l.weights[k] = int8(random.Uint32())
+			}
+			for c := range channels {
+				l.gain[c], l.bias[c], l.scale[c] = int16(random.IntN(1<<15)), int16(random.Uint32()), int16(random.IntN(300))
+			}
+		}
+	}
+	return n
+}
+
+func TestKernelsGiveTheSameBits(t *testing.T) {
+	if len(Kernels) == 1 {
+		t.Skip("this processor has only the plain kernel")
+	}
+	for _, n := range []*Network{BuiltIn(), wildNetwork()} {
+		fast := NewEvaluator(n)
+		for _, b := range randomBoards(60) {
+			var got, want Judgement
+			fast.Judge(&b, &got)
+			// A new evaluator also shows that earlier boards leave nothing behind.
+			(&Evaluator{Network: n, Kernel: &plain}).Judge(&b, &want)
+			if got != want {
+				t.Fatalf("on %v, %s gave %v and plain Go %v", b.Size, fast.Kernel.Name, got, want)
+			}
+		}
+	}
+}
+
+func TestColoursAreAlike(t *testing.T) {
+	e := NewEvaluator(BuiltIn())
+	for _, b := range randomBoards(30) {
+		size, _ := hex.NewSize(b.Size.Height(), b.Size.Width())
+		mirror := func(cell int) hex.Cell { x, y := hex.Cell(cell).XY(); return hex.CellAt(y, x) }
+		p := hex.NewPosition(size).WithTurn(b.Turn.Other())
+		for player, stones := range b.Stones {
+			for cell := range stones.Cells() {
+				p = p.With(hex.Player(player).Other(), mirror(cell))
+			}
+		}
+		var got, want Judgement
+		other := board.Unfilled(p)
+		e.Judge(&b, &want)
+		e.Judge(&other, &got)
+		if first := want.Moves.First(); got.Odds != want.Odds || got.Logits[mirror(first)] != want.Logits[first] {
+			t.Fatalf("%v against %v on\n%v", got, want, p)
+		}
+	}
+}
+
+func TestRankKeepsTheLikeliest(t *testing.T) {
+	e := NewEvaluator(BuiltIn())
+	for _, b := range randomBoards(20) {
+		var j Judgement
+		e.Judge(&b, &j)
+		var want, got []float32
+		for cell := range j.Moves.Cells() {
+			want = append(want, -j.Logits[cell])
+		}
+		slices.Sort(want)
+		ranked := make([]uint8, 7)
+		for _, cell := range ranked[:j.Rank(ranked, j.Moves)] {
+			got = append(got, -j.Logits[cell])
+		}
+		if !slices.Equal(got, want[:min(len(want), 7)]) {
+			t.Fatalf("%v are not the first of %v", got, want)
+		}
+	}
+}
+
+func TestJudgeDoesNotAllocate(t *testing.T) {
+	e, b, j := NewEvaluator(BuiltIn()), middleGame(), new(Judgement)
+	if n := testing.AllocsPerRun(3, func() { e.Judge(b, j) }); n > 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestDamagedFilesAreRefused(t *testing.T) {
+	body := builtIn[:len(builtIn)-4]
+	changed := func(at int, to byte) []byte { return sealed(slices.Concat(body[:at], []byte{to}, body[at+1:])) }
+	for cause, data := range map[string][]byte{
+		"not a network":  nil,
+		"checksum":       builtIn[:1000],
+		"version 2":      changed(8, 2),
+		"disagree":       changed(12, 1),
+		"over the limit": changed(15, 1),
+	} {
+		if _, err := Parse(data); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("wanted %q, got %v", cause, err)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(builtIn[:len(builtIn)-4])
+	f.Fuzz(func(t *testing.T, body []byte) {
+		if n, err := Parse(sealed(body)); err == nil {
+			var j Judgement
+			if NewEvaluator(n).Judge(middleGame(), &j); j.Moves.Empty() {
+				t.Error("no move")
+			}
+		}
+	})
+}
+
+func middleGame() *board.Board {
+	p := hex.NewPosition(hex.Square(11))
+	for name := range strings.FieldsSeq("c2 f6 d7 e7 c9 d9 h5 g8 i7 h3 e4 f4 j3 i9 b6 d5") {
+		cell, _ := p.Size().ParseName(name)
+		p = p.After(cell)
+	}
+	b := board.New(p)
+	return &b
+}
+
+func BenchmarkParse(b *testing.B) {
+	for b.Loop() {
+		if _, err := Parse(builtIn); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkJudge(b *testing.B) {
+	for _, k := range Kernels {
+		b.Run(k.Name, func(b *testing.B) {
+			e, position, j := &Evaluator{Network: BuiltIn(), Kernel: k}, middleGame(), new(Judgement)
+			for b.Loop() {
+				e.Judge(position, j)
+			}
+		})
+	}
+}
+
+func timed(times int, work func()) float64 {
+	start := time.Now()
+	for range times {
+		work()
+	}
+	return time.Since(start).Seconds() / float64(times)
+}
+
+// Target: 8 times the plain kernel, for a whole evaluation with its inputs.
+func BenchmarkKernelGain(b *testing.B) {
+	fast, slow, position, j := NewEvaluator(BuiltIn()), &Evaluator{Network: BuiltIn(), Kernel: &plain}, middleGame(), new(Judgement)
+	var took [2]float64
+	for b.Loop() {
+		took[0] += timed(30, func() { fast.Judge(position, j) })
+		took[1] += timed(1, func() { slow.Judge(position, j) })
+	}
+	b.ReportMetric(took[1]/took[0], "gain")
+}

@@ -1,0 +1,52 @@
+// Train runs the loop that trains the Hex network; see docs/training.md.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// A command declares its flags, and returns what to run on its one operand.
+type command struct {
+	name, operand, summary string
+	setup                  func(*flag.FlagSet) func(ctx context.Context, operand string) error
+}
+
+var commands = []command{
+	{"loop", "FOLDER", "play and train until interrupted; run it again to go on", setupLoop},
+	{"selfplay", "FOLDER", "only play: a shard of a loop whose folder is shared", setupSelfPlay},
+	{"gate", "NETWORK", "play a network against the built-in one, or another", setupGate},
+	{"exam", "NETWORK", "score a network against the solver on 7x7", setupExam},
+}
+
+func main() {
+	for _, c := range commands {
+		if len(os.Args) > 1 && os.Args[1] == c.name {
+			c.run(os.Args[2:])
+			return
+		}
+	}
+	for _, c := range commands {
+		fmt.Fprintf(os.Stderr, "train %s [flags] %s\n    %s\n", c.name, c.operand, c.summary)
+	}
+	os.Exit(2)
+}
+
+func (c command) run(args []string) {
+	flags := flag.NewFlagSet("train "+c.name, flag.ExitOnError)
+	run := c.setup(flags)
+	if _ = flags.Parse(args); flags.NArg() != 1 {
+		fmt.Fprintf(os.Stderr, "%s needs one %s, after its flags\n", flags.Name(), c.operand)
+		os.Exit(2)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if err := run(ctx, flags.Arg(0)); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", flags.Name(), err)
+		os.Exit(1)
+	}
+}
