@@ -1,13 +1,19 @@
 GO ?= go
 CHROMIUM ?= chromium
+FUZZTIME ?= 30s
 # The folder of the 7x6 tablebase, for the long checks.
 TABLEBASES ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bitply
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 PLATFORMS := solaris/amd64 illumos/amd64 linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+# Nothing of the machine or the checkout goes into a released binary.
+RELEASE := -buildvcs=false -ldflags=-s
 
 export CGO_ENABLED := 0
+export GOFLAGS += -trimpath
+export MATRIC
 
-.PHONY: build sample test test-race test-page test-7x6 test-long bench lint cross clean
+.PHONY: build sample test test-race test-page test-packages test-training test-7x6 test-long test-qemu fuzz \
+	bench profile pgo lint lint-python cross dist submission clean
 
 build:
 	$(GO) build -o bin/ ./cmd/...
@@ -24,6 +30,12 @@ test-race:
 test-page:
 	$(GO) test -count 1 ./cmd -run PageInABrowser -chromium '$(CHROMIUM)'
 
+test-packages:
+	.release/check.sh
+
+test-training:
+	$(GO) test -count 1 ./hex/train -python python3
+
 test-7x6: build
 	bin/dc3 solve -board 7x6 -tablebase-dir '$(TABLEBASES)'
 	$(GO) test -count 1 ./dc3/tablebase ./dc3/engine -large '$(TABLEBASES)'
@@ -32,9 +44,28 @@ test-long: test-7x6
 	$(GO) test -count 1 -timeout 0 -v ./dc3/engine -thorough -large '$(TABLEBASES)'
 	$(GO) test -count 1 -timeout 0 -v ./hex/internal/solver -thorough
 
+test-qemu: build
+	bin/dc3 solve -board 7x6 -tablebase-dir '$(TABLEBASES)'
+	.release/emulate.sh arm64 aarch64 '$(TABLEBASES)'
+	.release/emulate.sh s390x s390x '$(TABLEBASES)'
+
+fuzz:
+	@grep -ro --include '*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
+		$(GO) test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit 1; \
+	done
+
 # One package at a time, so that no benchmark shares the cores.
 bench:
 	$(GO) test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -count $(or $(COUNT),1) ./...
+
+profile: build
+	for game in hex dc3; do \
+		bin/$$game bench -cpuprofile bin/$$game.prof && $(GO) tool pprof -top -nodecount 15 bin/$$game.prof || exit 1; \
+	done
+
+pgo: profile
+	cp bin/hex.prof cmd/hex/default.pgo
+	cp bin/dc3.prof cmd/dc3/default.pgo
 
 lint:
 	@unformatted=$$(gofmt -l .) && [ -z "$$unformatted" ] || { echo "gofmt: $$unformatted"; exit 1; }
@@ -42,16 +73,35 @@ lint:
 	GOOS=solaris GOARCH=amd64 $(GO) vet ./...
 	$(GO) run $(STATICCHECK) ./...
 
+lint-python:
+	cd hex/train && ruff check --no-cache && ruff format --no-cache --check && mypy --strict --cache-dir /dev/null train.py
+
 cross: $(PLATFORMS:%=cross/%)
 
-# Two packages can share a name, so test binaries are named by their whole path.
+cross/%: export GOOS = $(*D)
+cross/%: export GOARCH = $(*F)
+cross/%: folder = bin/$(*D)-$(*F)
 cross/%:
-	GOOS=$(*D) GOARCH=$(*F) $(GO) build -trimpath -o bin/$(*D)-$(*F)/ ./cmd/...
+	rm -rf $(folder)
+	GOAMD64=v1 $(GO) build $(RELEASE) -o $(folder)/ ./cmd/...
+	@case $* in solaris/amd64|linux/amd64) GOAMD64=v3 $(GO) build $(RELEASE) -o $(folder)/v3/ ./cmd/hex ./cmd/dc3;; esac
 	@case $(*D) in solaris|illumos|linux) \
-		for package in $$($(GO) list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./...); do \
-			GOOS=$(*D) GOARCH=$(*F) $(GO) test -c -trimpath -o bin/$(*D)-$(*F)/tests/$$(echo $${package#bitply/} | tr / -).test $$package || exit 1; \
+		cp .release/run-tests $(folder); \
+		for package in $$($(GO) list -f '{{if or .TestGoFiles .XTestGoFiles}}{{slice .ImportPath 7}}{{end}}' ./...); do \
+			GOAMD64=v1 $(GO) test -c -vet=off $(RELEASE) -o $(folder)/tests/$$package/package.test ./$$package || exit 1; \
+			[ ! -d $$package/testdata ] || cp -R $$package/testdata $(folder)/tests/$$package; \
 		done;; \
 	esac
 
+dist: cross
+	.release/dist.sh $(PLATFORMS)
+
+submission:
+	@case "$$MATRIC" in ''|*[!ABCDEFGHIJKLMNOPQRSTUVWXYZ0-9]*) echo 'MATRIC must be capitals and digits: make submission MATRIC=U012345X' >&2; exit 2;; esac
+	for platform in solaris-amd64 linux-amd64 linux-arm64; do \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} GOAMD64=v1 $(GO) build $(RELEASE) -o bin/submission/hex-$$platform ./cmd/hex || exit 1; \
+	done
+	.release/submission.sh
+
 clean:
-	rm -rf bin
+	rm -rf bin dist

@@ -108,12 +108,12 @@ func BenchmarkHexThreads(b *testing.B) {
 		}
 	}
 	compareThreads(b, len(positions), func(position, threads int) tally {
-		e, err := hexengine.New(hexengine.Options{Search: search.Options{Threads: threads, HashMB: 4}})
+		e, err := hexengine.New(hexengine.Options{Search: search.Options{Threads: threads, HashMB: 16}})
 		if err != nil {
 			b.Fatal(err)
 		}
 		defer e.Close()
-		a := e.Think(b.Context(), positions[position], hexengine.Limits{Depth: 3})
+		a := e.Think(b.Context(), positions[position], hexengine.Limits{Depth: 16})
 		return tally{a.Nodes, a.Elapsed}
 	})
 }

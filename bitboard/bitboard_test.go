@@ -86,3 +86,16 @@ func TestSquareGridKnowsItsLines(t *testing.T) {
 		}
 	}
 }
+
+func TestHexTouchesCountsNeighbours(t *testing.T) {
+	random, all := rand.New(rand.NewPCG(9, 9)), bitboard.HexRect(0, 0, bitboard.HexStride-1, bitboard.HexStride-1)
+	for range 200 {
+		s := bitboard.Set128{Lo: random.Uint64(), Hi: random.Uint64()}.And(all)
+		once, twice := bitboard.HexTouches(s)
+		for cell := range all.Cells() {
+			if n := bitboard.HexGrow(bitboard.Cell128(cell)).Without(cell).And(s).Count(); once.Has(cell) != (n >= 1) || twice.Has(cell) != (n >= 2) {
+				t.Fatalf("cell %d has %d neighbours in %x", cell, n, s)
+			}
+		}
+	}
+}

@@ -73,11 +73,22 @@ func run(t *testing.T, input, line string, more ...string) *process {
 
 func TestHelpAndVersion(t *testing.T) {
 	for _, name := range []string{
-		"hex", "hex play", "hex analyze", "hex solve", "hex htp", "arena", "arena report", "arena merge",
+		"hex", "hex play", "hex analyze", "hex solve", "hex htp", "hex bench", "dc3 bench", "arena", "arena report", "arena merge",
 		"dc3", "dc3 play", "dc3 replay", "dc3 analyze", "dc3 connect", "dc3 serve", "dc3 solve", "dc3 perft", "dc3 report",
 	} {
 		run(t, "", name+" -h").ends(0, "^Usage: "+name+".*Examples:\n  .", "^$")
 		run(t, "", name+" -version").ends(0, "^bitply .*CPU: .*Features:", "^$")
 		run(t, "", name+" -nonsense").ends(2, "^$", "^"+name+": .*-nonsense[^\n]*\n$")
+	}
+}
+
+func TestBenchCountsTheSameNodesEachTime(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
+	total := regexp.MustCompile(`nodes: +[1-9]\d*`)
+	for _, program := range []string{"hex", "dc3"} {
+		first := run(t, "", program+" bench").ends(0, "^CPU: .*kernel: .*nodes/s: +[1-9]", "^$")
+		run(t, "", program+" bench -cpuprofile cpu.prof").ends(0, total.FindString(first.stdout.String())+"\n", "^$")
 	}
 }

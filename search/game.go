@@ -53,7 +53,6 @@ type Root struct {
 	// PointsPerPly, if not 0, lets a selective search spend a ply less on a position
 	// for each so many points by which its evaluation misses the window.
 	PointsPerPly Score
-	Step         int
 	// TableDepth is the least remaining depth at which a node uses the table.
 	// Below it, searching again is cheaper than a cache miss.
 	TableDepth int

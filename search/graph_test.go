@@ -13,6 +13,7 @@ type graph struct {
 	guess   []Score
 	history []int
 	acyclic bool
+	charged bool
 	stack   [MaxPly + 1]int
 	onPlay  func()
 }
@@ -31,6 +32,9 @@ func (g graph) from(root int, history ...int) *graph {
 
 func (g *graph) Root() Root {
 	root := Root{Key: graphKeys[g.stack[0]], Cyclic: !g.acyclic, TableDepth: 1 + len(g.next)%2}
+	if g.charged {
+		root.Selective, root.PointsPerPly, root.TableDepth = true, 40, 1
+	}
 	for _, p := range g.history {
 		root.History = append(root.History, graphKeys[p])
 	}
@@ -50,6 +54,9 @@ func (g *graph) Play(ply int, m Move) uint64 {
 func (g *graph) Moves(ply int, list *MoveList) (int, Score) {
 	for i := range g.next[g.stack[ply]] {
 		list[i] = NewCandidate(Move(i), 100-i, 0)
+		if g.charged {
+			list[i] = NewCandidate(Move(i), 100-i, g.stack[ply]%3+3*i)
+		}
 	}
 	return len(g.next[g.stack[ply]]), Loss(0)
 }

@@ -86,6 +86,31 @@ func TestProofsAreTrueAndExactWhateverTheHistory(t *testing.T) {
 	}
 }
 
+func TestSelectiveSearchProvesOnlyWhatIsTrue(t *testing.T) {
+	random, proofs := rand.New(rand.NewPCG(5, 5)), 0
+	for i := range 300 {
+		g := randomGraph(random, 60, 0.06)
+		g.charged = true
+		s := newSearcher(t, Options{Threads: 1 + i%2, HashKB: 1})
+		for range 10 {
+			game := g.from(random.IntN(60))
+			moves := game.solve()
+			if len(moves) == 0 {
+				continue
+			}
+			got := s.Search(t.Context(), game, Limits{Depth: 1 + random.IntN(24)})
+			if got.Score.IsWin() && !moves[got.Move].IsWin() || got.Score.IsLoss() && !slices.Max(moves).IsLoss() {
+				t.Fatalf("graph %d: %+v, but the moves give %v", i, got, moves)
+			} else if got.Score.Proved() {
+				proofs++
+			}
+		}
+	}
+	if proofs < 300 {
+		t.Errorf("only %d proofs were tested", proofs)
+	}
+}
+
 func TestDrawOnOnePathDoesNotReachAnother(t *testing.T) {
 	// 0-1-2-3 is a cycle. From 0 there is also 5, good for the even side for ever.
 	// From 8, the cycle's 3 is the way to 0; the other move, 9, is level.

@@ -24,10 +24,10 @@ func (e effort) full() int { return e.depth - 1 - e.least }
 // lose, so that a loss is only ever reported when it is proved.
 func (e effort) skips(c Candidate, best Score) bool { return c.charge() >= e.depth && !best.IsLoss() }
 
-// scoutCharged scores a later move, already played: first at its own depth, to show that
-// it is no better than alpha, and in full only if that fails.
+// scoutCharged scores a later move, already played: first at its own depth, to show
+// that it is no better than alpha, and ever deeper while that fails.
 func (w *worker) scoutCharged(ply int, e effort, c Candidate, alpha, beta Score, key uint64) (Score, int) {
-	for depth := max(e.depth-1-c.charge(), 0); depth < e.full(); depth += w.job.root.Step {
+	for depth := max(e.depth-1-c.charge(), 0); depth < e.full(); depth += 2 {
 		if score, restsOn := w.node(ply+1, depth, -alpha-1, -alpha, key); -score <= alpha || w.halted {
 			return -score, restsOn
 		}

@@ -16,7 +16,7 @@ type SPRT struct {
 
 // Check returns why the test cannot be run, or nil.
 func (t SPRT) Check() error {
-	if !(t.Elo0 < t.Elo1 && t.Elo0 >= -MaxElo && t.Elo1 <= MaxElo) {
+	if !(t.Elo0 < t.Elo1 && t.Elo0 >= -maxElo && t.Elo1 <= maxElo) {
 		return errors.New("elo0 must be less than elo1, and both within ±1200")
 	}
 	if !(t.Alpha > 0 && t.Alpha < 0.5 && t.Beta > 0 && t.Beta < 0.5) {

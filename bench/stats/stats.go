@@ -59,12 +59,12 @@ func (s Sample) Estimate() Estimate {
 	return e
 }
 
-// MaxElo stands in for the infinite rating of a perfect score.
-const MaxElo = 1200
+// maxElo stands in for the infinite rating of a perfect score.
+const maxElo = 1200
 
-// Elo returns the logistic rating difference for a score, within ±MaxElo.
+// Elo returns the logistic rating difference for a score, within ±maxElo.
 func Elo(score float64) float64 {
-	return min(max(400*math.Log10(score/(1-score)), -MaxElo), MaxElo)
+	return min(max(400*math.Log10(score/(1-score)), -maxElo), maxElo)
 }
 
 // ScoreText returns the score and its interval as percentages.

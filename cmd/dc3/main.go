@@ -18,5 +18,5 @@ func main() {
 		Setup: func(*flag.FlagSet) func([]string) error {
 			return func([]string) error { return cli.ErrShowHelp }
 		},
-	}, playCommand, replayCommand, analyzeCommand, connectCommand, serveCommand, solveCommand, perftCommand, reportCommand)
+	}, playCommand, replayCommand, analyzeCommand, connectCommand, serveCommand, solveCommand, perftCommand, reportCommand, benchCommand)
 }

@@ -105,9 +105,9 @@ var analyzeCommand = cli.Command{
 	Examples: []string{"hex analyze -move 12 game.sgf", "hex analyze -json -time 10s request.txt", "hex analyze 'https://hexworld.org/board/#11r9c1,b4:sh4g8'"},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		options, limits := engine.Options{NoBook: true}, engine.Limits{}
-		cli.SearchFlags(flags, &options.Search)
+		engineFlags(flags, &options)
 		cli.Parsed(flags, &limits.Time, "time", "3s", "the `time` to think; with -depth, the default is no limit", cli.PositiveDuration)
-		cli.Parsed(flags, &limits.Depth, "depth", "", "search at most `N` plies deep", cli.Between(1, search.MaxPly))
+		cli.Parsed(flags, &limits.Depth, "depth", "", "search to depth `N`: that many forced moves, or fewer doubtful ones", cli.Between(1, search.MaxPly))
 		read, asJSON := documentFlags(flags), flags.Bool("json", false, "print one JSON object")
 		return func(operands []string) error {
 			d, err := read(operands)

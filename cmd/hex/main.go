@@ -20,7 +20,14 @@ var started = time.Now()
 // defaultTime leaves room under the tournament's 3 s for a slow start and a busy host.
 const defaultTime = "2.7s"
 
-func main() { cli.Main("hex", agentCommand, playCommand, analyzeCommand, solveCommand, htpCommand) }
+func main() {
+	cli.Main("hex", agentCommand, playCommand, analyzeCommand, solveCommand, htpCommand, benchCommand)
+}
+
+func engineFlags(flags *flag.FlagSet, options *engine.Options) {
+	cli.SearchFlags(flags, &options.Search)
+	flags.StringVar(&options.Network, "network", "", "search with the network in this `file` (default: the built-in one)")
+}
 
 var agentCommand = cli.Command{
 	Summary: "Answer one tournament request, read from standard input.",
@@ -34,7 +41,7 @@ number and player, the width and height, and the board. The answer is "x y".`,
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		var options engine.Options
 		var limit time.Duration
-		cli.SearchFlags(flags, &options.Search)
+		engineFlags(flags, &options)
 		cli.Parsed(flags, &limit, "time", defaultTime, "the `time` within which the whole process ends", cli.PositiveDuration)
 		verbose := flags.Bool("v", false, "show the search's progress on standard error")
 		return func([]string) error {

@@ -50,9 +50,7 @@ type Server struct {
 // Serve accepts players until ctx ends. Then it closes the listener and every
 // connection, and returns once all its goroutines have.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	s.matches = map[string]*match{}
-	s.Wait = cmp.Or(s.Wait, DefaultWait)
-	s.Logger = cmp.Or(s.Logger, slog.New(slog.DiscardHandler))
+	s.prepare()
 	places := make(chan struct{}, cmp.Or(s.MaxConnections, DefaultMaxConnections))
 
 	var handlers sync.WaitGroup
@@ -86,6 +84,12 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 			peer.Close()
 		}
 	}
+}
+
+func (s *Server) prepare() {
+	s.matches = map[string]*match{}
+	s.Wait = cmp.Or(s.Wait, DefaultWait)
+	s.Logger = cmp.Or(s.Logger, slog.New(slog.DiscardHandler))
 }
 
 // host serves one connection from its hello to its game's end.

@@ -98,9 +98,12 @@ func New(options Options) (*Engine, error) {
 	}
 	return &Engine{
 		options: options, searcher: searcher, survey: new(vc.Survey), random: rand.New(rand.NewPCG(options.Seed, 0)),
-		knowledge: tree.Knowledge{Cache: tree.NewCache(megabytes << 20 / 8 * 3), Network: network, Solver: solver.New(searcher.Threads(), megabytes<<20/2, nil), Tuning: tree.Tuned},
+		knowledge: tree.Knowledge{Cache: tree.NewCache(megabytes << 20 / 8 * 3), Network: network, Solver: solver.New(searcher.Threads(), megabytes<<20/2, nil)},
 	}, nil
 }
+
+// Kernel names the code that runs the network on this processor.
+func Kernel() string { return neural.Kernels[0].Name }
 
 // Close frees the transposition table.
 func (e *Engine) Close() error { return e.searcher.Close() }
@@ -221,7 +224,7 @@ func (t *turn) search(ctx context.Context, choices bitboard.Set128) Analysis {
 }
 
 // forcedDepth is enough for a score and a line when there is only one move.
-const forcedDepth = 3
+const forcedDepth = 8
 
 func (t *turn) searched(r search.Result) Analysis {
 	a := t.answer(bitboard.Cell128(int(r.Move)), r.Score, "search")

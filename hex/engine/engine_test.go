@@ -40,7 +40,7 @@ func TestAnswersAgreeWithBruteForce(t *testing.T) {
 	for i := range 900 {
 		p, brute := truth.LatePosition(random, 10), truth.Brute{}
 		// Depth alone leaves the solver out, so the search must prove it.
-		limits := []Limits{{Nodes: 10_000}, {Depth: 12}, {Nodes: 10_000}}[i%3]
+		limits := []Limits{{Nodes: 10_000}, {Depth: 60}, {Nodes: 10_000}}[i%3]
 		if i%3 == 2 && p.Empty().Count() > 1 {
 			limits.Banned = bitboard.Cell128(slices.Collect(p.Empty().Cells())[random.IntN(p.Empty().Count())])
 		}
@@ -182,7 +182,7 @@ func TestDamagedMemoryIsRefused(t *testing.T) {
 func BenchmarkMemory(b *testing.B) {
 	var took [2]float64
 	for b.Loop() {
-		p, limits := after(11, "c2", "f6"), Limits{Depth: 4}
+		p, limits := after(11, "c2", "f6"), Limits{Depth: 16}
 		var memory []byte
 		for range 10 {
 			var a Analysis

@@ -25,7 +25,7 @@ var levelNames = []string{"best", "hard", "medium", "easy", "beginner"}
 var handicaps = [...]struct {
 	depth  int
 	random float64
-}{Hard: {2, 0}, Medium: {1, 0.08}, Easy: {1, 0.3}, Beginner: {1, 0.65}}
+}{Hard: {4, 0}, Medium: {1, 0.08}, Easy: {1, 0.3}, Beginner: {1, 0.65}}
 
 func (l Level) String() string { return levelNames[l] }
 

@@ -8,18 +8,23 @@ import (
 	"bitply/hex"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/neural"
+	"bitply/hex/internal/tree"
 )
 
 // solverShare is the part of a turn that goes to the solver. It solves most boards
-// up to 7x7, and no large board before the game has taken shape.
-func solverShare(p hex.Position, filled *board.Board) float64 {
+// up to 7x7, and seldom a large one that the network thinks is even.
+func (t *turn) solverShare() float64 {
+	const lopsided = 2 * tree.PointsPerLogit
+	score := tree.New(&t.board, t.board.Empty, t.knowledge).Evaluate(0)
 	switch {
-	case filled.Empty.Count() <= 50:
+	case t.board.Empty.Count() <= 50:
 		return 0.7
-	case p.Size().Cells().Count()-p.Empty().Count() < 6:
+	case t.position.Size().Cells().Count()-t.position.Empty().Count() < 6:
 		return 0
+	case max(score, -score) >= lopsided:
+		return 0.4
 	}
-	return 0.25
+	return 0.08
 }
 
 // unlimitedTurn stands in for the turn's length when it has no limit at all.
@@ -42,7 +47,7 @@ func (t *turn) share(ctx context.Context, part float64) (_ context.Context, _ co
 
 // prove returns either a proved answer, or the moves that are left to search.
 func (t *turn) prove(ctx context.Context) (choices bitboard.Set128, a Analysis) {
-	part := solverShare(t.position, &t.board)
+	part := t.solverShare()
 	if _, timed := ctx.Deadline(); t.options.Level != Best || t.limits.Depth > 0 && t.limits.Nodes == 0 && !timed {
 		part = 0
 	}

@@ -65,7 +65,7 @@ func TestProtocol(t *testing.T) {
 		undo => =
 		undo => \? cannot undo
 		time_left black soon => \? syntax error.*
-		`+strings.Repeat("x", 2*MaxLineBytes)+` => \? the command is longer.*
+		`+strings.Repeat("x", 2*maxLineBytes)+` => \? the command is longer.*
 		quit => =
 		name`)
 }

@@ -16,8 +16,8 @@ import (
 	"bitply/hex/record"
 )
 
-// MaxLineBytes is the longest command.
-const MaxLineBytes = 64 << 10
+// maxLineBytes is the longest command.
+const maxLineBytes = 64 << 10
 
 // Server answers one controller.
 type Server struct {
@@ -88,7 +88,7 @@ func newBatch() (b batch) {
 // read queues the commands. An interrupt stops those that were sent before it.
 func read(in io.Reader, requests chan<- request) {
 	defer close(requests)
-	reader := bufio.NewReaderSize(in, MaxLineBytes)
+	reader := bufio.NewReaderSize(in, maxLineBytes)
 	current := newBatch()
 	for {
 		data, tooLong, err := reader.ReadLine()
@@ -107,7 +107,7 @@ func read(in io.Reader, requests chan<- request) {
 			for more := true; more; {
 				_, more, _ = reader.ReadLine()
 			}
-			requests <- request{line: line, err: fmt.Errorf("the command is longer than %d bytes", MaxLineBytes)}
+			requests <- request{line: line, err: fmt.Errorf("the command is longer than %d bytes", maxLineBytes)}
 		case strings.TrimSpace(line) != "":
 			requests <- request{ctx: current.ctx, line: line}
 		case strings.TrimSpace(comment) == "interrupt":

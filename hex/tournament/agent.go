@@ -16,8 +16,8 @@ import (
 // Tagline is the agent's answer to a tagline request.
 const Tagline = "bitply: parallel bitboard search, one ply ahead of you"
 
-// MaxRequestBytes is the most input that is read in search of a request.
-const MaxRequestBytes = 64 << 10
+// maxRequestBytes is the most input that is read in search of a request.
+const maxRequestBytes = 64 << 10
 
 // Thinker finds a move, and carries what it learns to the next turn; an [engine.Engine] is one.
 type Thinker interface {
@@ -178,8 +178,8 @@ func readRequest(in io.Reader, patience time.Duration) (Request, error) {
 			return request, err
 		case c.err != nil:
 			return Request{}, &RequestError{Line: bad.Line, Cause: "the request cannot be read: " + c.err.Error()}
-		case len(text) > MaxRequestBytes:
-			return Request{}, &RequestError{Line: bad.Line, Cause: fmt.Sprintf("the request is longer than %d bytes", MaxRequestBytes)}
+		case len(text) > maxRequestBytes:
+			return Request{}, &RequestError{Line: bad.Line, Cause: fmt.Sprintf("the request is longer than %d bytes", maxRequestBytes)}
 		}
 	}
 }

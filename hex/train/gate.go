@@ -25,7 +25,6 @@ import (
 type contestant struct {
 	network      *neural.Network
 	simulations  int // of the self-play search; 0 for alpha-beta
-	tuning       tree.Tuning
 	moves, spent atomic.Int64
 }
 
@@ -40,7 +39,7 @@ func (c *contestant) move(ctx context.Context, b *board.Board, limit time.Durati
 		return s.Search(b, c.simulations, 0).Move
 	}
 	searcher.Clear()
-	game := tree.New(b, b.Empty.AndNot(b.Vulnerable()), tree.Knowledge{Cache: tree.NewCache(int(limit.Milliseconds()+1) << 13), Network: c.network, Tuning: c.tuning})
+	game := tree.New(b, b.Empty.AndNot(b.Vulnerable()), tree.Knowledge{Cache: tree.NewCache(int(limit.Milliseconds()+1) << 13), Network: c.network})
 	return int(searcher.Search(ctx, game, search.Limits{Time: limit}).Move)
 }
 
@@ -62,14 +61,6 @@ func setupGate(flags *flag.FlagSet) func(context.Context, string) error {
 	flags.DurationVar(&g.limit, "time", 20*time.Millisecond, "for each move of alpha-beta")
 	flags.Uint64Var(&g.seed, "seed", 1, "decides the openings")
 	flags.IntVar(&g.sides[0].simulations, "simulations", 0, "if not 0, the challenger plays by the self-play search")
-	for i, name := range []string{"a", "b"} {
-		t := &g.sides[i].tuning
-		*t = tree.Tuned
-		flags.Func(name, "", func(s string) error {
-			_, err := fmt.Sscan(s, &t.Charge, &t.Floor, &t.Survey, &t.Sure, &t.Points, &t.Step)
-			return err
-		})
-	}
 	return func(ctx context.Context, path string) (err error) {
 		if g.size, err = hex.NewSize(*side, *side); err != nil {
 			return err

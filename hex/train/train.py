@@ -25,7 +25,7 @@ INPUT_SCALE, STREAM_SCALE = 64.0, 256.0
 SUM_LIMIT = 24000  # of 32767, leaving room for positions unlike those that set the scales
 
 BATCH = 128
-SAVE_EVERY = 100
+SAVE_EVERY = 200
 Records = NDArray[np.void]
 
 
@@ -74,6 +74,19 @@ class Network(nn.Module):
         return logits, self.value(self.hidden(pool(layers[-1])).relu())[:, 0]
 
 
+def rounded(weights: Tensor, inputs: Tensor, padding: int) -> Tensor:
+    """Rounds to 8 bits an input at a time, and lets the later weights make up for each error (GPTQ)."""
+    patches = F.unfold(inputs, 3, padding=padding).unflatten(1, (-1, 9))[:, :, TAPS].permute(0, 3, 2, 1).flatten(2).flatten(0, 1)
+    moments = (patches.T @ patches).double()
+    moments += (0.002 * moments.diagonal().mean() + 1) * torch.eye(len(moments))
+    spread = torch.linalg.cholesky(moments.inverse(), upper=True).float()
+    weights = weights.flatten(1).clone()
+    for i in range(weights.shape[1]):
+        error = weights[:, i] - weights[:, i].round().clamp(-127, 127)
+        weights[:, i:] -= torch.outer(error, spread[i, i:] / spread[i, i])
+    return weights
+
+
 @torch.no_grad()
 def quantise(net: Network, planes: Tensor) -> bytes:
     """Returns the file that Go reads, with scales that suit the given positions."""
@@ -98,7 +111,7 @@ def quantise(net: Network, planes: Tensor) -> bytes:
         unit = torch.minimum(SUM_LIMIT / largest, 127 / weights.abs().amax((1, 2)))
         gain = (32768 * STREAM_SCALE / unit).ceil().clamp(1, 32767)
         weights = weights * (32768 * STREAM_SCALE / gain)[:, None, None]
-        put("i1", weights.clamp(-127, 127).view(CHANNELS, -1, 2).transpose(0, 1))
+        put("i1", rounded(weights, inputs[:48] * scales[i][:, None, None], conv.padding).view(CHANNELS, -1, 2).transpose(0, 1))
         put("<i2", gain, conv.bias * STREAM_SCALE, scales[i + 1] * 32768 / STREAM_SCALE)
     policy = net.policy / scales[-1]
     step = policy.abs().max() / 32767
@@ -256,9 +269,11 @@ def train(args: argparse.Namespace) -> None:
 
 @torch.no_grad()
 def answer(args: argparse.Namespace) -> None:
-    logits, odds = load(args.weights)[0](tensors(read_samples(args.samples))[0])
-    for row in torch.cat([odds[:, None], logits], 1).tolist():
-        print(" ".join(f"{x:.2f}" for x in row))
+    net = load(args.weights)[0]
+    for path in args.samples:
+        logits, odds = net(tensors(read_samples(path))[0])
+        for row in torch.cat([odds[:, None], logits], 1).tolist():
+            print(" ".join(f"{x:.2f}" for x in row))
 
 
 def main() -> None:
@@ -275,7 +290,7 @@ def main() -> None:
     run.set_defaults(command=train)
     ask = commands.add_parser("answer", help="print each sample's log-odds and logits")
     ask.add_argument("weights", type=Path)
-    ask.add_argument("samples", type=Path)
+    ask.add_argument("samples", type=Path, nargs="+")
     ask.set_defaults(command=answer, threads=1)
     args = parser.parse_args()
     torch.set_num_threads(args.threads)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/klauspost/cpuid/v2"
@@ -15,8 +16,20 @@ const Version = "0.1.0"
 // CPU names the processor.
 func CPU() string { return cmp.Or(cpuid.CPU.BrandName, "unknown "+runtime.GOARCH+" processor") }
 
+// Architecture names the instructions that the program was compiled for, such as "amd64 v3".
+func Architecture() string {
+	if info, found := debug.ReadBuildInfo(); found {
+		for _, setting := range info.Settings {
+			if setting.Key == "GO"+strings.ToUpper(runtime.GOARCH) {
+				return runtime.GOARCH + " " + setting.Value
+			}
+		}
+	}
+	return runtime.GOARCH
+}
+
 func describeBuild(program string) string {
 	return fmt.Sprintf("bitply %s %s (%s, %s/%s)\nCPU: %s, %d threads\nFeatures: %s\n",
-		program, Version, runtime.Version(), runtime.GOOS, runtime.GOARCH,
+		program, Version, runtime.Version(), runtime.GOOS, Architecture(),
 		CPU(), runtime.GOMAXPROCS(0), strings.Join(cpuid.CPU.FeatureSet(), " "))
 }

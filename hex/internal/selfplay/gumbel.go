@@ -184,10 +184,10 @@ func (s *Searcher) Search(b *board.Board, simulations int, noise float64) Choice
 // improved shifts the policy by what the search found. An untried move counts as
 // worth what the tried ones are under the old policy.
 func (n *node) improved(move int, weight float32) Choice {
-	var tried, expected float32
+	tried, expected, highest := float32(0), float32(0), float32(-1)
 	for i := range n.edges {
 		if e := &n.edges[i]; e.visits > 0 {
-			tried, expected = tried+e.prior, expected+e.prior*e.value()
+			tried, expected, highest = tried+e.prior, expected+e.prior*e.value(), max(highest, e.value())
 		}
 	}
 	untried := (n.guess + n.visits*expected/tried) / (1 + n.visits)
@@ -198,7 +198,7 @@ func (n *node) improved(move int, weight float32) Choice {
 		if e.visits > 0 {
 			value = e.value()
 		}
-		share := e.prior * float32(math.Exp(float64(weight*(value-untried))))
+		share := e.prior * float32(math.Exp(float64(weight*(value-max(highest, untried)))))
 		c.Policy[e.cell], total = share, total+share
 		c.Value, visited = c.Value+share*e.sum, visited+share*e.visits
 	}

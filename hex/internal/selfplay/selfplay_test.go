@@ -21,7 +21,7 @@ func TestSearchFindsWinsInLatePositions(t *testing.T) {
 		p, brute := truth.LatePosition(s.Random, 9), truth.Brute{}
 		if b := board.New(p); !b.Empty.Empty() && brute.MoverWins(p) {
 			tested++
-			if c := s.Search(&b, 200, 0); c.Value <= 0 || brute.MoverWins(p.After(hex.Cell(c.Move))) {
+			if c := s.Search(&b, 2000, 0); !(c.Value > 0) || brute.MoverWins(p.After(hex.Cell(c.Move))) {
 				t.Errorf("%v, worth %v, for %v on\n%v", hex.Cell(c.Move), c.Value, p.Turn(), p)
 			}
 		}

@@ -1,6 +1,8 @@
 package solver
 
 import (
+	"math"
+
 	"bitply/hex"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/neural"
@@ -75,11 +77,11 @@ func (t *thread) expand(b *board.Board) node {
 	case vc.Lost:
 		return settled(b, b.Turn.Other(), withKillers(b, s.Other.Threat.Carrier, s.Other.Threat.MustPlay), 0, 1)
 	}
-	n := node{key: b.Key(), mustPlay: s.Other.Threat.MustPlay, cells: s.Other.Threat.Carrier, proof: unit, work: 1}
-	n.disproof = unit * uint32(focus(s.Moves.Count()))
-	if s.Moves.Count() > 1 {
-		t.evaluator.Judge(b, &t.judgement)
-	}
+	n := node{key: b.Key(), mustPlay: s.Other.Threat.MustPlay, cells: s.Other.Threat.Carrier, work: 1}
+	t.evaluator.Judge(b, &t.judgement)
+	// The likelier the network thinks a result, the easier it is taken to be to prove.
+	lean := math.Exp(0.8 * float64(min(max(t.judgement.Odds, -6), 6)))
+	n.proof, n.disproof = uint32(unit/lean)+1, uint32(unit*lean*float64(focus(s.Moves.Count())))+1
 	n.ranks = uint8(t.judgement.Rank(n.ranked[:], s.Moves))
 	return n
 }

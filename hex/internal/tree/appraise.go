@@ -13,11 +13,8 @@ import (
 // PointsPerLogit is the unit of scores: 200 points make a win e times as likely.
 const PointsPerLogit = 200
 
-// Tuning is temporary.
-type Tuning struct{ Charge, Floor, Survey, Sure, Points, Step float64 }
-
-// Tuned is temporary.
-var Tuned = Tuning{1.5, 1, 4, 0, 100, 100}
+// chargePerNat turns the logarithm of a move's chance into plies.
+const chargePerNat = 1.5
 
 func proved(b *board.Board, winner hex.Player) search.Score {
 	if winner == b.Turn {
@@ -74,9 +71,9 @@ func (t *Tree) keep(b *board.Board, moves bitboard.Set128, surveyed bool) *recor
 		behind[i] = float64(j.Logits[a.Ranked[0]] - j.Logits[cell])
 		total += math.Exp(-behind[i])
 	}
-	surprise := t.Tuning.Floor * math.Log(total) // of the likeliest move
+	surprise := math.Log(total) // of the likeliest move
 	for i := range a.Ranks {
-		a.Charges[i] = uint8(min(t.Tuning.Charge*(surprise+behind[i])+0.5, unlikelyCharge))
+		a.Charges[i] = uint8(min(chargePerNat*(surprise+behind[i])+0.5, unlikelyCharge))
 	}
 	return t.Cache.add(&a)
 }

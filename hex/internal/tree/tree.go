@@ -15,8 +15,10 @@ import (
 	"bitply/search"
 )
 
-// unlikelyCharge is for the moves that are not ranked.
-const unlikelyCharge = 100
+const (
+	unlikelyCharge = 100 // for the moves that are not ranked
+	surveyAfter    = 6   // times that a position's moves are asked for
+)
 
 // Tree is a [search.Game] whose moves are cell numbers.
 type Tree struct {
@@ -35,7 +37,6 @@ type Knowledge struct {
 	Cache   *Cache
 	Network *neural.Network
 	Solver  *solver.Solver // for the proofs that it already has; may be nil
-	Tuning  Tuning
 }
 
 // New returns the tree below a board that is not over. The root's moves are the
@@ -48,7 +49,7 @@ func New(root *board.Board, choices bitboard.Set128, k Knowledge) *Tree {
 
 // Root implements [search.Game].
 func (t *Tree) Root() search.Root {
-	return search.Root{Key: t.boards[0].Key(), Selective: true, PointsPerPly: search.Score(t.Tuning.Points), Step: int(t.Tuning.Step), TableDepth: 1}
+	return search.Root{Key: t.boards[0].Key(), Selective: true, PointsPerPly: PointsPerLogit / 2, TableDepth: 1}
 }
 
 // Fork implements [search.Game].
@@ -78,7 +79,7 @@ func (t *Tree) Moves(ply int, list *search.MoveList) (count int, score search.Sc
 		return 0, proved(b, winner)
 	}
 	r := t.appraise(b)
-	if !r.Surveyed && (ply == 0 || float64(r.expansions.Add(1)) >= t.Tuning.Survey && float64(max(r.Score, -r.Score)) >= t.Tuning.Sure) {
+	if !r.Surveyed && (ply == 0 || r.expansions.Add(1) >= surveyAfter) {
 		r = t.surveyed(b, r)
 	}
 	rest := r.Moves

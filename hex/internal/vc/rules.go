@@ -7,23 +7,23 @@ import (
 	"bitply/hex/internal/board"
 )
 
-// Bridge joins a cell to another through either of two cells between them.
-type Bridge struct {
-	To      int
-	Between set
+// bridge joins a cell to another through either of two cells between them.
+type bridge struct {
+	to      int
+	between set
 }
 
-// Bridges lists each cell's bridges on the largest board.
-var Bridges = func() (all [128][]Bridge) {
+// bridges lists each cell's bridges on the largest board.
+var bridges = func() (all [128][]bridge) {
 	for from := range hex.MaxSide * hex.MaxSide {
 		var twoAway set
 		for neighbour := range board.Neighbours[from].Cells() {
 			twoAway = twoAway.Or(board.Neighbours[neighbour])
 		}
-		all[from] = make([]Bridge, 0, 6)
+		all[from] = make([]bridge, 0, 6)
 		for to := range twoAway.AndNot(board.Neighbours[from]).Without(from).Cells() {
 			if between := board.Neighbours[from].And(board.Neighbours[to]); between.Count() == 2 {
-				all[from] = append(all[from], Bridge{to, between})
+				all[from] = append(all[from], bridge{to, between})
 			}
 		}
 	}
@@ -60,9 +60,9 @@ func (b *Builder) throughCell(anchor, cell int, carrier set) {
 	for to := range board.Neighbours[cell&127].And(targets).Cells() {
 		b.offer(anchor, to, keyed, uint8(cell))
 	}
-	for _, bridge := range Bridges[cell&127] {
-		if bridge.Between.Within(free) && targets.Has(bridge.To) {
-			b.offer(anchor, bridge.To, keyed.Or(bridge.Between), uint8(cell))
+	for _, bridge := range bridges[cell&127] {
+		if bridge.between.Within(free) && targets.Has(bridge.to) {
+			b.offer(anchor, bridge.to, keyed.Or(bridge.between), uint8(cell))
 		}
 	}
 	for others := b.fullsAt[cell] &^ (1 << anchor); others != 0; others &= others - 1 {

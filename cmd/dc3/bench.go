@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"bitply/cmd/internal/cli"
+	"bitply/cmd/internal/suite"
+	"bitply/dc3"
+	"bitply/dc3/engine"
+	"bitply/search"
+)
+
+var benchCommand = suite.Command("dc3", func() string { return "plain Go, " + cli.Architecture() }, func() []suite.Case {
+	return []suite.Case{
+		benchCase(dc3.Small, "", 11),
+		benchCase(dc3.Small, "", 40),
+		benchCase(dc3.Large, "", 17),
+		benchCase(dc3.Large, "22E 62W", 16),
+		benchCase(dc3.Large, "24E 23E 63W", 16),
+	}
+})
+
+func benchCase(board dc3.Board, moves string, depth int) suite.Case {
+	name := strings.Join(strings.Fields(fmt.Sprintf("%v %s depth %d", board, moves, depth)), " ")
+	return suite.Case{Name: name, Run: func(options search.Options) (uint64, time.Duration, error) {
+		game := dc3.NewGame(board.Start())
+		for word := range strings.FieldsSeq(moves) {
+			move, err := dc3.ParseMove(word)
+			if err == nil {
+				err = game.Play(move)
+			}
+			if err != nil {
+				return 0, 0, err
+			}
+		}
+		e, err := engine.New(engine.Options{Search: options})
+		if err != nil {
+			return 0, 0, err
+		}
+		e.Forget() // touches the table's pages before the clock starts
+		a := e.Think(context.Background(), game, engine.Limits{Depth: depth})
+		return a.Nodes, a.Elapsed, e.Close()
+	}}
+}

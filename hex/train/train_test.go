@@ -1,0 +1,159 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"bitply/hex"
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/neural"
+	"bitply/hex/internal/planes"
+	"bitply/hex/internal/selfplay"
+)
+
+var (
+	python = flag.String("python", "", "a Python with PyTorch, for the tests that run the trainer")
+	update = flag.Bool("update", false, "rewrite testdata/answers.txt from weights.pt; needs -python")
+)
+
+const answersFile = "testdata/answers.txt"
+
+// storedPositions has a line for each: the board's side, then the moves.
+func storedPositions(t *testing.T) (boards []board.Board) {
+	text, err := os.ReadFile("testdata/positions.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		words := strings.Fields(line)
+		side, _ := strconv.Atoi(words[0])
+		p := hex.NewPosition(hex.Square(side))
+		for _, name := range words[1:] {
+			cell, err := p.Size().ParseName(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			p = p.After(cell)
+		}
+		boards = append(boards, board.New(p))
+	}
+	return boards
+}
+
+func trainerAnswers(t *testing.T) string {
+	args := []string{"train.py", "answer", "weights.pt"}
+	for i, b := range storedPositions(t) {
+		args = append(args, filepath.Join(t.TempDir(), fmt.Sprint(i)))
+		if err := os.WriteFile(args[len(args)-1], selfplay.Encode(b.Size.Width(), []selfplay.Sample{{Board: b}}), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	output, err := exec.Command(*python, args...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(output)
+}
+
+// With -python the answers come fresh from the trainer and its committed weights.
+func TestGoReproducesTheTrainer(t *testing.T) {
+	stored, err := os.ReadFile(answersFile)
+	if *python != "" {
+		stored, err = []byte(trainerAnswers(t)), nil
+	}
+	if *update {
+		err = os.WriteFile(answersFile, stored, 0o644)
+	}
+	boards, lines := storedPositions(t), strings.Split(strings.TrimSpace(string(stored)), "\n")
+	if err != nil || len(lines) != len(boards) {
+		t.Fatalf("%d answers for %d positions: %v", len(lines), len(boards), err)
+	}
+	evaluator := neural.NewEvaluator(neural.BuiltIn())
+	for i, b := range boards {
+		var want []float64
+		for word := range strings.FieldsSeq(lines[i]) {
+			number, _ := strconv.ParseFloat(word, 64)
+			want = append(want, number)
+		}
+		var j neural.Judgement
+		evaluator.Judge(&b, &j)
+		var squares float64
+		for cell := range j.Moves.Cells() {
+			place := planes.Place(b.Turn, cell)
+			squares += math.Pow(float64(j.Logits[cell])-want[1+(place/planes.Stride-1)*b.Size.Width()+place%planes.Stride-1], 2)
+		}
+		// Eight bits leave this much noise. Logits themselves span about 10.
+		if off := math.Sqrt(squares / float64(j.Moves.Count())); off > 0.1 || math.Abs(float64(j.Odds)-want[0]) > 0.15 {
+			t.Errorf("position %d: log-odds %v against %v, and logits off by %.3f", i+1, j.Odds, want[0], off)
+		} else {
+			t.Logf("position %d: log-odds %.2f against %v, and logits off by %.3f", i+1, j.Odds, want[0], off)
+		}
+	}
+}
+
+func runCommand(t *testing.T, name string, args ...string) error {
+	for _, c := range commands {
+		if c.name == name {
+			flags := flag.NewFlagSet(name, flag.PanicOnError)
+			run := c.setup(flags)
+			flags.Parse(args)
+			return run(t.Context(), flags.Arg(0))
+		}
+	}
+	panic(name)
+}
+
+func TestLoopTrainsAndResumes(t *testing.T) {
+	if *python == "" {
+		t.Skip("needs -python")
+	}
+	folder, checksums := t.TempDir(), map[uint32]bool{}
+	// The last run has nothing left to do, unless it has forgotten the others.
+	for _, steps := range []string{"200", "400", "400"} {
+		if err := runCommand(t, "loop", "-python", *python, "-boards", "5", "-simulations", "4", "-trainer", "--blocks 2 --steps "+steps, folder); err != nil {
+			t.Fatal(err)
+		}
+		n, err := neural.Load(filepath.Join(folder, "network.bin"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		checksums[n.Checksum] = true
+	}
+	if len(checksums) != 2 {
+		t.Errorf("%d different networks", len(checksums))
+	}
+}
+
+func TestShardWritesWholeFiles(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays a thousand moves")
+	}
+	folder := t.TempDir()
+	if err := runCommand(t, "selfplay", folder); err == nil {
+		t.Error("a folder without a loop was accepted")
+	}
+	network, err := os.ReadFile("../internal/neural/network.bin")
+	if err != nil {
+		t.Skip("needs the source tree")
+	}
+	os.Mkdir(samplesFolder(folder), 0o755)
+	os.WriteFile(filepath.Join(folder, "network.bin"), network, 0o644)
+	s := &selfplay.Searcher{Evaluator: neural.NewEvaluator(nil), Random: rand.New(rand.NewPCG(1, 1))}
+	if err := (&players{simulations: 4, sides: []int{5}}).writeFile(s, folder); err != nil {
+		t.Fatal(err)
+	}
+	paths, _ := filepath.Glob(filepath.Join(samplesFolder(folder), "*"))
+	data, _ := os.ReadFile(paths[0])
+	const header, record = "BITPLYSP\x01\x00\x00\x00\x05\x00\x00\x00", 7*7*planes.Count + 5*5*2 + 4
+	if len(paths) != 1 || !strings.HasPrefix(string(data), header) || !strings.HasSuffix(paths[0], fmt.Sprintf("-%d.samples", (len(data)-len(header))/record)) {
+		t.Errorf("%q, of %d bytes", paths, len(data))
+	}
+}
