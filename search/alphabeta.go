@@ -73,6 +73,10 @@ func (w *worker) interior(ply, depth int, alpha, beta Score, key uint64) (Score,
 	if depth == 1 && !useTable {
 		return w.frontier(ply, moves, alpha, beta)
 	}
+	if depth > w.tableDepth && w.lister != nil {
+		w.lister.KeysAfter(ply, moves, w.keys[:count])
+		prefetch(w.table.buckets, w.keys[:count], w.salt)
+	}
 
 	if w.cutsCycles {
 		w.seen.enter(ply, key)

@@ -39,6 +39,13 @@ type Game interface {
 	Evaluate(ply int) Score
 }
 
+// KeyLister is a Game that finds keys faster than it plays moves. The search then
+// fetches table entries from memory before it needs them.
+type KeyLister interface {
+	// KeysAfter writes to keys what Play would return for each move.
+	KeysAfter(ply int, moves []Candidate, keys []uint64)
+}
+
 // Root is what the search needs to know before it starts.
 type Root struct {
 	// Key is the Zobrist key of the position.

@@ -8,11 +8,12 @@ import (
 
 // worker is one thread of the search. All that it needs per ply is allocated once.
 type worker struct {
-	game  Game
-	job   *job
-	table *table
-	busy  *busySet
-	salt  uint64
+	game   Game
+	lister KeyLister // the game, or nil
+	job    *job
+	table  *table
+	busy   *busySet
+	salt   uint64
 
 	tableDepth int
 	shareDepth int
@@ -33,6 +34,7 @@ type worker struct {
 	order ordering
 	lists [MaxPly + 1]MoveList
 	lines [MaxPly + 2]line
+	keys  [len(MoveList{})]uint64
 }
 
 // line is the best sequence of moves found from one ply.
@@ -59,6 +61,7 @@ func (w *worker) prepare(j *job, game Game, s *Searcher, threads int) {
 	} else if j.root.Selective {
 		w.shareDepth = 1 // such games have few, costly nodes
 	}
+	w.lister, _ = game.(KeyLister)
 	w.selective = j.root.Selective
 	w.orders = s.options.Without&Ordering == 0
 	w.cutsCycles = j.root.Cyclic && s.options.Without&CycleCuts == 0

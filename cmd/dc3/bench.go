@@ -17,9 +17,9 @@ var benchCommand = suite.Command("dc3", func() string { return "plain Go, " + cl
 	return []suite.Case{
 		benchCase(dc3.Small, "", 11),
 		benchCase(dc3.Small, "", 40),
-		benchCase(dc3.Large, "", 17),
-		benchCase(dc3.Large, "22E 62W", 16),
-		benchCase(dc3.Large, "24E 23E 63W", 16),
+		benchCase(dc3.Large, "", 16),
+		benchCase(dc3.Large, "22E", 15),
+		benchCase(dc3.Large, "24E", 15),
 	}
 })
 

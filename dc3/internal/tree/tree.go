@@ -79,6 +79,14 @@ func (t *Tree) Play(ply int, m search.Move) uint64 {
 	return key
 }
 
+// KeysAfter implements [search.KeyLister].
+func (t *Tree) KeysAfter(ply int, moves []search.Candidate, keys []uint64) {
+	key, mover := t.shapes[uint8(ply+1)].key, (t.turn^ply)&1
+	for i, c := range moves[:len(keys)] {
+		keys[i] = key ^ t.slides[c.Move()].keys[mover]
+	}
+}
+
 // safeMoves returns the pieces that may move and the squares that they may go
 // to without allowing a win in one: a blocker must stay, and an open threat
 // must be blocked.
