@@ -63,9 +63,11 @@ profile: build
 		bin/$$game bench -cpuprofile bin/$$game.prof && $(GO) tool pprof -top -nodecount 15 bin/$$game.prof || exit 1; \
 	done
 
-pgo: profile
-	cp bin/hex.prof cmd/hex/default.pgo
-	cp bin/dc3.prof cmd/dc3/default.pgo
+# Hex has no profile to build from: its time goes to assembly. Naming the binary keeps
+# its full path out of the file.
+pgo: build
+	for run in 1 2 3 4 5 6 7 8; do bin/dc3 bench -cpuprofile bin/pgo$$run.prof >/dev/null || exit 1; done
+	$(GO) tool pprof -proto -output cmd/dc3/default.pgo bin/dc3 bin/pgo?.prof
 
 lint:
 	@unformatted=$$(gofmt -l .) && [ -z "$$unformatted" ] || { echo "gofmt: $$unformatted"; exit 1; }
