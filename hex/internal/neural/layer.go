@@ -1,6 +1,10 @@
 package neural
 
-import "bitply/hex/internal/planes"
+import (
+	"sync"
+
+	"bitply/hex/internal/planes"
+)
 
 const (
 	taps = 7 // a cell and its neighbours
@@ -38,11 +42,13 @@ type layer struct {
 	weights           []int8  // by step, pair of inputs, output, and input of the pair
 	steps             []int64 // byte offsets from a cell to each step's inputs
 	gain, bias, scale [channels]int16
+	paired            func() []pairedWeights // for the plain kernel, made on first use
 }
 
 func newLayer(inputs int) layer {
 	const down = planes.Stride
 	l := layer{weights: make([]int8, taps*inputs*channels)}
+	l.paired = sync.OnceValue(func() []pairedWeights { return pairWeights(l.weights) })
 	for _, tap := range [taps]int{-down - 1, -down, -1, 0, 1, down, down + 1} {
 		for first := 0; first < inputs; first += stepChannels {
 			l.steps = append(l.steps, int64(tap*cellBytes+slot(first)))

@@ -10,7 +10,7 @@ import (
 	"bitply/search"
 )
 
-// PointsPerLogit is the unit of scores: 200 points make a win e times as likely.
+// PointsPerLogit is the unit of scores: 200 points multiply the odds of a win by e.
 const PointsPerLogit = 200
 
 // chargePerNat turns the logarithm of a move's chance into plies.
