@@ -4,8 +4,10 @@ package tablebase
 
 import (
 	"errors"
+	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"bitply/dc3"
@@ -107,11 +109,11 @@ func (t *Tablebase) Close() error {
 // become unreadable into an error, and restores the goroutine's setting.
 func surviveFault(panicOnFault bool, err *error) {
 	debug.SetPanicOnFault(panicOnFault)
-	switch cause := recover().(type) {
-	case nil:
-	case interface{ Addr() uintptr }:
+	// Known by its words, since not every system gives the fault an address.
+	cause := recover()
+	if fault, isError := cause.(runtime.Error); isError && strings.Contains(fault.Error(), "invalid memory address") {
 		*err = errors.New("it was cut short or became unreadable while in use")
-	default:
+	} else if cause != nil {
 		panic(cause)
 	}
 }
