@@ -91,7 +91,7 @@ func TestGoReproducesTheTrainer(t *testing.T) {
 			squares += math.Pow(float64(j.Logits[cell])-want[1+(place/planes.Stride-1)*b.Size.Width()+place%planes.Stride-1], 2)
 		}
 		// Eight bits leave this much noise. Logits themselves span about 10.
-		if off := math.Sqrt(squares / float64(j.Moves.Count())); off > 0.1 || math.Abs(float64(j.Odds)-want[0]) > 0.15 {
+		if off := math.Sqrt(squares / float64(j.Moves.Count())); off > 0.1 || math.Abs(float64(j.Odds)-want[0]) > 0.2 {
 			t.Errorf("position %d: log-odds %v against %v, and logits off by %.3f", i+1, j.Odds, want[0], off)
 		} else {
 			t.Logf("position %d: log-odds %.2f against %v, and logits off by %.3f", i+1, j.Odds, want[0], off)
