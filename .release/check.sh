@@ -11,7 +11,7 @@ plays_hex() { "$1" -time 300ms <"$source/docs/sample-request.txt" | grep -Ex '[1
 plays_both() {
   plays_hex "$1/hex"
   "$1/dc3" analyze | grep -E 'best move: (11E|54W)'
-  "$1/arena" -engine proto=tournament "cmd='$1/hex' -time 50ms" st=20 -engine proto=random -board 5 -rounds 1 >/dev/null 2>&1
+  "$1/arena" -engine proto=tournament "cmd=$1/hex -time 50ms" st=20 -engine proto=random -board 5 -rounds 1 >/dev/null
   grep -c 'joins its edges' match-*.jsonl | grep -x 2
   rm match-*.jsonl
 }

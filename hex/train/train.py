@@ -76,7 +76,8 @@ class Network(nn.Module):
 
 def rounded(weights: Tensor, inputs: Tensor, padding: int) -> Tensor:
     """Rounds to 8 bits an input at a time, and lets the later weights make up for each error (GPTQ)."""
-    patches = F.unfold(inputs, 3, padding=padding).unflatten(1, (-1, 9))[:, :, TAPS].permute(0, 3, 2, 1).flatten(2).flatten(0, 1)
+    squares = F.unfold(inputs, 3, padding=padding).reshape(*inputs.shape[:2], 9, -1)
+    patches = squares[:, :, TAPS].permute(0, 3, 2, 1).flatten(2).flatten(0, 1)
     moments = (patches.T @ patches).double()
     moments += (0.002 * moments.diagonal().mean() + 1) * torch.eye(len(moments))
     spread = torch.linalg.cholesky(moments.inverse(), upper=True).float()
