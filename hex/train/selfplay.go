@@ -12,8 +12,9 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"bitply/hex"
 	"bitply/hex/internal/neural"
@@ -27,13 +28,16 @@ func samplesFolder(folder string) string { return filepath.Join(folder, "samples
 
 // players holds the settings of self-play.
 type players struct {
-	threads, simulations int
-	sides                []int
+	threads, simulations, batch int
+	sides                       []int
+	python                      string
 }
 
 func declarePlayers(flags *flag.FlagSet, threads int) *players {
 	p := &players{sides: []int{11, 11, 11, 11, 11, 11, 11, 9, 9, 7}}
-	flags.IntVar(&p.threads, "threads", threads, "games played at once")
+	flags.IntVar(&p.threads, "threads", threads, "threads that play")
+	flags.IntVar(&p.batch, "batch", 0, "if not 0, PyTorch evaluates this many games at once for each of -boards; for a GPU")
+	flags.StringVar(&p.python, "python", "python3", "a Python that has PyTorch and NumPy")
 	flags.IntVar(&p.simulations, "simulations", 48, "for each move")
 	flags.Func("boards", "the sides of the boards, drawn evenly from a `list` such as 7,9,9 (default 70% 11, 20% 9, 10% 7)", func(list string) error {
 		p.sides = nil
@@ -57,41 +61,52 @@ func (p *players) run(ctx context.Context, folder string) error {
 	if _, err := os.Stat(samplesFolder(folder)); err != nil {
 		return fmt.Errorf("%s is not the folder of a loop: %w", folder, err)
 	}
-	if p.threads < 1 || p.simulations < 4 {
-		return errors.New("self-play needs at least 1 thread and 4 simulations")
+	if p.threads < 1 || p.simulations < 4 || p.batch < 0 {
+		return errors.New("self-play needs at least 1 thread and 4 simulations, and a batch cannot be negative")
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	failures := make([]error, p.threads)
-	var threads sync.WaitGroup
-	for i := range failures {
-		threads.Go(func() {
-			s := &selfplay.Searcher{Evaluator: neural.NewEvaluator(nil), Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))}
-			for failures[i] == nil && ctx.Err() == nil {
-				failures[i] = p.writeFile(s, folder)
+	if p.batch > 0 {
+		return p.runServed(ctx, folder)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for range p.threads {
+		group.Go(func() (err error) {
+			for err == nil && ctx.Err() == nil {
+				err = p.playFile(folder)
 			}
-			stop()
+			return err
 		})
 	}
-	threads.Wait()
-	return errors.Join(failures...)
+	return group.Wait()
 }
 
-// writeFile plays whole games with the newest network. Names sort by time, end
-// with the count of samples, and cannot clash between shards.
-func (p *players) writeFile(s *selfplay.Searcher, folder string) (err error) {
-	if s.Evaluator.Network, err = neural.Load(filepath.Join(folder, "network.bin")); errors.Is(err, fs.ErrNotExist) {
+func newSearcher(e selfplay.Evaluator) *selfplay.Searcher {
+	return &selfplay.Searcher{Evaluator: e, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))}
+}
+
+// playFile plays a file's worth of whole games with the newest network.
+func (p *players) playFile(folder string) error {
+	network, err := neural.Load(filepath.Join(folder, "network.bin"))
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(filepath.Join(folder, "weights.pt")); err == nil {
+			return fmt.Errorf("%s has weights but no network.bin; a wide network plays only with -batch", folder)
+		}
 		time.Sleep(time.Second) // the trainer is starting
 		return nil
 	} else if err != nil {
 		return err
 	}
-	side := p.sides[s.Random.IntN(len(p.sides))]
+	s, side := newSearcher(neural.NewEvaluator(network)), p.sides[rand.IntN(len(p.sides))]
 	var samples []selfplay.Sample
 	for len(samples) < samplesPerFile {
 		samples = append(samples, s.Game(hex.Square(side), p.simulations)...)
 	}
-	path := filepath.Join(samplesFolder(folder), fmt.Sprintf("%d-%08x-%d.samples", time.Now().UnixMilli(), s.Random.Uint32(), len(samples)))
+	return writeSamples(folder, side, samples)
+}
+
+// writeSamples adds a file to the folder. Names sort by time, end with the count of
+// samples, and cannot clash between shards.
+func writeSamples(folder string, side int, samples []selfplay.Sample) error {
+	path := filepath.Join(samplesFolder(folder), fmt.Sprintf("%d-%08x-%d.samples", time.Now().UnixMilli(), rand.Uint32(), len(samples)))
 	if err := os.WriteFile(path+".part", selfplay.Encode(side, samples), 0o644); err != nil {
 		return err
 	}

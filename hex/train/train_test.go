@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -146,8 +145,7 @@ func TestShardWritesWholeFiles(t *testing.T) {
 	}
 	os.Mkdir(samplesFolder(folder), 0o755)
 	os.WriteFile(filepath.Join(folder, "network.bin"), network, 0o644)
-	s := &selfplay.Searcher{Evaluator: neural.NewEvaluator(nil), Random: rand.New(rand.NewPCG(1, 1))}
-	if err := (&players{simulations: 4, sides: []int{5}}).writeFile(s, folder); err != nil {
+	if err := (&players{simulations: 4, sides: []int{5}}).playFile(folder); err != nil {
 		t.Fatal(err)
 	}
 	paths, _ := filepath.Glob(filepath.Join(samplesFolder(folder), "*"))

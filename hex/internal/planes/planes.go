@@ -59,8 +59,8 @@ func Shape(b *board.Board) (columns, rows int) {
 // Distances and slacks are written on scales that fall fastest near zero, where
 // one step matters most.
 var (
-	nearness = [far + 1]uint8{127, 100, 78, 61, 48, 38, 30, 24, 19, 15, 12, 10, 8, 6, 5, 4}
-	slack    = [2*far + 1]uint8{127, 80, 50, 31, 19, 11, 6, 3, 1}
+	nearness = [256]uint8{127, 100, 78, 61, 48, 38, 30, 24, 19, 15, 12, 10, 8, 6, 5, 4}
+	slack    = [256]uint8{127, 80, 50, 31, 19, 11, 6, 3, 1}
 	length   = [2*far + 1]uint8{127, 127, 104, 86, 72, 60, 50, 42, 35, 29, 24, 20, 16, 13, 10, 8, 6, 4, 3, 2, 1}
 )
 
@@ -69,32 +69,35 @@ func (g *Grid) Set(b *board.Board, vulnerable set) {
 	*g = Grid{}
 	g.setBorder(Shape(b))
 	at := &places[b.Turn&1]
-	for cell := range vulnerable.Cells() {
-		g[at[cell&127]][Vulnerable] = Full
-	}
-	var lengths [2][2]uint8
+	var r [2]routes
+	var one, two [2]distances
 	for side, player := range [2]hex.Player{b.Turn, b.Turn.Other()} {
-		var r routes
-		r.set(b, player)
-		for _, group := range r.groups[:r.count] {
+		r[side].set(b, player)
+		one[side].measure(&r[side], r[side].touched)
+		two[side].measure(&r[side], r[side].touchedTwice)
+	}
+	lengths := [...]uint8{length[two[0].shortest], length[two[1].shortest], length[one[0].shortest], length[one[1].shortest]}
+	for y := range b.Size.Height() {
+		for cell, end := y*hex.MaxSide, y*hex.MaxSide+b.Size.Width(); cell < end; cell++ {
+			cell := cell & 127
+			p := &g[at[cell]]
+			p[Nearness], p[Nearness+1] = nearness[two[0].from[0][cell]], nearness[two[0].from[1][cell]]
+			p[Nearness+2], p[Nearness+3] = nearness[two[1].from[0][cell]], nearness[two[1].from[1][cell]]
+			p[TwoSlack], p[TwoSlack+1], p[OneSlack], p[OneSlack+1] = two[0].slack(cell), two[1].slack(cell), one[0].slack(cell), one[1].slack(cell)
+			p[TwoLength], p[TwoLength+1], p[OneLength], p[OneLength+1] = lengths[0], lengths[1], lengths[2], lengths[3]
+		}
+	}
+	for side := range r {
+		for _, group := range r[side].groups[:r[side].count] {
 			liberties := uint8(min(8*group.liberties.Count(), Full))
 			for cell := range group.stones.Cells() {
 				p := &g[at[cell&127]]
 				p[Stones+side], p[Liberties] = Full, liberties
 			}
 		}
-		one, two := r.measure(r.touched), r.measure(r.touchedTwice)
-		lengths[side] = [2]uint8{length[two.shortest], length[one.shortest]}
-		for cell := range b.Empty.Or(b.Stones[player]).Cells() {
-			cell &= 127
-			p := &g[at[cell]]
-			p[Nearness+2*side], p[Nearness+2*side+1] = nearness[two.from[0][cell]], nearness[two.from[1][cell]]
-			p[TwoSlack+side], p[OneSlack+side] = two.slack(cell, b.Empty), one.slack(cell, b.Empty)
-		}
 	}
-	for cell := range b.Size.Cells().Cells() {
-		p := &g[at[cell&127]]
-		p[TwoLength], p[TwoLength+1], p[OneLength], p[OneLength+1] = lengths[0][0], lengths[1][0], lengths[0][1], lengths[1][1]
+	for cell := range vulnerable.Cells() {
+		g[at[cell&127]][Vulnerable] = Full
 	}
 }
 

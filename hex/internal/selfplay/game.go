@@ -39,7 +39,7 @@ func (s *Searcher) Game(size hex.Size, simulations int) (samples []Sample) {
 		}
 		b.Play(c.Move)
 	}
-	next := s.expand(&b).guess
+	next := s.evaluate(&b).guess
 	for i := len(samples) - 1; i >= 0; i-- {
 		next = (1-hindsight)*samples[i].Value - hindsight*next
 		samples[i].Value = next
@@ -64,7 +64,7 @@ func (s *Searcher) Opening(size hex.Size) board.Board {
 	best, least := b, float32(2)
 	for range 12 {
 		next := s.afterRandomMove(b)
-		if value := s.expand(&next).guess; max(value, -value) < least {
+		if value := s.evaluate(&next).guess; max(value, -value) < least {
 			best, least = next, max(value, -value)
 		}
 	}

@@ -21,15 +21,24 @@ const (
 	doubt       = 0.25 // how much worse than its parent an untried move is taken to be
 	// trust turns a difference in value into one in logits. It grows with the visits.
 	trust, trustVisits = 0.15, 50
+	innerMoves         = 12 // the most that are tried below the root
 )
 
 // node is a position. Values are from -1 to 1, for the mover.
 type node struct {
-	guess  float32 // the network's value
+	*evaluation
 	visits float32
 	sum    float32
-	edges  []edge // below the root, the tried ones first; none if the game is over
+	edges  []edge // made on the first visit, the likeliest first
 }
+
+// evaluation is what the network said. It has no moves if the game is over.
+type evaluation struct {
+	neural.Judgement
+	guess float32
+}
+
+var won, lost = &evaluation{guess: 1}, &evaluation{guess: -1}
 
 type edge struct {
 	cell         int
@@ -40,49 +49,49 @@ type edge struct {
 
 func (e *edge) value() float32 { return e.sum / e.visits }
 
+// Evaluator judges boards that are not over.
+type Evaluator interface {
+	Judge(*board.Board, *neural.Judgement)
+}
+
 // Searcher chooses the moves of one game at a time.
 type Searcher struct {
-	Evaluator *neural.Evaluator
+	Evaluator Evaluator
 	Random    *rand.Rand
-	// seen keeps evaluations for the game's later moves, by key.
-	seen      map[uint64]*node
-	judgement neural.Judgement
+	// seen keeps evaluations by key: those of this search, and of the one before.
+	seen [2]map[uint64]*evaluation
 }
 
 // Forget drops the evaluations that were kept.
-func (s *Searcher) Forget() { s.seen = nil }
+func (s *Searcher) Forget() { s.seen = [2]map[uint64]*evaluation{} }
 
-func (s *Searcher) expand(b *board.Board) *node {
+func (s *Searcher) evaluate(b *board.Board) *evaluation {
 	if winner, over := b.Winner(); over && winner == b.Turn {
-		return &node{guess: 1}
+		return won
 	} else if over {
-		return &node{guess: -1}
+		return lost
 	}
-	known := s.seen[b.Key()]
+	known := cmp.Or(s.seen[0][b.Key()], s.seen[1][b.Key()])
 	if known == nil {
-		if s.seen == nil {
-			s.seen = map[uint64]*node{}
-		}
-		known = s.evaluate(b)
-		s.seen[b.Key()] = known
+		known = new(evaluation)
+		s.Evaluator.Judge(b, &known.Judgement)
+		known.guess = float32(math.Tanh(float64(known.Odds) / 2))
 	}
-	return &node{guess: known.guess, edges: known.edges}
+	if s.seen[0] == nil {
+		s.seen[0] = map[uint64]*evaluation{}
+	}
+	s.seen[0][b.Key()] = known
+	return known
 }
 
-func (s *Searcher) evaluate(b *board.Board) *node {
-	j := &s.judgement
-	s.Evaluator.Judge(b, j)
-	n := &node{guess: float32(math.Tanh(float64(j.Odds) / 2)), edges: make([]edge, 0, j.Moves.Count())}
-	for cell := range j.Moves.Cells() {
-		n.edges = append(n.edges, edge{cell: cell, logit: j.Logits[cell]})
+// open gives the node its edges, with their chances. Most nodes stay leaves.
+func (n *node) open(most int) {
+	var room [128]uint8
+	ranked := room[:n.Rank(room[:most], n.Moves)]
+	n.edges = make([]edge, len(ranked))
+	for i, cell := range ranked {
+		n.edges[i] = edge{cell: int(cell), logit: n.Logits[cell]}
 	}
-	return n
-}
-
-// open gives the node edges of its own, with their chances. Most nodes stay leaves.
-func (n *node) open() {
-	n.edges = slices.Clone(n.edges)
-	promoteLikeliest(n.edges)
 	var total float32
 	for i := range n.edges {
 		// The floor keeps a chance from rounding to zero.
@@ -94,24 +103,14 @@ func (n *node) open() {
 	}
 }
 
-func promoteLikeliest(edges []edge) {
-	best := 0
-	for i := range edges {
-		if edges[i].logit > edges[best].logit {
-			best = i
-		}
-	}
-	edges[0], edges[best] = edges[best], edges[0]
-}
-
 // follow runs one simulation through an edge, and returns its value. It changes b.
 func (s *Searcher) follow(n *node, e *edge, b *board.Board) (value float32) {
 	b.Play(e.cell)
 	switch {
 	case e.child == nil:
-		e.child = s.expand(b)
+		e.child = &node{evaluation: s.evaluate(b)}
 		value = -e.child.guess
-	case len(e.child.edges) == 0:
+	case e.child.Moves.Empty():
 		value = -e.child.guess
 	default:
 		value = -s.follow(e.child, e.child.choose(), b)
@@ -122,14 +121,13 @@ func (s *Searcher) follow(n *node, e *edge, b *board.Board) (value float32) {
 
 func (n *node) choose() (best *edge) {
 	if n.visits == 0 {
-		n.open()
+		n.open(innerMoves)
 	}
 	bonus := exploration * float32(math.Sqrt(float64(n.visits+1)))
 	highest, tried := float32(math.Inf(-1)), 0.0
 	for i := range n.edges {
 		e := &n.edges[i]
 		if e.visits == 0 {
-			promoteLikeliest(n.edges[i:])
 			if best == nil || (n.sum+n.guess)/(n.visits+1)-doubt*float32(math.Sqrt(tried))+bonus*e.prior > highest {
 				best = e
 			}
@@ -153,8 +151,10 @@ type Choice struct {
 // Search runs about that many simulations on a board that is not over. Noise is 1
 // for moves that vary as the policy does, and 0 for the best.
 func (s *Searcher) Search(b *board.Board, simulations int, noise float64) Choice {
-	root := s.expand(b)
-	root.open()
+	s.seen[0], s.seen[1] = s.seen[1], s.seen[0]
+	clear(s.seen[0])
+	root := &node{evaluation: s.evaluate(b)}
+	root.open(b.Empty.Count())
 	type entrant struct {
 		*edge
 		start float32

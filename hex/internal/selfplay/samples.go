@@ -3,6 +3,7 @@ package selfplay
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"bitply/hex/internal/planes"
 )
@@ -17,15 +18,12 @@ const (
 func Encode(side int, samples []Sample) []byte {
 	order := binary.LittleEndian
 	data := order.AppendUint32(order.AppendUint32([]byte(samplesMagic), samplesVersion), uint32(side))
+	data = slices.Grow(data, len(samples)*(gridBytes(side)+2*side*side+4))
 	var grid planes.Grid
 	for i := range samples {
 		s := &samples[i]
 		grid.Set(&s.Board, s.Board.Vulnerable())
-		for y := range side + 2 {
-			for x := range side + 2 {
-				data = append(data, grid[y*planes.Stride+x][:]...)
-			}
-		}
+		data = appendGrid(data, side, &grid)
 		var policy [len(grid)]uint16
 		for cell := range s.Board.Empty.Cells() {
 			policy[planes.Place(s.Board.Turn, cell)] = uint16(s.Policy[cell]*math.MaxUint16 + 0.5)
@@ -36,6 +34,20 @@ func Encode(side int, samples []Sample) []byte {
 			}
 		}
 		data = order.AppendUint32(data, math.Float32bits(s.Value))
+	}
+	return data
+}
+
+func gridBytes(side int) int { return (side + 2) * (side + 2) * planes.Count }
+
+func appendGrid(data []byte, side int, grid *planes.Grid) []byte {
+	start := len(data)
+	data = slices.Grow(data, gridBytes(side))[:start+gridBytes(side)]
+	rest := data[start:]
+	for y := range side + 2 {
+		for x := range side + 2 {
+			*(*[planes.Count]uint8)(rest), rest = grid[y*planes.Stride+x], rest[planes.Count:]
+		}
 	}
 	return data
 }

@@ -1,0 +1,96 @@
+"""Evaluates self-play's batches with the newest weights; served.go runs it and describes the exchange."""
+
+import argparse
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from train import DEVICE, GPU, PLANES, Network, as_input, compiled, load, recorded
+
+KIND = torch.float16 if GPU else torch.float32
+
+
+def evaluator(net: Network, games: int, side: int) -> Callable[[Tensor], Tensor]:
+    planes = torch.zeros(games, side + 2, side + 2, PLANES, dtype=torch.uint8, device=DEVICE)
+    forward = compiled(net, side)
+
+    def answer() -> Tensor:
+        logits, odds = forward(as_input(planes, KIND))
+        return torch.cat([odds[:, None], logits], 1)
+
+    replay = recorded(answer)
+
+    def evaluate(given: Tensor) -> Tensor:
+        planes.copy_(given, non_blocking=True)
+        return replay()
+
+    return evaluate
+
+
+class Batch:
+    def __init__(self, exchange: Path, number: int, games: int, side: int) -> None:
+        self.number, self.side = number, side
+        self.file = os.open(exchange / str(number), os.O_RDWR | os.O_CREAT)
+        self.planes = torch.empty(games, side + 2, side + 2, PLANES, dtype=torch.uint8, pin_memory=GPU)
+        self.answers = torch.empty(games, 1 + side * side, pin_memory=GPU)
+        self.done = torch.cuda.Event(blocking=True) if GPU else None
+
+    def start(self, evaluate: Callable[[Tensor], Tensor]) -> None:
+        os.preadv(self.file, [self.planes.numpy().data], 0)
+        self.answers.copy_(evaluate(self.planes), non_blocking=True)
+        if self.done:
+            self.done.record()
+
+    def reply(self) -> None:
+        if self.done:
+            self.done.synchronize()
+        os.pwrite(self.file, self.answers.numpy().data, self.planes.numel())
+        os.write(1, bytes([self.number]))
+
+
+def reply_in_turn(started: queue.Queue[Batch]) -> None:
+    """Waits on a thread of its own, so that the GPU always has the next batch."""
+    try:
+        while True:
+            started.get().reply()
+    except Exception as error:
+        os.write(2, f"cannot reply: {error}\n".encode())
+        os._exit(1)
+
+
+@torch.no_grad()
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("weights", type=Path)
+    parser.add_argument("exchange", type=Path)
+    parser.add_argument("games", type=int)
+    parser.add_argument("sides", type=int, nargs="+")
+    args = parser.parse_args()
+    torch.set_num_threads(1)
+    torch.backends.cudnn.benchmark = True
+    parent = os.getppid()
+    while not args.weights.exists() and os.getppid() == parent:  # the trainer is starting
+        time.sleep(0.2)
+    loaded = args.weights.stat().st_mtime
+    net = load(args.weights)[0].to(DEVICE, KIND)
+    evaluators = {side: evaluator(net, args.games, side) for side in set(args.sides)}
+    batches = [Batch(args.exchange, number, args.games, side) for number, side in enumerate(args.sides)]
+    started: queue.Queue[Batch] = queue.Queue()
+    threading.Thread(target=reply_in_turn, args=[started], daemon=True).start()
+    while numbers := os.read(0, len(batches)):
+        if (changed := args.weights.stat().st_mtime) != loaded:
+            loaded = changed
+            net.load_state_dict(load(args.weights)[0].state_dict())
+        for batch in (batches[number] for number in numbers):
+            batch.start(evaluators[batch.side])
+            started.put(batch)
+
+
+if __name__ == "__main__":
+    main()
