@@ -76,7 +76,7 @@ lint:
 	$(GO) run $(STATICCHECK) ./...
 
 lint-python:
-	cd hex/train && ruff check --no-cache && ruff format --no-cache --check && mypy --strict --cache-dir /dev/null train.py
+	cd hex/train && ruff check --no-cache && ruff format --no-cache --check && mypy --strict --untyped-calls-exclude torch --cache-dir /dev/null *.py
 
 cross: $(PLATFORMS:%=cross/%)
 

@@ -95,6 +95,23 @@ func show(d record.Document, a engine.Analysis, asJSON bool) error {
 	return nil
 }
 
+// examine declares the flags that analyze and solve share, and returns the command
+// that prints what think makes of the operand.
+func examine(flags *flag.FlagSet, options *engine.Options, think func(*engine.Engine, record.Document) engine.Analysis) func([]string) error {
+	read, asJSON := documentFlags(flags), flags.Bool("json", false, "print one JSON object")
+	return func(operands []string) error {
+		d, err := read(operands)
+		if err != nil {
+			return err
+		}
+		e, err := engine.New(*options)
+		if err != nil {
+			return err
+		}
+		return show(d, think(e, d), *asJSON)
+	}
+}
+
 const documentDetails = `The position is in an SGF file, a tournament request, or a hexworld or trmph link; "-" is
 standard input. Cells are named as the input names them.`
 
@@ -108,21 +125,12 @@ var analyzeCommand = cli.Command{
 		engineFlags(flags, &options)
 		cli.Parsed(flags, &limits.Time, "time", "3s", "the `time` to think; with -depth, the default is no limit", cli.PositiveDuration)
 		cli.Parsed(flags, &limits.Depth, "depth", "", "search to depth `N`: that many forced moves, or fewer doubtful ones", cli.Between(1, search.MaxPly))
-		read, asJSON := documentFlags(flags), flags.Bool("json", false, "print one JSON object")
-		return func(operands []string) error {
-			d, err := read(operands)
-			if err != nil {
-				return err
-			}
-			e, err := engine.New(options)
-			if err != nil {
-				return err
-			}
+		return examine(flags, &options, func(e *engine.Engine, d record.Document) engine.Analysis {
 			if limits.Banned = d.Banned; limits.Depth > 0 && !cli.IsSet(flags, "time") {
 				limits.Time = 0
 			}
-			return show(d, e.Think(cli.Interruptible(), d.Position(), limits), *asJSON)
-		}
+			return e.Think(cli.Interruptible(), d.Position(), limits)
+		})
 	},
 }
 
@@ -136,25 +144,16 @@ var solveCommand = cli.Command{
 		var limit time.Duration
 		cli.SearchFlags(flags, &options.Search)
 		cli.Parsed(flags, &limit, "time", "", "give up after this `time` (default: never)", cli.PositiveDuration)
-		read, asJSON := documentFlags(flags), flags.Bool("json", false, "print one JSON object")
-		return func(operands []string) error {
-			d, err := read(operands)
-			if err != nil {
-				return err
-			}
-			e, err := engine.New(options)
-			if err != nil {
-				return err
-			}
+		return examine(flags, &options, func(e *engine.Engine, d record.Document) engine.Analysis {
 			ctx, cancel := cli.Interruptible(), func() {}
 			if limit > 0 {
 				ctx, cancel = context.WithTimeout(ctx, limit)
 			}
 			defer cancel()
 			start := time.Now()
-			return show(d, e.Solve(ctx, d.Position(), d.Banned, func(nodes uint64) {
+			return e.Solve(ctx, d.Position(), d.Banned, func(nodes uint64) {
 				fmt.Fprintf(os.Stderr, "solving: %d nodes in %.0f s\n", nodes, time.Since(start).Seconds())
-			}), *asJSON)
-		}
+			})
+		})
 	},
 }

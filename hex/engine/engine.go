@@ -73,6 +73,7 @@ type Engine struct {
 	searcher  *search.Searcher
 	knowledge tree.Knowledge
 	survey    *vc.Survey
+	evaluator *neural.Evaluator // for looks at a position outside the search
 	random    *rand.Rand
 	// expected is the line of the last search, from the position expectedFrom.
 	expected     []hex.Cell
@@ -97,7 +98,8 @@ func New(options Options) (*Engine, error) {
 		return nil, err
 	}
 	return &Engine{
-		options: options, searcher: searcher, survey: new(vc.Survey), random: rand.New(rand.NewPCG(options.Seed, 0)),
+		options: options, searcher: searcher, survey: new(vc.Survey), evaluator: neural.NewEvaluator(network),
+		random:    rand.New(rand.NewPCG(options.Seed, 0)),
 		knowledge: tree.Knowledge{Cache: tree.NewCache(megabytes << 20 / 8 * 3), Network: network, Solver: solver.New(searcher.Threads(), megabytes<<20/2, nil)},
 	}, nil
 }

@@ -8,20 +8,20 @@ import (
 	"bitply/hex"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/neural"
-	"bitply/hex/internal/tree"
 )
 
 // solverShare is the part of a turn that goes to the solver. It solves most boards
 // up to 7x7, and seldom a large one that the network thinks is even.
 func (t *turn) solverShare() float64 {
-	const lopsided = 2 * tree.PointsPerLogit
-	score := tree.New(&t.board, t.board.Empty, t.knowledge).Evaluate(0)
 	switch {
 	case t.board.Empty.Count() <= 50:
 		return 0.7
 	case t.position.Size().Cells().Count()-t.position.Empty().Count() < 6:
 		return 0
-	case max(score, -score) >= lopsided:
+	}
+	const lopsided = 2 // in log-odds
+	var j neural.Judgement
+	if t.evaluator.Judge(&t.board, &j); max(j.Odds, -j.Odds) >= lopsided {
 		return 0.4
 	}
 	return 0.08
@@ -89,7 +89,7 @@ func (t *turn) mostUrgent() bitboard.Set128 {
 		}
 	}
 	var j neural.Judgement
-	neural.NewEvaluator(t.knowledge.Network).Judge(&plain, &j)
+	t.evaluator.Judge(&plain, &j)
 	best := []uint8{uint8(cells.First())}
 	j.Rank(best, cells.And(j.Moves))
 	return bitboard.Cell128(int(best[0]))

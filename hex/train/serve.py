@@ -59,7 +59,7 @@ def reply_in_turn(started: queue.Queue[Batch]) -> None:
     try:
         while True:
             started.get().reply()
-    except Exception as error:
+    except (OSError, RuntimeError) as error:
         os.write(2, f"cannot reply: {error}\n".encode())
         os._exit(1)
 

@@ -365,7 +365,10 @@ def train(args: argparse.Namespace) -> None:
             places = torch.cat([places for other, places in batches if other == side])[:256]
             save(args.folder, learner.average, steps, tensors(side, window.rows[places])[0])
             saved = time.time()
-            print(f"{time.strftime('%X')} step {steps}, {window.total} positions: policy {policy:.3f}, value {value:.3f}", flush=True)
+            print(
+                f"{time.strftime('%X')} step {steps}, {window.total} positions: policy {policy:.3f}, value {value:.3f}",
+                flush=True,
+            )
 
 
 @torch.no_grad()

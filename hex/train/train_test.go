@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -47,8 +48,8 @@ func storedPositions(t *testing.T) (boards []board.Board) {
 	return boards
 }
 
-func trainerAnswers(t *testing.T) string {
-	args := []string{"train.py", "answer", "weights.pt"}
+func trainerAnswers(t *testing.T, weights string) string {
+	args := []string{"train.py", "answer", weights}
 	for i, b := range storedPositions(t) {
 		args = append(args, filepath.Join(t.TempDir(), fmt.Sprint(i)))
 		if err := os.WriteFile(args[len(args)-1], selfplay.Encode(b.Size.Width(), []selfplay.Sample{{Board: b}}), 0o644); err != nil {
@@ -62,11 +63,19 @@ func trainerAnswers(t *testing.T) string {
 	return string(output)
 }
 
+func numbers(text string) (all []float64) {
+	for word := range strings.FieldsSeq(text) {
+		number, _ := strconv.ParseFloat(word, 64)
+		all = append(all, number)
+	}
+	return all
+}
+
 // With -python the answers come fresh from the trainer and its committed weights.
 func TestGoReproducesTheTrainer(t *testing.T) {
 	stored, err := os.ReadFile(answersFile)
 	if *python != "" {
-		stored, err = []byte(trainerAnswers(t)), nil
+		stored, err = []byte(trainerAnswers(t, "weights.pt")), nil
 	}
 	if *update {
 		err = os.WriteFile(answersFile, stored, 0o644)
@@ -77,11 +86,7 @@ func TestGoReproducesTheTrainer(t *testing.T) {
 	}
 	evaluator := neural.NewEvaluator(neural.BuiltIn())
 	for i, b := range boards {
-		var want []float64
-		for word := range strings.FieldsSeq(lines[i]) {
-			number, _ := strconv.ParseFloat(word, 64)
-			want = append(want, number)
-		}
+		want := numbers(lines[i])
 		var j neural.Judgement
 		evaluator.Judge(&b, &j)
 		var squares float64
@@ -117,7 +122,7 @@ func TestLoopTrainsAndResumes(t *testing.T) {
 	folder, checksums := t.TempDir(), map[uint32]bool{}
 	// The last run has nothing left to do, unless it has forgotten the others.
 	for _, steps := range []string{"200", "400", "400"} {
-		if err := runCommand(t, "loop", "-python", *python, "-boards", "5", "-simulations", "4", "-trainer", "--blocks 2 --steps "+steps, folder); err != nil {
+		if err := runCommand(t, "loop", "-python", *python, "-boards", "5", "-simulations", "4", "-trainer", "--blocks 2 --window 9000 --steps "+steps, folder); err != nil {
 			t.Fatal(err)
 		}
 		n, err := neural.Load(filepath.Join(folder, "network.bin"))
@@ -128,6 +133,42 @@ func TestLoopTrainsAndResumes(t *testing.T) {
 	}
 	if len(checksums) != 2 {
 		t.Errorf("%d different networks", len(checksums))
+	}
+}
+
+func TestWideNetworkPlaysInBatchesAndTeachesANarrowOne(t *testing.T) {
+	if *python == "" {
+		t.Skip("needs -python")
+	}
+	wide, narrow := t.TempDir(), t.TempDir()
+	const brief = " --blocks 2 --batch 8 --window 9000 --steps 200"
+	if err := runCommand(t, "loop", "-python", *python, "-batch", "32", "-boards", "5,6", "-simulations", "4", "-trainer", "--channels 40"+brief, wide); err != nil {
+		t.Fatal(err)
+	}
+	if err := runCommand(t, "selfplay", wide); err == nil || !strings.Contains(err.Error(), "-batch") {
+		t.Errorf("without -batch, a wide network gave %v", err)
+	}
+	train(t, append(strings.Fields(brief), narrow, "--samples", samplesFolder(wide))...)
+	if _, err := neural.Load(filepath.Join(narrow, "network.bin")); err != nil {
+		t.Error(err)
+	}
+}
+
+func train(t *testing.T, args ...string) {
+	if output, err := exec.Command(*python, append([]string{"train.py", "train"}, args...)...).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+}
+
+func TestGrowingKeepsTheAnswers(t *testing.T) {
+	if *python == "" {
+		t.Skip("needs -python")
+	}
+	folder := t.TempDir()
+	train(t, folder, "--start", "weights.pt", "--blocks", "15", "--channels", "40", "--window", "1", "--steps", "1")
+	got, want := numbers(trainerAnswers(t, filepath.Join(folder, "weights.pt"))), numbers(trainerAnswers(t, "weights.pt"))
+	if len(got) == 0 || !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 0.015 }) {
+		t.Errorf("%v\nagainst\n%v", got, want)
 	}
 }
 
