@@ -64,7 +64,7 @@ func (w *worker) likelyChildren(ply, depth int, items []Candidate, alpha, beta S
 		case i == 0:
 			score, childRestsOn = w.node(ply+1, e.full(), -beta, -alpha, key)
 			score = -score
-		case w.alone:
+		case depth < w.shareDepth:
 			score, childRestsOn = w.scoutCharged(ply, e, c, alpha, beta, key)
 		case i < fresh && w.busy.has(key):
 			copy(items[i:], items[i+1:])

@@ -17,7 +17,6 @@ type worker struct {
 
 	tableDepth int
 	shareDepth int
-	alone      bool
 	orders     bool
 	selective  bool
 	cutsCycles bool
@@ -56,7 +55,7 @@ func (w *worker) prepare(j *job, game Game, s *Searcher, threads int) {
 	if s.options.Without&Table != 0 {
 		w.tableDepth = math.MaxInt
 	}
-	if w.alone = threads == 1; w.alone {
+	if threads == 1 {
 		w.shareDepth = math.MaxInt
 	} else if j.root.Selective {
 		w.shareDepth = 1 // such games have few, costly nodes
