@@ -99,8 +99,11 @@ func New(options Options) (*Engine, error) {
 	}
 	return &Engine{
 		options: options, searcher: searcher, survey: new(vc.Survey), evaluator: neural.NewEvaluator(network),
-		random:    rand.New(rand.NewPCG(options.Seed, 0)),
-		knowledge: tree.Knowledge{Cache: tree.NewCache(megabytes << 20 / 8 * 3), Network: network, Solver: solver.New(searcher.Threads(), megabytes<<20/2, nil)},
+		random: rand.New(rand.NewPCG(options.Seed, 0)),
+		knowledge: tree.Knowledge{
+			Cache: tree.NewCache(megabytes << 20 / 8 * 3), Network: network,
+			Solver: solver.New(searcher.Threads(), megabytes<<20/2, nil).GuidedBy(network),
+		},
 	}, nil
 }
 

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -15,7 +16,7 @@ import (
 )
 
 func newEngine(t testing.TB, options Options) *Engine {
-	options.Search.HashMB = 2
+	options.Search.HashMB = cmp.Or(options.Search.HashMB, 2)
 	e, err := New(options)
 	if err != nil {
 		t.Fatal(err)
@@ -78,7 +79,11 @@ func TestProvedWinIsConverted(t *testing.T) {
 				p = p.After(move)
 				continue
 			}
-			e := newEngine(t, oneThread)
+			options := oneThread
+			if memory == nil {
+				options.Search.HashMB = 32 // the hardest proofs outgrow a tiny table
+			}
+			e := newEngine(t, options)
 			if err := e.Recall(memory, p.Size()); err != nil && memory != nil {
 				t.Fatal(err)
 			}

@@ -6,9 +6,14 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"bitply/hex"
+	"bitply/hex/internal/neural"
+	"bitply/hex/internal/selfplay"
 )
 
 func setupLoop(flags *flag.FlagSet) func(context.Context, string) error {
@@ -16,6 +21,9 @@ func setupLoop(flags *flag.FlagSet) func(context.Context, string) error {
 	play := declarePlayers(flags, max(runtime.GOMAXPROCS(0)/2, 1))
 	return func(ctx context.Context, folder string) error {
 		if err := os.MkdirAll(samplesFolder(folder), 0o755); err != nil {
+			return err
+		}
+		if err := writeCalibration(folder); err != nil {
 			return err
 		}
 		running, stop := context.WithCancel(ctx)
@@ -40,4 +48,16 @@ func setupLoop(flags *flag.FlagSet) func(context.Context, string) error {
 		stop()
 		return errors.Join(err, <-played)
 	}
+}
+
+// writeCalibration gives the trainer positions to set the first network's scales by,
+// before there are samples. Nothing is learnt from them.
+func writeCalibration(folder string) error {
+	const side, count = hex.MaxSide, 256
+	s := newSearcher(neural.NewEvaluator(neural.BuiltIn()))
+	var samples []selfplay.Sample
+	for len(samples) < count {
+		samples = append(samples, s.Game(hex.Square(side), 2)...)
+	}
+	return os.WriteFile(filepath.Join(folder, "calibration.samples"), selfplay.Encode(side, samples), 0o644)
 }

@@ -73,7 +73,11 @@ class Network(nn.Module):
         if trace is not None:
             trace += layers
         logits = (layers[-1].permute(0, 2, 3, 1) * self.policy).sum(3).flatten(1)
-        return logits.float(), self.value(self.hidden(pool(layers[-1])).relu())[:, 0].float()
+        return logits.float(), self.odds(layers[-1])
+
+    def odds(self, last: Tensor) -> Tensor:
+        odds: Tensor = self.value(self.hidden(pool(last)).relu())
+        return odds[:, 0].float()
 
 
 @torch.no_grad()
@@ -114,7 +118,7 @@ def rounded(weights: Tensor, inputs: Tensor, padding: int) -> Tensor:
 def quantise(net: Network, planes: Tensor) -> bytes:
     """Returns the file that Go reads, with scales that suit the given positions."""
     layers: list[Tensor] = []
-    net(planes, layers)
+    odds = net(planes, layers)[1]
     scales = [torch.full([PLANES], INPUT_SCALE), *(127 / a.amax((0, 2, 3)).clamp(min=0.51) for a in layers)]
     parts = [b"BITPLYNN", struct.pack("<II", 1, len(net.first))]
 
@@ -125,23 +129,35 @@ def quantise(net: Network, planes: Tensor) -> bytes:
     def put_dense(layer: Any, scale: Tensor, unit: float) -> None:
         put("<f4", (layer.weight * unit / scale.repeat(2)).T, layer.bias * unit)
 
+    # Rough follows what Go will compute, so that each bias can undo the mean error so far.
+    rough, streams = planes, torch.zeros(2, *layers[0].shape)
     convs: list[Any] = [net.stem, *(c for pair in zip(net.first, net.second, strict=True) for c in pair)]
     for i, (conv, inputs) in enumerate(zip(convs, [planes, *layers], strict=False)):
-        if i % 4 == 3:
-            put_dense(net.pools[i // 4], scales[i], STREAM_SCALE)
-        weights = conv.weight.view(CHANNELS, 7, -1) / scales[i]
-        largest = (conv(inputs) - conv.bias[:, None, None]).abs().amax((0, 2, 3))
+        weights, exact = conv.weight.view(CHANNELS, 7, -1) / scales[i], conv(inputs)
+        largest = (exact - conv.bias[:, None, None]).abs().amax((0, 2, 3))
         unit = torch.minimum(SUM_LIMIT / largest, 127 / weights.abs().amax((1, 2)))
         gain = (32768 * STREAM_SCALE / unit).ceil().clamp(1, 32767)
-        weights = weights * (32768 * STREAM_SCALE / gain)[:, None, None]
-        put("i1", rounded(weights, inputs[:48] * scales[i][:, None, None], conv.padding).view(CHANNELS, -1, 2).transpose(0, 1))
-        put("<i2", gain, conv.bias * STREAM_SCALE, scales[i + 1] * 32768 / STREAM_SCALE)
+        unit = (32768 * STREAM_SCALE / gain)[:, None]
+        weights = rounded(weights * unit[:, None], inputs[:48] * scales[i][:, None, None], conv.padding)
+        coarse = {"weight": weights / unit * scales[i].repeat(7), "bias": torch.zeros(CHANNELS)}
+        both = torch.stack([exact, torch.func.functional_call(conv, coarse, rough)])
+        if i % 4 == 3:
+            put_dense(net.pools[i // 4], scales[i], STREAM_SCALE)
+            both += net.pools[i // 4](torch.stack([pool(inputs), pool(rough)]))[..., None, None]
+        if i % 2 == 0:
+            both = streams = streams + both
+        bias = ((both[0] - both[1]).mean((0, 2, 3)) * STREAM_SCALE).round()
+        both[1] += bias[:, None, None] / STREAM_SCALE
+        scale = scales[i + 1][:, None, None]
+        rough = (both[1] * scale).round().clamp(0, 127) / scale
+        put("i1", weights.view(CHANNELS, -1, 2).transpose(0, 1))
+        put("<i2", gain, bias, scales[i + 1] * 32768 / STREAM_SCALE)
     policy = net.policy / scales[-1]
     step = policy.abs().max() / 32767
     put("<i2", policy / step)
     put("<f4", step)
     put_dense(net.hidden, scales[-1], 1)
-    put("<f4", net.value.weight, net.value.bias)
+    put("<f4", net.value.weight, net.value.bias + (odds - net.odds(rough)).mean())
     body = b"".join(parts)
     return body + struct.pack("<I", zlib.crc32(body))
 
@@ -335,7 +351,10 @@ def begin(args: argparse.Namespace) -> tuple[Network, int, int]:
         net = grown(net, args.blocks or len(net.first), args.channels or len(net.policy))
         args.folder.mkdir(parents=True, exist_ok=True)
         replace(origin, json.dumps({"steps": steps}).encode())
-        save(args.folder, net, steps, 2 * torch.rand(64, PLANES, 9, 9))
+        # Noise sets poor scales, but does where nothing plays with the first file.
+        typical = args.folder / "calibration.samples"
+        planes = tensors(*read_samples(typical))[0] if typical.exists() else 2 * torch.rand(64, PLANES, 9, 9)
+        save(args.folder, net, steps, planes)
     return *load(weights), json.loads(origin.read_text())["steps"]
 
 
@@ -362,7 +381,7 @@ def train(args: argparse.Namespace) -> None:
         policy, value = (total / ROUND).tolist()
         if finished or time.time() > saved + SAVE_SECONDS:
             side = max(side for side, _ in batches)
-            places = torch.cat([places for other, places in batches if other == side])[:256]
+            places = torch.cat([places for other, places in batches if other == side])[: 2048 if finished else 256]
             save(args.folder, learner.average, steps, tensors(side, window.rows[places])[0])
             saved = time.time()
             print(

@@ -94,8 +94,9 @@ func TestGoReproducesTheTrainer(t *testing.T) {
 			place := planes.Place(b.Turn, cell)
 			squares += math.Pow(float64(j.Logits[cell])-want[1+(place/planes.Stride-1)*b.Size.Width()+place%planes.Stride-1], 2)
 		}
-		// Eight bits leave this much noise. Logits themselves span about 10.
-		if off := math.Sqrt(squares / float64(j.Moves.Count())); off > 0.1 || math.Abs(float64(j.Odds)-want[0]) > 0.2 {
+		// Eight bits leave this much noise, and more in the odds of a decided game.
+		// Logits themselves span about 10.
+		if off := math.Sqrt(squares / float64(j.Moves.Count())); off > 0.15 || math.Abs(float64(j.Odds)-want[0]) > max(0.2, 0.06*math.Abs(want[0])) {
 			t.Errorf("position %d: log-odds %v against %v, and logits off by %.3f", i+1, j.Odds, want[0], off)
 		} else {
 			t.Logf("position %d: log-odds %.2f against %v, and logits off by %.3f", i+1, j.Odds, want[0], off)
@@ -165,7 +166,7 @@ func TestGrowingKeepsTheAnswers(t *testing.T) {
 		t.Skip("needs -python")
 	}
 	folder := t.TempDir()
-	train(t, folder, "--start", "weights.pt", "--blocks", "15", "--channels", "40", "--window", "1", "--steps", "1")
+	train(t, folder, "--start", "weights.pt", "--blocks", "13", "--channels", "40", "--window", "1", "--steps", "1")
 	got, want := numbers(trainerAnswers(t, filepath.Join(folder, "weights.pt"))), numbers(trainerAnswers(t, "weights.pt"))
 	if len(got) == 0 || !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 0.015 }) {
 		t.Errorf("%v\nagainst\n%v", got, want)

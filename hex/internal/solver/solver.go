@@ -38,6 +38,14 @@ func New(threads, bytes int, templates *vc.Templates) *Solver {
 	return s
 }
 
+// GuidedBy has a network other than the built-in one order the work, and returns s.
+func (s *Solver) GuidedBy(network *neural.Network) *Solver {
+	for _, t := range s.threads {
+		t.evaluator.Network = network
+	}
+	return s
+}
+
 // Result is what a search has found.
 type Result struct {
 	Solved bool
