@@ -102,7 +102,7 @@ func New(options Options) (*Engine, error) {
 		random: rand.New(rand.NewPCG(options.Seed, 0)),
 		knowledge: tree.Knowledge{
 			Cache: tree.NewCache(megabytes << 20 / 8 * 3), Network: network,
-			Solver: solver.New(searcher.Threads(), megabytes<<20/2, nil).GuidedBy(network),
+			Solver: solver.New(solver.Options{Threads: searcher.Threads(), TableBytes: megabytes << 20 / 2, Network: network}),
 		},
 	}, nil
 }

@@ -21,7 +21,8 @@ func setupExam(flags *flag.FlagSet) func(context.Context, string) error {
 		if err != nil {
 			return err
 		}
-		evaluator, prover, survey := neural.NewEvaluator(network), solver.New(1, 64<<20, nil), new(vc.Survey)
+		evaluator, survey := neural.NewEvaluator(network), new(vc.Survey)
+		prover := solver.New(solver.Options{Threads: 1, TableBytes: 64 << 20})
 		moverWins := func(b *board.Board) bool { return hex.Player(prover.Solve(ctx, b, 0, nil).Proof.Winner) == b.Turn }
 		random := rand.New(rand.NewPCG(1, 1))
 		var asked, rightValues, won, rightMoves int

@@ -26,22 +26,21 @@ type Solver struct {
 	recalled []Proof
 }
 
-// New returns a solver with a table of that many bytes. Nil templates mean the
-// built-in ones.
-func New(threads, bytes int, templates *vc.Templates) *Solver {
-	s := &Solver{store: newStore(bytes)}
-	for range threads {
-		t := &thread{evaluator: neural.NewEvaluator(neural.BuiltIn())}
-		t.survey.Own.Templates, t.survey.Other.Templates = templates, templates
-		s.threads = append(s.threads, t)
-	}
-	return s
+// Options configures a Solver.
+type Options struct {
+	Threads    int
+	TableBytes int
+	Templates  *vc.Templates   // nil for the built-in ones
+	Network    *neural.Network // orders the work; nil for the built-in one
 }
 
-// GuidedBy has a network other than the built-in one order the work, and returns s.
-func (s *Solver) GuidedBy(network *neural.Network) *Solver {
-	for _, t := range s.threads {
-		t.evaluator.Network = network
+// New returns a solver with an empty table.
+func New(options Options) *Solver {
+	s := &Solver{store: newStore(options.TableBytes)}
+	for range options.Threads {
+		t := &thread{evaluator: neural.NewEvaluator(cmp.Or(options.Network, neural.BuiltIn()))}
+		t.survey.Own.Templates, t.survey.Other.Templates = options.Templates, options.Templates
+		s.threads = append(s.threads, t)
 	}
 	return s
 }

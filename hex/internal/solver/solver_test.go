@@ -33,7 +33,7 @@ func TestProofsAgreeWithBruteForce(t *testing.T) {
 	if testing.Short() {
 		wanted = 30
 	}
-	solvers := []*Solver{New(1, 1<<20, nil), New(2, 1<<10, nil)}
+	solvers := []*Solver{New(Options{Threads: 1, TableBytes: 1 << 20}), New(Options{Threads: 2, TableBytes: 1 << 10})}
 	for i := 0; i < 200_000 && searched < wanted; i++ {
 		p, brute := truth.LatePosition(random, 11+i%6), truth.Brute{}
 		b := board.New(p)
@@ -67,7 +67,7 @@ func TestOpenings(t *testing.T) {
 			// The second half are the first half turned round, and get two threads.
 			threads, cell, start := 1+2*i/(side*side+1), size.Named(i%side, i/side), time.Now()
 			b := board.New(hex.NewPosition(size).After(cell))
-			r := New(threads, 56<<20, nil).Solve(t.Context(), &b, 0, nil)
+			r := New(Options{Threads: threads, TableBytes: 56 << 20}).Solve(t.Context(), &b, 0, nil)
 			if threads == 1 {
 				total += time.Since(start)
 			}
@@ -85,7 +85,7 @@ func TestPuzzles(t *testing.T) {
 			continue
 		}
 		b := board.New(puzzle.Position)
-		r := New(2, 8<<20, nil).Solve(t.Context(), &b, 0, nil)
+		r := New(Options{Threads: 2, TableBytes: 8 << 20}).Solve(t.Context(), &b, 0, nil)
 		if r.Proof.Winner != r.Proof.Turn || !puzzle.Winning.Has(int(r.Proof.Move)) {
 			t.Errorf("%+v on\n%v", r, puzzle.Position)
 		}
@@ -111,7 +111,7 @@ func TestTemplatesConnect(t *testing.T) {
 			}
 		}
 		b := board.New(weakened(size, proof))
-		if r := New(1, 8<<20, vc.NewTemplates("")).Solve(t.Context(), &b, 0, nil); hex.Player(r.Proof.Winner) != hex.Black {
+		if r := New(Options{Threads: 1, TableBytes: 8 << 20, Templates: vc.NewTemplates("")}).Solve(t.Context(), &b, 0, nil); hex.Player(r.Proof.Winner) != hex.Black {
 			t.Errorf("%s does not connect", line)
 		}
 	}
@@ -124,7 +124,7 @@ func BenchmarkSolve7x7(b *testing.B) {
 	var nodes uint64
 	for b.Loop() {
 		position := board.New(hex.NewPosition(hex.Square(7)).After(hex.Square(7).Named(1, 2)))
-		nodes += New(1, 8<<20, nil).Solve(b.Context(), &position, 0, nil).Expanded
+		nodes += New(Options{Threads: 1, TableBytes: 8 << 20}).Solve(b.Context(), &position, 0, nil).Expanded
 	}
 	b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")
 }
