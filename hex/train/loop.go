@@ -53,11 +53,10 @@ func setupLoop(flags *flag.FlagSet) func(context.Context, string) error {
 // writeCalibration gives the trainer positions to set the first network's scales by,
 // before there are samples. Nothing is learnt from them.
 func writeCalibration(folder string) error {
-	const side, count = hex.MaxSide, 256
-	s := newSearcher(neural.NewEvaluator(neural.BuiltIn()))
-	var samples []selfplay.Sample
-	for len(samples) < count {
-		samples = append(samples, s.Game(hex.Square(side), 2)...)
+	if _, err := os.Stat(filepath.Join(folder, "weights.pt")); err == nil {
+		return nil // the folder is past its first network
 	}
+	const side, simulations, count = hex.MaxSide, 2, 256
+	samples := playGames(neural.BuiltIn(), side, simulations, count)
 	return os.WriteFile(filepath.Join(folder, "calibration.samples"), selfplay.Encode(side, samples), 0o644)
 }

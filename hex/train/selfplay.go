@@ -35,7 +35,7 @@ type players struct {
 
 func declarePlayers(flags *flag.FlagSet, threads int) *players {
 	p := &players{sides: []int{11, 11, 11, 11, 11, 11, 11, 9, 9, 7}}
-	flags.IntVar(&p.threads, "threads", threads, "threads that play")
+	flags.IntVar(&p.threads, "threads", threads, "threads that play; with -batch, for each of -boards")
 	flags.IntVar(&p.batch, "batch", 0, "if not 0, PyTorch evaluates this many games at once for each of -boards; for a GPU")
 	flags.StringVar(&p.python, "python", "python3", "a Python that has PyTorch and NumPy")
 	flags.IntVar(&p.simulations, "simulations", 48, "for each move")
@@ -95,12 +95,17 @@ func (p *players) playFile(folder string) error {
 	} else if err != nil {
 		return err
 	}
-	s, side := newSearcher(neural.NewEvaluator(network)), p.sides[rand.IntN(len(p.sides))]
-	var samples []selfplay.Sample
-	for len(samples) < samplesPerFile {
-		samples = append(samples, s.Game(hex.Square(side), p.simulations)...)
+	side := p.sides[rand.IntN(len(p.sides))]
+	return writeSamples(folder, side, playGames(network, side, p.simulations, samplesPerFile))
+}
+
+// playGames plays whole games until they have given count samples.
+func playGames(network *neural.Network, side, simulations, count int) (samples []selfplay.Sample) {
+	s := newSearcher(neural.NewEvaluator(network))
+	for len(samples) < count {
+		samples = append(samples, s.Game(hex.Square(side), simulations)...)
 	}
-	return writeSamples(folder, side, samples)
+	return samples
 }
 
 // writeSamples adds a file to the folder. Names sort by time, end with the count of
