@@ -11,7 +11,9 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from train import DEVICE, GPU, PLANES, Network, as_input, compiled, load, recorded
+from gpu import DEVICE, GPU, compiled, recorded
+from network import PLANES, Network, load
+from samples import as_input
 
 KIND = torch.float16 if GPU else torch.float32
 

@@ -14,7 +14,7 @@ import (
 type set = bitboard.Set128
 
 // The planes. Those in pairs are the mover's, then the opponent's. A change here
-// needs a new network, and train.py knows the order.
+// needs a new network, and the trainer knows the order.
 const (
 	Stones     = 0  // the border counts as stones of its edge's colour
 	Nearness   = 2  // by two-distance: to the mover's two edges, then the opponent's

@@ -1,0 +1,37 @@
+"""What makes a small network fast on a GPU. Without one, none of it has any effect."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from network import MAX_SIDE, Network
+
+GPU = torch.cuda.is_available()
+DEVICE = torch.device("cuda" if GPU else "cpu")
+
+
+def compiled(net: Network, side: int) -> Any:
+    """Compiling takes most of a minute, which only the largest board on a GPU repays."""
+    return torch.compile(net, dynamic=False) if GPU and side == MAX_SIDE else net
+
+
+def recorded(work: Callable[[], Tensor]) -> Callable[[], Tensor]:
+    """On a GPU, replays the work's kernels: Python cannot launch such small ones fast enough."""
+    if not GPU:
+        return work
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        for _ in range(3):  # compiles and tunes them
+            work()
+    torch.cuda.synchronize()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        result = work()
+
+    def replay() -> Tensor:
+        graph.replay()
+        return result
+
+    return replay

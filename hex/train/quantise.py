@@ -1,0 +1,77 @@
+"""Turns the float network into the 8-bit file that hex/internal/neural reads."""
+
+import struct
+import zlib
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from network import CHANNELS, INPUT_SCALE, PLANES, Network, pool
+
+TAPS = torch.tensor([0, 1, 3, 4, 5, 7, 8])  # a cell and its neighbours, in a 3x3 square
+STREAM_SCALE = 256.0
+SUM_LIMIT = 24000  # of 32767, leaving room for positions unlike those that set the scales
+
+
+def rounded(weights: Tensor, inputs: Tensor, padding: int) -> Tensor:
+    """Rounds to 8 bits an input at a time, and lets the later weights make up for each error (GPTQ)."""
+    squares = F.unfold(inputs, 3, padding=padding).reshape(*inputs.shape[:2], 9, -1)
+    patches = squares[:, :, TAPS].permute(0, 3, 2, 1).flatten(2).flatten(0, 1)
+    moments = (patches.T @ patches).double()
+    moments += (0.002 * moments.diagonal().mean() + 1) * torch.eye(len(moments))
+    spread = torch.linalg.cholesky(moments.inverse(), upper=True).float()
+    weights = weights.flatten(1).clone()
+    for i in range(weights.shape[1]):
+        error = weights[:, i] - weights[:, i].round().clamp(-127, 127)
+        weights[:, i:] -= torch.outer(error, spread[i, i:] / spread[i, i])
+    return weights
+
+
+@torch.no_grad()
+def quantise(net: Network, planes: Tensor) -> bytes:
+    """Returns the file that Go reads, with scales that suit the given positions."""
+    layers: list[Tensor] = []
+    odds = net(planes, layers)[1]
+    scales = [torch.full([PLANES], INPUT_SCALE), *(127 / a.amax((0, 2, 3)).clamp(min=0.51) for a in layers)]
+    parts = [b"BITPLYNN", struct.pack("<II", 1, len(net.first))]
+
+    def put(kind: str, *tensors: Tensor) -> None:
+        for t in tensors:
+            parts.append((t if kind == "<f4" else t.round().clamp(-32767, 32767)).numpy().astype(kind).tobytes())
+
+    def put_dense(layer: Any, scale: Tensor, unit: float) -> None:
+        put("<f4", (layer.weight * unit / scale.repeat(2)).T, layer.bias * unit)
+
+    # Rough follows what Go will compute, so that each bias can undo the mean error so far.
+    rough, streams = planes, torch.zeros(2, *layers[0].shape)
+    convs: list[Any] = [net.stem, *(c for pair in zip(net.first, net.second, strict=True) for c in pair)]
+    for i, (conv, inputs) in enumerate(zip(convs, [planes, *layers], strict=False)):
+        weights, exact = conv.weight.view(CHANNELS, 7, -1) / scales[i], conv(inputs)
+        largest = (exact - conv.bias[:, None, None]).abs().amax((0, 2, 3))
+        unit = torch.minimum(SUM_LIMIT / largest, 127 / weights.abs().amax((1, 2)))
+        gain = (32768 * STREAM_SCALE / unit).ceil().clamp(1, 32767)
+        unit = (32768 * STREAM_SCALE / gain)[:, None]
+        weights = rounded(weights * unit[:, None], inputs[:48] * scales[i][:, None, None], conv.padding)
+        coarse = {"weight": weights / unit * scales[i].repeat(7), "bias": torch.zeros(CHANNELS)}
+        both = torch.stack([exact, torch.func.functional_call(conv, coarse, rough)])
+        if i % 4 == 3:
+            put_dense(net.pools[i // 4], scales[i], STREAM_SCALE)
+            both += net.pools[i // 4](torch.stack([pool(inputs), pool(rough)]))[..., None, None]
+        if i % 2 == 0:
+            both = streams = streams + both
+        bias = ((both[0] - both[1]).mean((0, 2, 3)) * STREAM_SCALE).round()
+        both[1] += bias[:, None, None] / STREAM_SCALE
+        scale = scales[i + 1][:, None, None]
+        rough = (both[1] * scale).round().clamp(0, 127) / scale
+        put("i1", weights.view(CHANNELS, -1, 2).transpose(0, 1))
+        put("<i2", gain, bias, scales[i + 1] * 32768 / STREAM_SCALE)
+    policy = net.policy / scales[-1]
+    step = policy.abs().max() / 32767
+    put("<i2", policy / step)
+    put("<f4", step)
+    put_dense(net.hidden, scales[-1], 1)
+    put("<f4", net.value.weight, net.value.bias + (odds - net.odds(rough)).mean())
+    body = b"".join(parts)
+    return body + struct.pack("<I", zlib.crc32(body))
