@@ -1,3 +1,5 @@
+//go:build !purego
+
 // The twins of kernel_plain.go. Lists of cells are never empty.
 
 #include "go_asm.h"
