@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -49,23 +47,4 @@ func ParseFile[T any](path string, parse func(string) (T, error)) (value T, err 
 		return value, BadInputf("%s: %w", path, err)
 	}
 	return value, nil
-}
-
-// WriteText replaces a file whole, so that a failure leaves the old one. A
-// device, pipe or link is written in place.
-func WriteText(path, text string) error {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, []byte(text), 0o644)
-	}
-	part, err := os.CreateTemp(filepath.Dir(path), ".part")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	defer os.Remove(part.Name())
-	_, err = part.WriteString(text)
-	_ = part.Chmod(0o644) // some file systems have no modes
-	if err := errors.Join(err, part.Close()); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return os.Rename(part.Name(), path)
 }

@@ -1,0 +1,6 @@
+//go:build !unix
+
+package cli
+
+// Windows itself refuses to replace a file that is open.
+func isLocked(string) bool { return false }

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"bufio"
+	"io"
+	"os"
+
+	"bitply/search/atomicfile"
+)
+
+// CheckOutput refuses an output that a running match or game has locked, or that
+// is one of the inputs under whatever name. The inputs are those of another kind
+// than the output; "-" is standard input, and an empty name is ignored.
+//
+// It opens the output, which drops this process's own lock on that file.
+func CheckOutput(output string, inputs ...string) error {
+	info, err := os.Stat(output)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil // there is nothing to lose
+	}
+	for _, input := range inputs {
+		read, _ := os.Stat(input)
+		if input == "-" {
+			input = "on standard input"
+			read, _ = os.Stdin.Stat()
+		}
+		if os.SameFile(info, read) {
+			return BadInputf("will not write %s: that would replace the input %s", output, input)
+		}
+	}
+	if isLocked(output) {
+		return BadInputf("will not write %s: it is in use by a running match or game", output)
+	}
+	return nil
+}
+
+// WriteFile replaces a file whole with what write writes, unless [CheckOutput]
+// refuses it. The writer is buffered.
+func WriteFile(path string, write func(io.Writer) error, inputs ...string) error {
+	if err := CheckOutput(path, inputs...); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, func(file io.Writer) error {
+		buffer := bufio.NewWriter(file)
+		if err := write(buffer); err != nil {
+			return err
+		}
+		if err := buffer.Flush(); err != nil {
+			return err
+		}
+		return CheckOutput(path) // a match may have begun meanwhile
+	})
+}
+
+// WriteText is WriteFile for a string.
+func WriteText(path, text string) error {
+	return WriteFile(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}
