@@ -82,13 +82,14 @@ func TestHelpAndVersion(t *testing.T) {
 	}
 }
 
-func TestBenchCountsTheSameNodesEachTime(t *testing.T) {
+// A count changes only when the search does. A commit that changes one says why.
+func TestBenchNodeCounts(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes seconds")
 	}
-	total := regexp.MustCompile(`nodes: +[1-9]\d*`)
-	for _, program := range []string{"hex", "dc3"} {
-		first := run(t, "", program+" bench").ends(0, "^CPU: .*kernel: .*nodes/s: +[1-9]", "^$")
-		run(t, "", program+" bench -cpuprofile cpu.prof").ends(0, total.FindString(first.stdout.String())+"\n", "^$")
+	for program, nodes := range map[string]int{"hex": 56785, "dc3": 3068347} {
+		for _, flags := range []string{"", " -cpuprofile cpu.prof"} {
+			run(t, "", program+" bench"+flags).ends(0, fmt.Sprintf("^CPU: .*kernel: .*\nnodes: +%d\nnodes/s: +[1-9]", nodes), "^$")
+		}
 	}
 }

@@ -86,7 +86,7 @@ func TestPuzzles(t *testing.T) {
 		}
 		b := board.New(puzzle.Position)
 		r := New(Options{Threads: 2, TableBytes: 8 << 20}).Solve(t.Context(), &b, 0, nil)
-		if r.Proof.Winner != r.Proof.Turn || !puzzle.Winning.Has(int(r.Proof.Move)) {
+		if !r.Solved || r.Proof.Winner != r.Proof.Turn || !puzzle.Winning.Has(int(r.Proof.Move)) {
 			t.Errorf("%+v on\n%v", r, puzzle.Position)
 		}
 	}
@@ -97,6 +97,8 @@ func TestTemplatesConnect(t *testing.T) {
 	text, err := os.ReadFile("../vc/templates.txt")
 	if os.IsNotExist(err) {
 		t.Skip("needs the source tree")
+	} else if err != nil {
+		t.Fatal(err)
 	}
 	lines := strings.Split(strings.TrimSpace(string(text)), "\n")[1:]
 	for _, line := range lines {
@@ -110,9 +112,15 @@ func TestTemplatesConnect(t *testing.T) {
 				proof.Cells = proof.Cells.With(hex.MaxSide + i)
 			}
 		}
-		b := board.New(weakened(size, proof))
-		if r := New(Options{Threads: 1, TableBytes: 8 << 20, Templates: vc.NewTemplates("")}).Solve(t.Context(), &b, 0, nil); hex.Player(r.Proof.Winner) != hex.Black {
-			t.Errorf("%s does not connect", line)
+		// Without a cell of its carrier it must fail, or the board would be no test of it.
+		for cells, want := range map[set]hex.Player{proof.Cells: hex.Black, proof.Cells.Rest(): hex.White} {
+			proof.Cells = cells
+			b := board.New(weakened(size, proof))
+			r := New(Options{Threads: 1, TableBytes: 8 << 20, Templates: vc.NewTemplates("")}).Solve(t.Context(), &b, 0, nil)
+			// The empty proof of an unfinished search names Black too.
+			if !r.Solved || hex.Player(r.Proof.Winner) != want {
+				t.Errorf("%s, with %d cells, is not proved a win for %v: %+v", line, cells.Count(), want, r)
+			}
 		}
 	}
 	if len(lines) == 0 {

@@ -1,0 +1,180 @@
+package tree
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"bitply/bitboard"
+	"bitply/hex"
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/neural"
+	"bitply/hex/internal/truth"
+	"bitply/search"
+)
+
+// newGame returns the tree below a board, with nothing known of it yet.
+func newGame(b board.Board, choices bitboard.Set128) search.Game {
+	return New(&b, choices, Knowledge{Cache: NewCache(1 << 16), Network: neural.BuiltIn()})
+}
+
+func after(side int, names ...string) board.Board {
+	p := hex.NewPosition(hex.Square(side))
+	for _, name := range names {
+		cell, _ := p.Size().ParseName(name)
+		p = p.After(cell)
+	}
+	return board.New(p)
+}
+
+func position(b board.Board) hex.Position {
+	p := hex.NewPosition(b.Size).WithTurn(b.Turn)
+	for player, stones := range b.Stones {
+		for cell := range stones.Cells() {
+			p = p.With(hex.Player(player), hex.Cell(cell))
+		}
+	}
+	return p
+}
+
+// listed returns the moves at a ply in the game's order, and as a set.
+func listed(t *testing.T, g search.Game, ply int) (moves []search.Move, cells bitboard.Set128, score search.Score) {
+	t.Helper()
+	var list search.MoveList
+	count, score := g.Moves(ply, &list)
+	for _, c := range list[:count] {
+		moves, cells = append(moves, c.Move()), cells.With(int(c.Move()))
+	}
+	if cells.Count() != count {
+		t.Fatalf("a move comes twice in %v", moves)
+	}
+	return moves, cells, score
+}
+
+// Black wins by opening in the centre, and loses by opening in an acute corner.
+func TestScoresAreForTheSideToMove(t *testing.T) {
+	for _, side := range []int{7, 9, 11} {
+		b := after(side)
+		g := newGame(b, b.Empty)
+		start := g.Evaluate(0)
+		g.Play(0, search.Move(b.Size.Centre()))
+		centre := g.Evaluate(1)
+		g.Play(0, search.Move(b.Size.Named(0, 0)))
+		corner := g.Evaluate(1)
+		if start <= 0 || centre >= 0 || corner <= 0 || start.Proved() || centre.Proved() || corner.Proved() {
+			t.Errorf("%v: Black has %v, and White %v after the centre and %v after the corner", b.Size, start, centre, corner)
+		}
+	}
+}
+
+func TestWinningMovesComeEarly(t *testing.T) {
+	puzzles, early := truth.Puzzles(), 0
+	for _, puzzle := range puzzles {
+		b := board.New(puzzle.Position)
+		moves, _, _ := listed(t, newGame(b, b.Empty), 0)
+		if slices.ContainsFunc(moves[:3], func(m search.Move) bool { return puzzle.Winning.Has(int(m)) }) {
+			early++
+		}
+	}
+	if early < len(puzzles)*3/4 {
+		t.Errorf("one of the first three moves wins in only %d of %d puzzles", early, len(puzzles))
+	}
+}
+
+func TestRootListsItsChoicesAndNoOthers(t *testing.T) {
+	b := after(11, "c2", "f6")
+	for _, choices := range []bitboard.Set128{b.Empty, bitboard.Cell128(b.Empty.First()), b.Empty.And(bitboard.HexRect(0, 0, 10, 4))} {
+		g := newGame(b, choices)
+		for _, g := range []search.Game{g, g.Fork()} {
+			if _, cells, _ := listed(t, g, 0); cells != choices {
+				t.Errorf("the choices are %x, and the moves %x", choices, cells)
+			}
+		}
+	}
+}
+
+// With no connection near, only the vulnerable moves are provably no better than others.
+func TestUnlikelyMovesAreListedToo(t *testing.T) {
+	b := after(11, "a1")
+	g, move := newGame(b, b.Empty), b.Size.Named(10, 10)
+	g.Play(0, search.Move(move))
+	b.Play(int(move))
+	if _, cells, _ := listed(t, g, 1); cells != b.Empty.AndNot(b.Vulnerable()) {
+		t.Errorf("%d of %d empty cells are listed", cells.Count(), b.Empty.Count())
+	}
+}
+
+func TestProofsAndPruningAgreeWithBruteForce(t *testing.T) {
+	// Often enough for the tree to build a position's connections.
+	const visits = 12
+	random := rand.New(rand.NewPCG(1, 1))
+	var wins, losses, narrowed int
+	for range 300 {
+		b, brute := board.New(truth.LatePosition(random, 12)), truth.Brute{}
+		if b.Empty.Empty() {
+			continue
+		}
+		g := newGame(b, b.Empty)
+		for cell := range b.Empty.Cells() {
+			g.Play(0, search.Move(cell))
+			child := b
+			child.Play(cell)
+			p := position(child)
+			winning := func(m search.Move) bool { return !brute.MoverWins(p.After(hex.Cell(m))) }
+			var moves []search.Move
+			var score search.Score
+			for range visits {
+				moves, _, score = listed(t, g, 1)
+				guess, won := g.Evaluate(1), brute.MoverWins(p)
+				switch {
+				case guess.Proved() && guess.IsWin() != won, len(moves) == 0 && (!score.Proved() || score.IsWin() != won):
+					t.Fatalf("%v gets %v, and %v with %d moves, on\n%v", p.Turn(), guess, score, len(moves), p)
+				case slices.ContainsFunc(moves, func(m search.Move) bool { return !child.Empty.Has(int(m)) }),
+					len(moves) > 0 && won && !slices.ContainsFunc(moves, winning):
+					t.Fatalf("%v gets the moves %v on\n%v", p.Turn(), moves, p)
+				}
+			}
+			switch {
+			case child.Empty.Empty():
+			case score.IsWin():
+				wins++
+			case score.IsLoss():
+				losses++
+			case len(moves) < child.Empty.Count():
+				narrowed++
+			}
+		}
+	}
+	if min(wins, losses, narrowed) == 0 {
+		t.Errorf("connections gave %d wins, %d losses and %d shorter lists", wins, losses, narrowed)
+	}
+}
+
+func TestKeysDependOnThePositionAlone(t *testing.T) {
+	start := after(9)
+	key := func(names ...string) (key uint64) {
+		g := newGame(start, start.Empty)
+		for ply, name := range names {
+			cell, _ := start.Size.ParseName(name)
+			key = g.Play(ply, search.Move(cell))
+		}
+		return key
+	}
+	b := after(9, "c3", "e5", "g7")
+	want := newGame(b, b.Empty).Root().Key
+	if key("c3", "e5", "g7") != want || key("g7", "e5", "c3") != want || key("e5", "c3", "g7") == want {
+		t.Error("keys and positions disagree")
+	}
+}
+
+func TestForkHasItsOwnStack(t *testing.T) {
+	b := after(9)
+	g := newGame(b, b.Empty)
+	fork := g.Fork()
+	g.Play(0, search.Move(b.Size.Centre()))
+	want := g.Evaluate(1)
+	fork.Play(0, search.Move(b.Size.Named(0, 0)))
+	if fork.Root().Key != g.Root().Key || fork.Evaluate(1) == want || g.Evaluate(1) != want {
+		t.Errorf("the fork has %v, and the tree %v in place of %v", fork.Evaluate(1), g.Evaluate(1), want)
+	}
+}
