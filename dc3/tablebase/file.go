@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"bitply/dc3"
+	"bitply/search/atomicfile"
 )
 
 // DamageError says why a file cannot be used as a tablebase.
@@ -69,38 +71,28 @@ func Build(ctx context.Context, dir string, board dc3.Board, progress func(plies
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return fmt.Errorf("cannot make the tablebase's folder: %w", err)
 	}
-	prefix := filepath.Base(path) + ".part"
-	removeAbandoned(dir, prefix)
-	// Made first, so that a folder that refuses it is known before the long work.
-	part, err := os.CreateTemp(dir, prefix)
-	if err != nil {
-		return fmt.Errorf("cannot write the tablebase: %w", err)
+	removeAbandoned(dir, filepath.Base(path)+".part")
+	if err := atomicfile.Try(path); err != nil {
+		return err
 	}
-	defer os.Remove(part.Name())
-	defer part.Close()
-
 	t, err := Solve(ctx, board, progress)
 	if err != nil {
 		return err
 	}
-	if err := publish(part, t.image, path); err != nil {
-		return fmt.Errorf("cannot write the tablebase's %d MB: %w", len(t.image)>>20, err)
+	err = atomicfile.Write(path, func(w io.Writer) error {
+		if _, err := w.Write(t.image); err != nil {
+			return err
+		}
+		return w.(*os.File).Sync()
+	})
+	if err != nil {
+		return fmt.Errorf("the tablebase takes %d MB: %w", len(t.image)>>20, err)
 	}
 	return nil
 }
 
-func publish(part *os.File, image []byte, path string) error {
-	if _, err := part.Write(image); err != nil {
-		return err
-	}
-	_ = part.Chmod(0o644) // some file systems have no modes
-	if err := errors.Join(part.Sync(), part.Close()); err != nil {
-		return err
-	}
-	return os.Rename(part.Name(), path)
-}
-
-// removeAbandoned deletes what killed builds left. A young file may be a live build's.
+// removeAbandoned deletes what killed builds of version 0.1.0 left. A young file
+// may be a live build's.
 func removeAbandoned(dir, prefix string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {

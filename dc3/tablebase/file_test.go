@@ -83,13 +83,21 @@ func TestInterruptedBuildLeavesNothing(t *testing.T) {
 
 func TestFailedWritePublishesNothing(t *testing.T) {
 	dir := t.TempDir()
-	unwritable, err := os.OpenFile(filepath.Join(t.TempDir(), "part"), os.O_RDONLY|os.O_CREATE, 0o644)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer unwritable.Close()
-	if err := publish(unwritable, smallImage(), Path(dir, dc3.Small)); err == nil || len(names(t, dir)) != 0 {
+	block := func(int) { os.Mkdir(Path(dir, dc3.Small), 0o755) }
+	if err := Build(t.Context(), dir, dc3.Small, block); err == nil || len(names(t, dir)) != 1 {
 		t.Errorf("got %v, and left %v", err, names(t, dir))
+	}
+	if Build(t.Context(), dir, dc3.Small, func(int) { t.Error("solved with nowhere to write") }) == nil {
+		t.Error("a folder was replaced")
+	}
+}
+
+// A process that dies, as when it runs out of memory, leaves what is there at that moment.
+func TestNoFileExistsWhileSolving(t *testing.T) {
+	dir := t.TempDir()
+	var seen []string
+	if err := Build(t.Context(), dir, dc3.Small, func(int) { seen = append(seen, names(t, dir)...) }); err != nil || len(seen) != 0 {
+		t.Errorf("got %v, and saw %v", err, seen)
 	}
 }
 

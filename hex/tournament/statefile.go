@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"bitply/hex/engine"
+	"bitply/search/atomicfile"
 )
 
 var errNotRegular = errors.New("it is not a regular file")
@@ -33,8 +34,7 @@ func loadState(path string) ([]byte, error) {
 }
 
 // saveState replaces the file by a rename, so that a kill leaves the old state or
-// the new. Where that is refused, or would break a link, it writes in place and
-// relies on the checksum.
+// the new. Where that is refused, it writes in place and relies on the checksum.
 func saveState(path string, state []byte) error {
 	file, err := openRegular(path, os.O_WRONLY)
 	if err == nil {
@@ -42,26 +42,13 @@ func saveState(path string, state []byte) error {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if info, err := os.Lstat(path); err != nil || info.Mode().IsRegular() {
-		if replace(path, state) == nil {
-			return nil
-		}
+	var writing error
+	err = atomicfile.Write(path, func(w io.Writer) error {
+		_, writing = w.Write(state)
+		return writing
+	})
+	if err == nil || writing != nil { // a full disk would only spoil the old state
+		return err
 	}
 	return os.WriteFile(path, state, 0o644)
-}
-
-// replace always uses the same name beside path, so that kills leave no pile of files.
-func replace(path string, state []byte) error {
-	part := path + ".bitply-part"
-	_ = os.Remove(part)
-	file, err := os.OpenFile(part, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(part)
-	_, err = file.Write(state)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(part, path)
 }

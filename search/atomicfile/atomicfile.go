@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // Write replaces the file at path with what write writes, through a file
@@ -23,7 +24,7 @@ import (
 // it is the file's own.
 func Write(path string, write func(io.Writer) error) error {
 	target, old := resolve(path)
-	if old != nil && !old.Mode().IsRegular() || isDescriptor(target) {
+	if isSpecial(target, old) {
 		return inPlace(path, write)
 	}
 	part, release, err := createPart(target)
@@ -51,6 +52,29 @@ func Write(path string, write func(io.Writer) error) error {
 	}
 	renamed = true
 	return nil
+}
+
+// Try returns the error that [Write] would meet at its start, and changes nothing.
+// It is for a file that is written after long work.
+func Try(path string) error {
+	target, old := resolve(path)
+	if old != nil && old.IsDir() {
+		return failure(path, syscall.EISDIR)
+	} else if isSpecial(target, old) {
+		return nil // opening a pipe would end its reader's input
+	}
+	part, release, err := createPart(target)
+	if err == nil {
+		defer release()
+		return errors.Join(part.Close(), os.Remove(part.Name()))
+	} else if target != path && old != nil && errors.Is(err, fs.ErrPermission) {
+		return nil
+	}
+	return failure(path, err)
+}
+
+func isSpecial(target string, info fs.FileInfo) bool {
+	return info != nil && !info.Mode().IsRegular() || isDescriptor(target)
 }
 
 // maxLinks ends a loop of links, which the system then reports.

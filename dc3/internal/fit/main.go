@@ -8,15 +8,16 @@ import (
 	"flag"
 	"fmt"
 	"go/format"
+	"io"
 	"log"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"sync"
 
 	"bitply/dc3"
 	"bitply/dc3/internal/tree"
 	"bitply/dc3/tablebase"
+	"bitply/search/atomicfile"
 )
 
 func main() {
@@ -47,7 +48,10 @@ func main() {
 	source.WriteString("}\n")
 	formatted, err := format.Source(source.Bytes())
 	if err == nil {
-		err = os.WriteFile(*output, formatted, 0o644)
+		err = atomicfile.Write(*output, func(w io.Writer) error {
+			_, err := w.Write(formatted)
+			return err
+		})
 	}
 	if err != nil {
 		log.Fatal(err)

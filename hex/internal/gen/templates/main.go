@@ -7,9 +7,9 @@ import (
 	"cmp"
 	"context"
 	"flag"
+	"io"
 	"log"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 
@@ -18,6 +18,7 @@ import (
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/solver"
 	"bitply/hex/internal/vc"
+	"bitply/search/atomicfile"
 )
 
 type set = bitboard.Set128
@@ -57,7 +58,10 @@ func main() {
 			}
 		}
 	}
-	if err := os.WriteFile(*output, []byte(text), 0o644); err != nil {
+	if err := atomicfile.Write(*output, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}); err != nil {
 		log.Fatal(err)
 	}
 }
