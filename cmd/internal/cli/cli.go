@@ -1,5 +1,5 @@
-// Package cli holds what the commands share: flags, help, exit statuses and the
-// reading of text files.
+// Package cli holds what the commands share: flags, help, exit statuses, the
+// reading of text files and the writing of outputs.
 package cli
 
 import (
@@ -46,6 +46,7 @@ var ErrShowHelp = errors.New("help is needed")
 // Main runs the command that the arguments name, and exits. The first command
 // is the program itself.
 func Main(program string, commands ...Command) {
+	outliveStderr()
 	command, args, title := commands[0], os.Args[1:], program
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "-h")
