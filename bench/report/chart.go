@@ -2,7 +2,7 @@ package report
 
 import (
 	"fmt"
-	"path/filepath"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -22,7 +22,7 @@ type chart struct {
 // plottedDepths keeps the plain searches readable beside the full one on 5x4.
 const plottedDepths = 30
 
-func (c chart) save(dir, file string, board dc3.Board) error {
+func (c chart) save(r *Report, file string, board dc3.Board) error {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = fmt.Sprintf("%s, %v", c.title, board), "depth in plies", c.unit
 	p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
@@ -45,5 +45,13 @@ func (c chart) save(dir, file string, board dc3.Board) error {
 	}
 	// A logarithmic axis needs a range, even if no search finished a ply.
 	p.Y.Min, p.Y.Max = min(p.Y.Min, 1), max(p.Y.Max, 10)
-	return p.Save(15*vg.Centimeter, 10*vg.Centimeter, filepath.Join(dir, file))
+	drawing, err := p.WriterTo(15*vg.Centimeter, 10*vg.Centimeter, "svg")
+	if err != nil {
+		return err
+	}
+	var svg strings.Builder
+	if _, err := drawing.WriteTo(&svg); err != nil {
+		return err
+	}
+	return r.write(file, svg.String())
 }

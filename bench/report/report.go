@@ -5,12 +5,14 @@ package report
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"bitply/dc3"
+	"bitply/search/atomicfile"
 )
 
 // Report is one run of the experiments.
@@ -25,6 +27,8 @@ type Report struct {
 	Machine string
 	// Progress, if not nil, hears of each step as it begins.
 	Progress func(done int, step string)
+	// Save, if not nil, writes each file, in place of simply replacing it.
+	Save func(path, text string) error
 
 	done  int
 	pages []string
@@ -60,7 +64,18 @@ func (r *Report) Run(ctx context.Context) error {
 
 func (r *Report) add(paragraphs ...string) error {
 	r.pages = append(r.pages, paragraphs...)
-	return os.WriteFile(filepath.Join(r.Dir, "report.md"), []byte(strings.Join(r.pages, "\n\n")+"\n"), 0o644)
+	return r.write("report.md", strings.Join(r.pages, "\n\n")+"\n")
+}
+
+func (r *Report) write(name, text string) error {
+	path := filepath.Join(r.Dir, name)
+	if r.Save != nil {
+		return r.Save(path, text)
+	}
+	return atomicfile.Write(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
 }
 
 // table returns Markdown; the first row is the heading.

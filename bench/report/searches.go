@@ -104,7 +104,7 @@ func (r *Report) describeSearches(board dc3.Board, curves []curve) error {
 		{"parts", "The full search without its parts", "states", parts, states},
 	} {
 		file := fmt.Sprintf("%s-%v.svg", chart.name, board)
-		if err := chart.save(r.Dir, file, board); err != nil {
+		if err := chart.save(r, file, board); err != nil {
 			return err
 		}
 		images = append(images, fmt.Sprintf("![%s on %v](%s)", chart.title, board, file))

@@ -29,7 +29,7 @@ var analyzeCommand = cli.Command{
 		everyMove := flags.Bool("moves", false, "list every move's result too")
 		verbose := flags.Bool("v", false, "show the search's progress on standard error")
 		return func(operands []string) error {
-			game, err := readGame(operands)
+			game, _, err := readGame(operands)
 			if err != nil {
 				return err
 			}
@@ -44,6 +44,9 @@ var analyzeCommand = cli.Command{
 				limits.Progress = func(a engine.Analysis) {
 					fmt.Fprintf(os.Stderr, "depth %d  %v  nodes %d  %.3fs  %s\n", a.Depth, a.Score, a.Nodes, a.Elapsed.Seconds(), a.Line())
 				}
+			}
+			if err := demand(flags, game.Start().Board(), options).Require(options.Search); err != nil {
+				return err
 			}
 			e, err := engine.New(options)
 			if err != nil {
@@ -102,7 +105,7 @@ var perftCommand = cli.Command{
 					operands = operands[1:]
 				}
 			}
-			game, err := readGame(operands)
+			game, _, err := readGame(operands)
 			if err != nil {
 				return err
 			}

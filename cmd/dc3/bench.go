@@ -13,7 +13,7 @@ import (
 	"bitply/search"
 )
 
-var benchCommand = suite.Command("dc3", func() string { return "plain Go, " + cli.Architecture() }, func() []suite.Case {
+var benchCommand = suite.Command("dc3", searchDemand, func() string { return "plain Go, " + cli.Architecture() }, func() []suite.Case {
 	return []suite.Case{
 		benchCase(dc3.Small, "", 11),
 		benchCase(dc3.Small, "", 40),

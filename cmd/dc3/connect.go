@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strings"
 	"time"
 
 	"bitply/cmd/internal/cli"
@@ -46,6 +47,12 @@ var connectCommand = cli.Command{
 			var options engine.Options
 			options, client.Limits = settings()
 			client.Board, client.GameID = *board, operands[1]
+			if err := cli.CheckOutput(*logPath, tablebasePath(flags)); err != nil {
+				return err
+			}
+			if note := demand(flags, *board, options).Shrink(&options.Search); note != "" {
+				fmt.Fprintln(os.Stderr, "dc3 connect:", note)
+			}
 			if client.Engine, err = engine.New(options); err != nil {
 				return err
 			}
@@ -70,5 +77,8 @@ func connect(client netplay.Client, address, logPath string) error {
 	if log.ID = client.GameID; err != nil {
 		log.Result = err.Error()
 	}
-	return errors.Join(err, cli.WriteText(logPath, log.String()))
+	if failure := (&cli.Saver{Continues: continues}).Save(logPath, log.String()); failure != nil {
+		return errors.Join(err, fmt.Errorf("%w; the log was:\n%s", failure, strings.TrimSpace(log.String())))
+	}
+	return err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"syscall"
 
 	"bitply/cmd/internal/cli"
 	"bitply/dc3"
@@ -25,14 +26,27 @@ func tablebaseDirFlag(flags *flag.FlagSet) *string {
 	return flags.String("tablebase-dir", "", "the `folder` of the 7x6 tablebase (default: bitply in the user's cache folder)")
 }
 
+// tablebasePath returns the name of the 7x6 file, or "" if there is no folder for it.
+func tablebasePath(flags *flag.FlagSet) string {
+	dir := flags.Lookup("tablebase-dir").Value.String()
+	if dir == "" {
+		var err error
+		if dir, err = tablebase.DefaultDir(); err != nil {
+			return ""
+		}
+	}
+	return tablebase.Path(dir, dc3.Large)
+}
+
 // gameFlags declares -board and -turn, and returns a reader of the FILE operand:
-// a board, a game log, or nothing for the start position.
-func gameFlags(flags *flag.FlagSet) func(operands []string) (*dc3.Game, error) {
+// a board, a game log, or nothing for the start position. The reader says if it was a board.
+func gameFlags(flags *flag.FlagSet) func(operands []string) (game *dc3.Game, isBoard bool, err error) {
 	board := boardFlag(flags)
 	var turn dc3.Color
 	cli.Parsed(flags, &turn, "turn", "white", "the `colour` to move: white or black", dc3.ParseColor)
+	isBoard := false
 	parse := func(text string) (*dc3.Game, error) {
-		if !gamelog.Is(text) {
+		if isBoard = !gamelog.Is(text); isBoard {
 			p, err := dc3.ParsePosition(text, turn)
 			return dc3.NewGame(p), err
 		}
@@ -42,7 +56,7 @@ func gameFlags(flags *flag.FlagSet) func(operands []string) (*dc3.Game, error) {
 		}
 		return log.Game()
 	}
-	return func(operands []string) (*dc3.Game, error) {
+	read := func(operands []string) (*dc3.Game, error) {
 		if len(operands) == 0 {
 			return parse(board.Start().String())
 		}
@@ -59,6 +73,10 @@ func gameFlags(flags *flag.FlagSet) func(operands []string) (*dc3.Game, error) {
 			return nil, cli.BadInputf("-turn is %v, but in the log %s it is %v's turn", turn, operands[0], turn.Other())
 		}
 		return game, nil
+	}
+	return func(operands []string) (*dc3.Game, bool, error) {
+		game, err := read(operands)
+		return game, isBoard && len(operands) > 0, err
 	}
 }
 
@@ -98,6 +116,10 @@ func playerFlags(flags *flag.FlagSet, defaultTime, timeUsage string) func() (eng
 }
 
 func warnOfTablebase(err error, dir string) {
+	if errors.Is(err, syscall.ENOMEM) {
+		fmt.Fprintf(os.Stderr, "dc3: %v; searching instead.\n", err)
+		return
+	}
 	command := "dc3 solve -board 7x6"
 	if dir != "" {
 		command += fmt.Sprintf(" -tablebase-dir %q", dir)

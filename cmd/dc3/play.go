@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,16 +29,31 @@ var playCommand = cli.Command{
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		readGame := gameFlags(flags)
 		settings := playerFlags(flags, "2s", "the `time` for each move of an engine")
-		s := terminal.Session{Save: cli.WriteText, In: cli.Decoded(os.Stdin), Out: os.Stdout}
+		s := terminal.Session{In: cli.Decoded(os.Stdin), Out: os.Stdout}
 		flags.StringVar(&s.Names[0], "white", "human", "the white `player`")
 		flags.StringVar(&s.Names[1], "black", "engine", "the black `player`")
 		flags.StringVar(&s.LogPath, "log", "", "save the game to this `file` after every move")
-		return func(operands []string) (err error) {
-			if s.Game, err = readGame(operands); err != nil {
+		return func(operands []string) error {
+			game, isBoard, err := readGame(operands)
+			if err != nil {
 				return err
 			}
+			saver := cli.Saver{Inputs: []string{tablebasePath(flags)}, Continues: continues, Live: s.LogPath}
+			if isBoard {
+				saver.Inputs = append(saver.Inputs, operands[0])
+			}
+			if !slices.Contains(operands, "-") {
+				saver.Inputs = append(saver.Inputs, "-") // the typed moves
+			}
+			if err := cli.CheckOutput(s.LogPath, saver.Inputs...); err != nil {
+				return err
+			}
+			s.Game, s.Save = game, saver.Save
 			var options engine.Options
 			options, s.Limits = settings()
+			adviser := options
+			adviser.Level = engine.Best
+			all, seats := []engine.Options{adviser}, []**engine.Engine{&s.Adviser}
 			for color, name := range s.Names {
 				if strings.EqualFold(name, "human") {
 					continue
@@ -47,13 +63,15 @@ var playCommand = cli.Command{
 					return cli.BadInputf("a player must be human, engine or its settings: %v", err)
 				}
 				own.Seed += uint64(color)
-				if s.Engines[color], err = engine.New(own); err != nil {
+				all, seats = append(all, own), append(seats, &s.Engines[color])
+			}
+			if err := demand(flags, game.Start().Board(), all...).Require(options.Search); err != nil {
+				return err
+			}
+			for i, seat := range seats {
+				if *seat, err = engine.New(all[i]); err != nil {
 					return err
 				}
-			}
-			options.Level = engine.Best
-			if s.Adviser, err = engine.New(options); err != nil {
-				return err
 			}
 			return s.Run(context.Background())
 		}

@@ -10,6 +10,7 @@ import (
 
 	"bitply/bench/report"
 	"bitply/cmd/internal/cli"
+	"bitply/cmd/internal/memory"
 	"bitply/cmd/internal/progress"
 )
 
@@ -25,6 +26,10 @@ var reportCommand = cli.Command{
 		cli.Parsed(flags, &r.Games, "games", "400", "play `N` games in each match", cli.Between(2, 1_000_000))
 		cli.Parsed(flags, &r.MoveTime, "move-time", "3ms", "the `time` for a move in the matches at equal time", cli.PositiveDuration)
 		return func([]string) error {
+			if err := memory.Require(reportMemory()); err != nil {
+				return err
+			}
+			r.Save = new(cli.Saver).Save
 			bar := progress.New("starting", r.Steps())
 			r.Progress = func(done int, step string) {
 				bar.Describe(fmt.Sprintf("%-34s", step))

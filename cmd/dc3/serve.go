@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bitply/cmd/internal/cli"
+	"bitply/cmd/internal/memory"
 	"bitply/dc3/gamelog"
 	"bitply/dc3/netplay"
 )
@@ -36,6 +37,9 @@ var serveCommand = cli.Command{
 		flags.BoolVar(&server.Referee, "referee", false, "refuse illegal moves, and end each game at its result")
 		logDir := flags.String("log", "", "save each game in this `folder`")
 		return func([]string) error {
+			if err := memory.Require(serveMemory(server.MaxConnections)); err != nil {
+				return fmt.Errorf("%w; try a lower -max-connections", err)
+			}
 			server.Board = *board
 			if *logDir != "" {
 				if err := os.MkdirAll(*logDir, 0o755); err != nil {
@@ -65,6 +69,9 @@ func saveServed(dir string, log gamelog.Log) error {
 		return err
 	}
 	_ = file.Chmod(0o644) // some file systems have no modes
-	_, err = file.WriteString(log.String())
-	return errors.Join(err, file.Close())
+	// The empty file only claims the name.
+	if err = errors.Join(file.Close(), cli.WriteText(file.Name(), log.String())); err != nil {
+		os.Remove(file.Name())
+	}
+	return err
 }

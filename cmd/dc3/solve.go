@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"syscall"
 
 	"bitply/cmd/internal/cli"
+	"bitply/cmd/internal/memory"
 	"bitply/cmd/internal/progress"
 	"bitply/dc3"
 	"bitply/dc3/tablebase"
@@ -27,6 +29,9 @@ already there is checked, and rebuilt only if it is damaged. The 5x4 board needs
 			ctx := cli.Interruptible()
 			var tb *tablebase.Tablebase
 			if *board == dc3.Small {
+				if err := memory.Require(smallSolveMemory); err != nil {
+					return err
+				}
 				fmt.Println("The 5x4 board needs no file: it is solved at each start. For the other, add -board 7x6.")
 				tb, err = tablebase.Solve(ctx, *board, nil)
 			} else {
@@ -58,6 +63,12 @@ func openOrBuild(ctx context.Context, dir string, board dc3.Board) (tb *tablebas
 			return tb, nil
 		}
 		err = errors.Join(err, tb.Close())
+	}
+	if errors.Is(err, syscall.ENOMEM) {
+		return nil, fmt.Errorf("there is not enough memory to map %s", tablebase.Path(dir, board))
+	}
+	if err := memory.Require(largeSolveMemory()); err != nil {
+		return nil, err
 	}
 	if !errors.Is(err, fs.ErrNotExist) {
 		fmt.Fprintf(os.Stderr, "dc3 solve: %v; rebuilding it\n", err)

@@ -104,7 +104,7 @@ func examine(flags *flag.FlagSet, options *engine.Options, think func(*engine.En
 		if err != nil {
 			return err
 		}
-		e, err := engine.New(*options)
+		e, err := newEngine(*options)
 		if err != nil {
 			return err
 		}

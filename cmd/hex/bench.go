@@ -13,7 +13,7 @@ import (
 	"bitply/search"
 )
 
-var benchCommand = suite.Command("hex", func() string { return engine.Kernel() + ", " + cli.Architecture() }, func() []suite.Case {
+var benchCommand = suite.Command("hex", demand(1), func() string { return engine.Kernel() + ", " + cli.Architecture() }, func() []suite.Case {
 	return []suite.Case{
 		benchCase("#11,c2f6", 20),
 		benchCase("#11,c2f6d7e7", 20),

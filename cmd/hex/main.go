@@ -4,6 +4,7 @@ package main
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"runtime"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"bitply/cmd/internal/cli"
+	"bitply/cmd/internal/memory"
 	"bitply/hex/engine"
 	"bitply/hex/tournament"
 )
@@ -22,6 +24,21 @@ const defaultTime = "2.7s"
 
 func main() {
 	cli.Main("hex", agentCommand, playCommand, analyzeCommand, solveCommand, htpCommand, benchCommand)
+}
+
+// engineMemory and threadMemory are what an engine takes beside its table.
+const engineMemory, threadMemory = 2 * memory.MB, 2 * memory.MB
+
+func demand(engines int) memory.Demand {
+	return memory.Demand{Engines: engines, Fixed: int64(engines) * engineMemory, PerThread: threadMemory}
+}
+
+// newEngine makes the only engine of a command, if there is memory for it.
+func newEngine(options engine.Options) (*engine.Engine, error) {
+	if err := demand(1).Require(options.Search); err != nil {
+		return nil, err
+	}
+	return engine.New(options)
 }
 
 func engineFlags(flags *flag.FlagSet, options *engine.Options) {
@@ -47,6 +64,9 @@ number and player, the width and height, and the board. The answer is "x y".`,
 		return func([]string) error {
 			if term.IsTerminal(int(os.Stdin.Fd())) {
 				return cli.ErrShowHelp
+			}
+			if note := demand(1).Shrink(&options.Search); note != "" && *verbose {
+				fmt.Fprintln(os.Stderr, note)
 			}
 			e, err := engine.New(options)
 			if err != nil {

@@ -28,15 +28,16 @@ var htpCommand = cli.Command{
 	Examples: []string{"hex htp -time 5s", "hex htp -swap -level medium", `printf 'boardsize 7\ngenmove black\n' | hex htp`},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		var options engine.Options
-		server := &htp.Server{Version: cli.Version, Load: cli.ReadText, Save: cli.WriteText}
+		server := &htp.Server{Version: cli.Version, Load: cli.ReadText}
 		engineFlags(flags, &options)
 		levelFlag(flags, &options)
 		cli.Parsed(flags, &server.MoveTime, "time", "3s", "the most `time` for one move or analysis", cli.PositiveDuration)
 		flags.BoolVar(&server.AllowSwap, "swap", false, "play with the swap rule")
 		return func([]string) (err error) {
-			if server.Engine, err = engine.New(options); err != nil {
+			if server.Engine, err = newEngine(options); err != nil {
 				return err
 			}
+			server.Save = (&cli.Saver{Inputs: []string{options.Network, "-"}, Continues: continuesInHTP}).Save
 			return server.Serve(cli.Decoded(os.Stdin), os.Stdout)
 		}
 	},
@@ -60,7 +61,7 @@ var playCommand = cli.Command{
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		var options engine.Options
 		var size hex.Size
-		s := terminal.Session{Save: cli.WriteText, In: cli.Decoded(os.Stdin), Out: os.Stdout}
+		s := terminal.Session{In: cli.Decoded(os.Stdin), Out: os.Stdout}
 		engineFlags(flags, &options)
 		levelFlag(flags, &options)
 		cli.Parsed(flags, &size, "board", "11", "the board's `size`, such as 7 or 9x7", parseSize)
@@ -69,12 +70,30 @@ var playCommand = cli.Command{
 		flags.StringVar(&s.SavePath, "save", "", "save the game to this SGF `file` after every move")
 		read := documentFlags(flags)
 		return func(operands []string) (err error) {
+			saver := cli.Saver{Inputs: []string{options.Network, "-"}, Continues: continuesInPlay, Live: s.SavePath}
 			if s.Game = record.New(hex.NewPosition(size)); len(operands) > 0 {
 				document, err := read(operands)
 				if err != nil {
 					return err
 				}
-				s.Game = document.Record
+				if s.Game = document.Record; document.Request {
+					saver.Inputs = append(saver.Inputs, operands[0])
+				} else if operands[0] == "-" {
+					saver.Inputs = []string{options.Network} // standard input is a game too
+				}
+			}
+			if err := cli.CheckOutput(s.SavePath, saver.Inputs...); err != nil {
+				return err
+			}
+			s.Save = saver.Save
+			engines := 1 // the adviser
+			for _, name := range players {
+				if !strings.EqualFold(*name, "human") {
+					engines++
+				}
+			}
+			if err := demand(engines).Require(options.Search); err != nil {
+				return err
 			}
 			for color, name := range players {
 				if s.Engines[color], err = newPlayer(*name, options); err != nil {

@@ -19,3 +19,17 @@ func isLocked(path string) bool {
 	holder := unix.Flock_t{Type: unix.F_WRLCK}
 	return unix.FcntlFlock(file.Fd(), unix.F_GETLK, &holder) == nil && holder.Type != unix.F_UNLCK
 }
+
+// lock marks a file as in use until unlock. Where locks are not supported, the
+// game goes ahead without.
+func lock(path string) (unlock func()) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return func() {}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return func() {}
+	}
+	_ = unix.FcntlFlock(file.Fd(), unix.F_SETLK, &unix.Flock_t{Type: unix.F_RDLCK})
+	return func() { file.Close() }
+}

@@ -34,6 +34,15 @@ func CheckOutput(output string, inputs ...string) error {
 	return nil
 }
 
+// CheckWritable is [CheckOutput] for a file that is written after long work. It
+// also tries the folder, and changes nothing.
+func CheckWritable(output string, inputs ...string) error {
+	if err := CheckOutput(output, inputs...); err != nil {
+		return err
+	}
+	return BadInput(atomicfile.Try(output))
+}
+
 // WriteFile replaces a file whole with what write writes, unless [CheckOutput]
 // refuses it. The writer is buffered.
 func WriteFile(path string, write func(io.Writer) error, inputs ...string) error {

@@ -2,14 +2,18 @@
 package suite
 
 import (
-	"errors"
+	"bytes"
+	"compress/gzip"
 	"flag"
 	"fmt"
-	"os"
+	"io"
+	"runtime"
 	"runtime/pprof"
+	"strings"
 	"time"
 
 	"bitply/cmd/internal/cli"
+	"bitply/cmd/internal/memory"
 	"bitply/search"
 )
 
@@ -19,8 +23,8 @@ type Case struct {
 	Run  func(search.Options) (nodes uint64, took time.Duration, err error)
 }
 
-// Command returns the subcommand that runs the cases.
-func Command(program string, kernel func() string, cases func() []Case) cli.Command {
+// Command returns the subcommand that runs the cases, each with one engine of that demand.
+func Command(program string, demand memory.Demand, kernel func() string, cases func() []Case) cli.Command {
 	return cli.Command{
 		Name:     "bench",
 		Summary:  "Time a fixed suite of searches.",
@@ -30,29 +34,55 @@ func Command(program string, kernel func() string, cases func() []Case) cli.Comm
 			var options search.Options
 			cli.Parsed(flags, &options.Threads, "threads", "1", "search with `N` threads", cli.Between(1, search.MaxThreads))
 			profile := flags.String("cpuprofile", "", "write a CPU profile to this `file`")
-			return func([]string) (err error) {
-				if *profile != "" {
-					file, failure := os.Create(*profile)
-					if failure != nil {
-						return cli.BadInput(failure)
-					}
-					defer func() { err = errors.Join(err, file.Close()) }()
-					if err := pprof.StartCPUProfile(file); err != nil {
-						return err
-					}
-					defer pprof.StopCPUProfile()
+			return func([]string) error {
+				need := search.DefaultHashMB*memory.MB + demand.Fixed + int64(options.Threads)*demand.PerThread
+				if err := memory.Require(need); err != nil {
+					return err
 				}
-				fmt.Printf("CPU:      %s\nkernel:   %s\nthreads:  %d\n", cli.CPU(), kernel(), options.Threads)
-				return run(cases(), options)
+				measure := func() error {
+					fmt.Printf("CPU:      %s\nkernel:   %s\nthreads:  %d\n", cli.CPU(), kernel(), options.Threads)
+					return run(cases(), options)
+				}
+				if *profile == "" {
+					return measure()
+				}
+				return profiled(*profile, measure)
 			}
 		},
 	}
+}
+
+func profiled(path string, measure func() error) error {
+	if err := cli.CheckWritable(path); err != nil {
+		return err
+	}
+	var profile strings.Builder
+	if err := pprof.StartCPUProfile(&profile); err != nil {
+		return err
+	}
+	err := measure()
+	if pprof.StopCPUProfile(); err != nil {
+		return err
+	}
+	saver := cli.Saver{Continues: func(old, _ string, _ bool) bool { return isProfile(old) }}
+	return saver.Save(path, profile.String())
+}
+
+// isProfile knows a CPU profile by its units, in the table of strings.
+func isProfile(data string) bool {
+	unzipped, err := gzip.NewReader(strings.NewReader(data))
+	if err != nil {
+		return false
+	}
+	message, _ := io.ReadAll(io.LimitReader(unzipped, cli.MaxTextBytes))
+	return bytes.Contains(message, []byte("\x03cpu\x32\x0bnanoseconds"))
 }
 
 func run(cases []Case, options search.Options) error {
 	var total uint64
 	var elapsed time.Duration
 	for _, c := range cases {
+		runtime.GC() // frees the last case's engine
 		nodes, took, err := c.Run(options)
 		if err != nil {
 			return err

@@ -1,0 +1,84 @@
+package memory
+
+import (
+	"io/fs"
+	"math"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// known returns the tightest of the limits that Linux states.
+func known(file int64) room {
+	root := os.DirFS("/")
+	r := shared(root)
+	status := read(root, "proc/self/status")
+	if free, limited := unused(unix.RLIMIT_DATA, status, "VmData:"); limited {
+		r = r.least(room{free, "ulimit -d"})
+	}
+	if free, limited := unused(unix.RLIMIT_AS, status, "VmSize:"); limited {
+		if file <= free {
+			free -= file
+		}
+		// Each large allocation may leave most of an arena unused.
+		r = r.least(room{free - min(1+free/(4*heapArena), 3)*heapArena, addressLimit})
+	}
+	return r
+}
+
+func unused(resource int, status, key string) (bytes int64, limited bool) {
+	var limit unix.Rlimit
+	if unix.Getrlimit(resource, &limit) != nil || limit.Cur > math.MaxInt64 {
+		return 0, false
+	}
+	kilobytes, _ := field(status, key)
+	return int64(limit.Cur) - kilobytes<<10, true
+}
+
+// shared returns what other processes have left of the machine, and of each
+// cgroup that holds this one. Cached files do not count: they give way.
+func shared(root fs.FS) room {
+	r := room{bytes: math.MaxInt64}
+	if kilobytes, found := field(read(root, "proc/meminfo"), "MemAvailable:"); found {
+		r = room{kilobytes << 10, "this machine"}
+	}
+	for line := range strings.Lines(read(root, "proc/self/cgroup")) {
+		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
+		controllers, group, _ := strings.Cut(line, ":")
+		mount, limitFile, usedKey := "sys/fs/cgroup", "memory.max", "anon"
+		if slices.Contains(strings.Split(controllers, ","), "memory") { // version 1
+			mount, limitFile, usedKey = "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"
+		} else if controllers != "" {
+			continue
+		}
+		for dir := path.Join(mount, group); strings.HasPrefix(dir, mount); dir = path.Dir(dir) {
+			// Version 1 writes "no limit" as a number near 2^63.
+			if limit, err := strconv.ParseInt(strings.TrimSpace(read(root, dir+"/"+limitFile)), 10, 64); err == nil && limit < 1<<60 {
+				used, _ := field(read(root, dir+"/memory.stat"), usedKey)
+				r = r.least(room{limit - used, "the cgroup's limit"})
+			}
+		}
+	}
+	return r
+}
+
+// read returns "" for a file that this system does not have.
+func read(root fs.FS, name string) string {
+	data, _ := fs.ReadFile(root, name)
+	return string(data)
+}
+
+// field returns the number on the line that starts with key.
+func field(text, key string) (number int64, found bool) {
+	for line := range strings.Lines(text) {
+		if words := strings.Fields(line); len(words) > 1 && words[0] == key {
+			number, err := strconv.ParseInt(words[1], 10, 64)
+			return number, err == nil
+		}
+	}
+	return 0, false
+}
