@@ -19,11 +19,13 @@ func TestTableCountsPliesFromThePosition(t *testing.T) {
 }
 
 func TestSearchCutShortProvesOnlyWhatIsTrue(t *testing.T) {
-	random, s, proofs := rand.New(rand.NewPCG(6, 6)), newSearcher(t, Options{Threads: 1, HashKB: 1}), 0
+	random, proofs := rand.New(rand.NewPCG(6, 6)), 0
+	// Without ordering, an iteration can meet several losing moves before one that holds.
+	searchers := []*Searcher{newSearcher(t, Options{Threads: 1, HashKB: 1}), newSearcher(t, Options{Threads: 1, HashKB: 1, Without: Ordering})}
 	for i := range 400 {
 		g := randomGraph(random, 40, 0.15)
 		g.charged = i%2 == 1
-		game := g.from(0)
+		s, game := searchers[i/2%2], g.from(0)
 		moves := game.solve()
 		for nodes := uint64(1); nodes <= 80 && len(moves) > 0; nodes++ {
 			s.Clear()

@@ -156,10 +156,7 @@ func constantNetwork(t *testing.T, logit float32) string {
 func TestAnotherNetworksScoresAreNotRecalled(t *testing.T) {
 	size := hex.Square(11)
 	other, p := open(t, engine.Options{Network: constantNetwork(t, 1)}), hex.NewPosition(size).After(size.Centre())
-	// One choice, so that the search spends its nodes on what is remembered.
-	move := size.Named(3, 3)
-	other.Think(t.Context(), p, engine.Limits{Nodes: 200, Banned: p.Empty().Without(int(move))})
-	p = p.After(move)
+	p = p.After(other.Think(t.Context(), p, engine.Limits{Nodes: 600}).Move)
 
 	e, want := open(t, engine.Options{}), open(t, engine.Options{}).Values(p)
 	if err := e.Recall(other.Remember(), size); err != nil {
