@@ -46,5 +46,5 @@ func reportMemory() int64 {
 
 // serveMemory takes a larger bound than the default to mean "no bound".
 func serveMemory(connections int) int64 {
-	return int64(min(connections, netplay.DefaultMaxConnections)) * 24 << 10
+	return int64(min(connections, netplay.DefaultMaxConnections)) * 32 << 10
 }

@@ -18,6 +18,28 @@ type match struct {
 	players [2]*Peer
 	full    chan struct{} // closed when both have joined
 	over    chan struct{}
+	vacated chan dc3.Color // hears of a seat that is wanted, and whose holder has left
+}
+
+const reuseGrace = 250 * time.Millisecond
+
+// reclaim waits a moment for a taken seat. A player whose input has ended may
+// have sent its moves ahead and still be listening, so its game goes on until
+// somebody else wants the seat.
+func (m *match) reclaim(color dc3.Color) {
+	select {
+	case <-m.over:
+	case <-time.After(reuseGrace):
+	case <-m.players[color].ended:
+		select {
+		case m.vacated <- color:
+		default:
+		}
+		select {
+		case <-m.over:
+		case <-time.After(reuseGrace + m.server.Gap):
+		}
+	}
 }
 
 func (m *match) play(ctx context.Context) gamelog.Log {
@@ -27,6 +49,10 @@ func (m *match) play(ctx context.Context) gamelog.Log {
 		_ = player.Send(m.id + " " + dc3.Color(color).String()) // a failure shows as Gone
 	}
 	log.Result = m.relay(ctx, &log).Error()
+	// Without a referee, players leave a finished game, or let its clock run out.
+	if game, err := log.Game(); game.Outcome().Decisive() || err == nil && game.Outcome().Over() {
+		log.Result = game.Outcome().String()
+	}
 	return log
 }
 
@@ -84,6 +110,8 @@ func (m *match) nextMove(ctx context.Context, turn dc3.Color, game *dc3.Game) (s
 		case <-other.Gone():
 			sayIfLineTooLong(other)
 			return "", dc3.Move{}, fmt.Errorf("%v left", turn.Other())
+		case color := <-m.vacated:
+			return "", dc3.Move{}, fmt.Errorf("%v left", color)
 		case <-late:
 			_ = m.tellBoth(fmt.Sprintf("Timeout of %d ms triggered: Game over.", m.server.MoveTime.Milliseconds()))
 			return "", dc3.Move{}, fmt.Errorf("%v ran out of time", turn)

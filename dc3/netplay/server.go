@@ -133,10 +133,7 @@ func (s *Server) seat(ctx context.Context, peer *Peer, hello string) error {
 	m, first, seated := s.sit(words[0], color, peer)
 	if !seated {
 		// The seat's holder may have left a moment ago, unnoticed as yet.
-		select {
-		case <-m.over:
-		case <-time.After(reuseGrace):
-		}
+		m.reclaim(color)
 		if m, first, seated = s.sit(words[0], color, peer); !seated {
 			return fmt.Errorf("%v is already connected in that game", color)
 		}
@@ -148,13 +145,11 @@ func (s *Server) seat(ctx context.Context, peer *Peer, hello string) error {
 	return nil
 }
 
-const reuseGrace = 250 * time.Millisecond
-
 func (s *Server) sit(id string, color dc3.Color, peer *Peer) (m *match, first, seated bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if m = s.matches[id]; m == nil {
-		m, first = &match{server: s, id: id, full: make(chan struct{}), over: make(chan struct{})}, true
+		m, first = &match{server: s, id: id, full: make(chan struct{}), over: make(chan struct{}), vacated: make(chan dc3.Color, 1)}, true
 		s.matches[id] = m
 	}
 	if m.players[color] != nil {
@@ -168,15 +163,23 @@ func (s *Server) sit(id string, color dc3.Color, peer *Peer) (m *match, first, s
 
 // run waits for the second player and plays the game, on the first one's goroutine.
 func (s *Server) run(ctx context.Context, m *match, first *Peer) {
+	farewell := "No opponent before the input ended: closing."
 	select {
 	case <-m.full:
 	case <-ctx.Done():
+	case <-first.ended:
 	case <-first.Gone():
+		if errors.Is(first.err, errLongLine) {
+			farewell = "Refused: " + errLongLine.Error() + "."
+		}
+	case <-first.flooded:
+		farewell = "Refused: too much input before the game."
 	case <-time.After(s.Wait):
+		farewell = fmt.Sprintf("No opponent within %v: closing.", s.Wait)
 	}
 	if s.withdraw(m, false) {
 		if ctx.Err() == nil {
-			_ = first.Send(fmt.Sprintf("No opponent within %v: closing.", s.Wait))
+			_ = first.Send(farewell)
 		}
 		return
 	}

@@ -3,11 +3,11 @@
 package netplay
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"net"
+	"sync"
 	"time"
 
 	"bitply/dc3"
@@ -28,27 +28,74 @@ type Line struct {
 }
 
 // Peer is one end of a connection, read line by line. Lines end with LF, CRLF or
-// a bare CR. Only one line is read ahead, so a flood costs no memory.
+// a bare CR. At most 16 KB are read ahead, so a flood costs little memory.
 type Peer struct {
 	conn   net.Conn
 	lines  chan Line
 	gone   chan struct{}
 	closed chan struct{}
 	err    error // why it has gone
+	// These two are closed while lines may still wait to be delivered.
+	ended   chan struct{} // the input has ended
+	flooded chan struct{} // reading ahead has met its limit
 }
+
+const aheadReads, aheadReadBytes = 128, 128
 
 // NewPeer starts reading from conn, until Close.
 func NewPeer(conn net.Conn) *Peer {
-	p := &Peer{conn: conn, lines: make(chan Line), gone: make(chan struct{}), closed: make(chan struct{})}
+	p := &Peer{
+		conn: conn, lines: make(chan Line), gone: make(chan struct{}), closed: make(chan struct{}),
+		ended: make(chan struct{}), flooded: make(chan struct{}),
+	}
+	input := &backlog{reads: make(chan string, aheadReads)}
+	go p.readAhead(input)
 	go func() {
 		defer close(p.gone)
-		p.err = p.read()
+		p.err = p.read(input)
 	}()
 	return p
 }
 
-func (p *Peer) read() error {
-	reader := bufio.NewReaderSize(p.conn, 256)
+// backlog is the input that has arrived and is not yet split into lines.
+type backlog struct {
+	reads chan string
+	rest  string
+	err   error // why reads was closed
+}
+
+func (b *backlog) ReadByte() (byte, error) {
+	for b.rest == "" {
+		var open bool
+		if b.rest, open = <-b.reads; !open {
+			return 0, b.err
+		}
+	}
+	c := b.rest[0]
+	b.rest = b.rest[1:]
+	return c, nil
+}
+
+// readAhead finds the input's end even behind lines that nobody wants yet.
+func (p *Peer) readAhead(input *backlog) {
+	defer close(p.ended)
+	defer close(input.reads)
+	flooded := sync.OnceFunc(func() { close(p.flooded) })
+	for buffer := make([]byte, aheadReadBytes); input.err == nil; {
+		var n int
+		n, input.err = p.conn.Read(buffer)
+		if len(input.reads) == aheadReads {
+			flooded()
+		}
+		select {
+		case input.reads <- string(buffer[:n]):
+		case <-p.closed:
+			input.err = net.ErrClosed
+		}
+	}
+}
+
+func (p *Peer) read(reader io.ByteReader) error {
 	var line []byte
 	for previous := byte(0); ; {
 		c, err := reader.ReadByte()
@@ -92,6 +139,7 @@ func (p *Peer) Close() {
 	close(p.closed)
 	p.conn.Close()
 	<-p.gone
+	<-p.ended
 }
 
 // MoveIn returns the move that a line starts with. Like the course's server, it
