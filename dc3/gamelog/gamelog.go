@@ -66,12 +66,12 @@ func (l Log) String() string {
 	return out.String()
 }
 
-// content yields the lines that are neither blank nor comments, with their numbers.
+// content yields the lines that are not blank, comments or code fences, with their numbers.
 func content(text string) func(func(int, string) bool) {
 	text = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)
 	return func(yield func(int, string) bool) {
 		for i, line := range strings.Split(text, "\n") {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !yield(i+1, line) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") && !yield(i+1, line) {
 				return
 			}
 		}

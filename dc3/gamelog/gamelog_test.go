@@ -47,3 +47,10 @@ func TestBrokenLogsNameTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestLogInACodeFence(t *testing.T) {
+	const text = "bitply dc3 log 1\nstart 0...1/1...0/0...1/1...0\nturn white\nmoves 11E\n"
+	if log, err := Parse("```text\n" + text + "```\n"); err != nil || log.String() != text {
+		t.Errorf("got %q, %v", log, err)
+	}
+}

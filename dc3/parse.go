@@ -1,0 +1,194 @@
+package dc3
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"bitply/bitboard"
+)
+
+// textRow is one row of a written board.
+type textRow struct {
+	line int
+	text string
+}
+
+// ParsePosition reads a board, whose size it takes from the rows. White is 0 or
+// O, black is 1 or X, and an empty square is blank, _ or a dot. Commas,
+// semicolons or tabs part the squares; if empty squares are marked, spaces or
+// nothing will do. Rows end at a line break or a slash. Column and row numbers,
+// trailing commas, blank lines, lines that start with #, code fences, and words
+// above and below the board are skipped, unless those give the other side the move.
+func ParsePosition(text string, turn Color) (Position, error) {
+	rows, err := splitRows(text, turn)
+	if err != nil {
+		return Position{}, err
+	}
+	header := ""
+	if len(rows) > 0 && isColumnHeader(rows[0].text) {
+		header, rows = rows[0].text, rows[1:]
+	}
+	board, err := boardWithRows(len(rows))
+	if err != nil {
+		return Position{}, err
+	}
+	width := board.Grid().Width()
+	squares, err := splitSquares(rows, header, board)
+	if err != nil {
+		return Position{}, err
+	}
+
+	var pieces [2]bitboard.Set64
+	for y, row := range rows {
+		for x, cell := range squares[y] {
+			switch strings.ToUpper(strings.TrimSpace(cell)) {
+			case "0", "O":
+				pieces[White] |= bitboard.Cell64(y*width + x)
+			case "1", "X":
+				pieces[Black] |= bitboard.Cell64(y*width + x)
+			case "", "_", ".":
+			default:
+				return Position{}, fmt.Errorf("line %d: column %d holds %.20q; write 0 or O for white, 1 or X for black, and a blank, _ or . for empty",
+					row.line, x+1, strings.TrimSpace(cell))
+			}
+		}
+	}
+	return NewPosition(board, pieces[White], pieces[Black], turn)
+}
+
+var (
+	// caption matches a word, a board's size or a ruled line, which no row has.
+	caption = regexp.MustCompile(`(?i)[^\PLox]\pL|\pL[^\PLox]|[57] ?[x×] ?[46]|^[-=\s]+$`)
+	// fence matches Markdown's line before or after code.
+	fence = regexp.MustCompile("^(```+|~~~+) *(\\pL[\\pL\\d]*)?$")
+	// mover finds the side that a caption gives the move.
+	mover = regexp.MustCompile(`(?i)(white|black)(?: is)?(?: to (?:move|play)|['’]s (?:move|turn))|(?:to move|to play|turn)[:\s]+(white|black)`)
+)
+
+func splitRows(text string, turn Color) ([]textRow, error) {
+	text = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", `"`, "").Replace(text)
+	var lines []textRow
+	for i, line := range strings.Split(text, "\n") {
+		if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' && !fence.MatchString(trimmed) {
+			lines = append(lines, textRow{i + 1, strings.ReplaceAll(line, "`", "")})
+		}
+	}
+	first, end := 0, len(lines)
+	for first < end && caption.MatchString(lines[first].text) {
+		first++
+	}
+	for first < end && caption.MatchString(lines[end-1].text) {
+		end--
+	}
+	var rows []textRow
+	for _, line := range lines[first:end] {
+		for row := range strings.SplitSeq(line.text, "/") {
+			rows = append(rows, textRow{line.line, row})
+		}
+	}
+	for _, line := range slices.Concat(lines[:first], lines[end:]) {
+		if said := mover.FindStringSubmatch(line.text); said != nil && len(rows) > 0 && !strings.EqualFold(said[1]+said[2], turn.String()) {
+			return nil, fmt.Errorf("line %d says that %v is to move, but the turn is set to %v", line.line, turn.Other(), turn)
+		}
+	}
+	return rows, nil
+}
+
+func isColumnHeader(row string) bool {
+	digits := strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == ',' || r == ';' {
+			return -1
+		}
+		return r
+	}, row)
+	return digits == "12345" || digits == "1234567"
+}
+
+func boardWithRows(rows int) (Board, error) {
+	for _, b := range []Board{Small, Large} {
+		if b.Grid().Height() == rows {
+			return b, nil
+		}
+	}
+	if rows == 0 {
+		return Small, errors.New("there is no board: the text is empty, or all words")
+	}
+	return Small, fmt.Errorf("the board has %d rows; a 5x4 board has 4 and a 7x6 board has 6", rows)
+}
+
+// splitSquares returns each row's squares, without its number or trailing commas.
+func splitSquares(rows []textRow, header string, board Board) ([][]string, error) {
+	width := board.Grid().Width()
+	// A 1 could be a row number or a black piece, but a 2 can only be a number.
+	numbered := strings.HasPrefix(strings.TrimSpace(rows[1].text), "2")
+	squares := make([][]string, len(rows))
+	for y, row := range rows {
+		text := row.text
+		if numbered {
+			rest, found := strings.CutPrefix(strings.TrimLeftFunc(text, unicode.IsSpace), strconv.Itoa(y+1))
+			if !found {
+				return nil, fmt.Errorf("line %d: the rows are numbered, but this one does not start with %d", row.line, y+1)
+			}
+			text = strings.TrimLeft(rest, ":| ")
+		}
+		squares[y] = splitCells(text, width)
+	}
+	if numbered {
+		if err := dropNumberColumn(squares, rows, header, width); err != nil {
+			return nil, err
+		}
+	}
+	for y, cells := range squares {
+		// Empty rows of tabs are skipped as blank lines, so these may be four of the large board's six.
+		clipped := len(cells) == Large.Grid().Width() && board == Small && !strings.ContainsAny(rows[y].text, ",;")
+		if len(cells) < width || clipped || !allBlank(cells[width:]) {
+			return nil, fmt.Errorf("line %d: row %d has %d squares, but a board of %d rows has %d in each", rows[y].line, y+1, len(cells), len(rows), width)
+		}
+		squares[y] = cells[:width]
+	}
+	return squares, nil
+}
+
+func splitCells(row string, width int) []string {
+	marks := strings.TrimRight(strings.Join(strings.Fields(row), ""), ",;")
+	switch {
+	case len(marks) == width && !strings.ContainsAny(marks, ",;") && !strings.Contains(row, "\t"):
+	case strings.ContainsAny(row, ",;"):
+		return strings.Split(strings.ReplaceAll(row, ";", ","), ",")
+	case strings.Contains(row, "\t") && !strings.ContainsAny(row, "_."):
+		return strings.Split(row, "\t")
+	}
+	return strings.Split(marks, "")
+}
+
+func allBlank(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }
+
+// dropNumberColumn removes the cell that a row's number leaves where, as in a
+// spreadsheet, a comma follows it. Such a row looks much like one with an empty
+// first square and a trailing comma, so the whole board decides.
+func dropNumberColumn(squares [][]string, rows []textRow, header string, width int) error {
+	possible, certain := true, false
+	for y, cells := range squares {
+		spare := len(cells) > width && allBlank(cells[:1])
+		text := strings.TrimLeftFunc(rows[y].text, unicode.IsSpace)
+		possible = possible && spare
+		certain = certain || spare && (strings.ContainsAny(text[1:2], ",;\t") || cells[len(cells)-1] != "" || !allBlank(cells[width:]))
+	}
+	if possible && !certain {
+		if header == "" {
+			return errors.New("a comma may follow each row's number or trail each row; remove the numbers, or the trailing commas")
+		}
+		certain = strings.ContainsAny(strings.TrimSpace(header)[:1], ",;")
+	}
+	for y, cells := range squares {
+		if possible && certain || len(cells) > width && allBlank(cells[:1]) && !allBlank(cells[width:]) {
+			squares[y] = cells[1:]
+		}
+	}
+	return nil
+}

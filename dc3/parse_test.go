@@ -1,0 +1,60 @@
+package dc3_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"bitply/dc3"
+)
+
+// rowsAs writes each row of a board with a format that takes its number and its text.
+func rowsAs(format, board string) (text string) {
+	for i, row := range strings.Split(strings.TrimSuffix(board, "\n"), "\n") {
+		text += fmt.Sprintf(format+"\n", i+1, row)
+	}
+	return text
+}
+
+func TestPastedBoards(t *testing.T) {
+	for _, board := range []dc3.Board{dc3.Small, dc3.Large} {
+		clean := board.Start().String()
+		header := "1,2,3,4,5,6,7"[:2*board.Grid().Width()-1]
+		trailing := rowsAs("%[2]s,", clean)
+		for _, text := range []string{
+			trailing, strings.TrimSuffix(trailing, ",\n"), rowsAs("%[2]s,,", clean), strings.ReplaceAll(trailing, ",", ";"),
+			rowsAs("%[2]s,", strings.ReplaceAll(board.Start().Compact(), "/", "\n")),
+			rowsAs("%d,%s,", clean),
+			"  " + header + ",\n" + rowsAs("%d %s,", clean),
+			" ," + header + ",\n" + rowsAs("%d , %s,", clean),
+			"Position 1/2, from Tuesday\n" + clean,
+			board.String() + "\n=====\n\n" + header + "\n" + clean,
+			"Échiquier,,,,\n" + clean + "What now?\n",
+			"```\n" + clean + "```",
+			"~~~ text\r\n" + clean + "~~~\r\n",
+			"`" + board.Start().Compact() + "`",
+			"White to move:\n```csv\n" + trailing + "```\n",
+		} {
+			if p, err := dc3.ParsePosition(text, dc3.White); err != nil || p != board.Start() {
+				t.Errorf("%q gave %v, %v", text, p.Compact(), err)
+			}
+		}
+	}
+}
+
+func TestAmbiguousPastesAreRefused(t *testing.T) {
+	small := dc3.Small.Start().String()
+	for text, want := range map[string]string{
+		"Black to move\n" + small:                               "line 1 says that black is to move",
+		small + "to move:   black\n":                            "line 5 says that black is to move",
+		small + "and then\n" + small:                            "9 rows",
+		rowsAs("%[2]s,1", small):                                "row 1 has 6 squares",
+		rowsAs("%d %s,", dc3.Large.Start().String()):            "remove the numbers, or the trailing commas",
+		strings.ReplaceAll(rowsAs("%[2]s,,", small), ",", "\t"): "row 1 has 7 squares",
+		"Dear Sir,\nthank you.\n":                               "all words",
+	} {
+		if p, err := dc3.ParsePosition(text, dc3.White); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, %v, want %q", text, p.Compact(), err, want)
+		}
+	}
+}
