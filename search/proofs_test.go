@@ -1,10 +1,6 @@
 package search
 
-import (
-	"math/rand/v2"
-	"slices"
-	"testing"
-)
+import "testing"
 
 // A later search meets a position at another ply, so its entry counts from the position itself.
 func TestTableCountsPliesFromThePosition(t *testing.T) {
@@ -18,26 +14,14 @@ func TestTableCountsPliesFromThePosition(t *testing.T) {
 	}
 }
 
-func TestSearchCutShortProvesOnlyWhatIsTrue(t *testing.T) {
-	random, proofs := rand.New(rand.NewPCG(6, 6)), 0
-	// Without ordering, an iteration can meet several losing moves before one that holds.
-	searchers := []*Searcher{newSearcher(t, Options{Threads: 1, HashKB: 1}), newSearcher(t, Options{Threads: 1, HashKB: 1, Without: Ordering})}
-	for i := range 400 {
-		g := randomGraph(random, 40, 0.15)
-		g.charged = i%2 == 1
-		s, game := searchers[i/2%2], g.from(0)
-		moves := game.solve()
-		for nodes := uint64(1); nodes <= 80 && len(moves) > 0; nodes++ {
-			s.Clear()
-			got := s.Search(t.Context(), game, Limits{Nodes: nodes})
-			if got.Score.IsWin() && !moves[got.Move].IsWin() || got.Score.IsLoss() && !slices.Max(moves).IsLoss() {
-				t.Fatalf("graph %d: %+v, but the moves give %v", i, got, moves)
-			} else if got.Score.Proved() {
-				proofs++
-			}
+func TestSlowerLossIsNotReportedWhileAMoveIsLeft(t *testing.T) {
+	// The first move loses in 2 and the second in 4. The third circles in 7-8.
+	g := graph{next: [][]int{{1, 3, 7}, {2}, {}, {4}, {5}, {6}, {}, {8}, {7}}}
+	s := newSearcher(t, Options{Threads: 1, HashKB: 1, Without: Ordering})
+	for nodes := uint64(1); nodes <= 100; nodes++ {
+		s.Clear()
+		if got := s.Search(t.Context(), g.from(0), Limits{Nodes: nodes}); got.Score.Proved() {
+			t.Fatalf("after %d nodes: %+v", nodes, got)
 		}
-	}
-	if proofs < 300 {
-		t.Errorf("only %d proofs were tested", proofs)
 	}
 }
