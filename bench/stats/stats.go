@@ -48,6 +48,33 @@ func (s Sample) Estimate() Estimate {
 	for i, count := range s {
 		variance += float64(count) * (s.value(i) - mean) * (s.value(i) - mean) / n
 	}
+	return estimate(mean, variance, n)
+}
+
+// PartlyPaired estimates the score of some games, as [losses, draws, wins], of
+// which some or all are also counted in pairs. Every game has the same weight.
+func PartlyPaired(games, pairs Sample) Estimate {
+	n, singles := float64(games.Size()), float64(games.Size()-2*pairs.Size())
+	switch {
+	case pairs.Size() == 0:
+		return games.Estimate()
+	case singles <= 0:
+		return pairs.Estimate()
+	}
+	points := float64(games[1])/2 + float64(games[2])
+	mean, singlePoints, squares := points/n, points, 0.0
+	for i, count := range pairs {
+		pair := 2 * pairs.value(i)
+		singlePoints -= float64(count) * pair
+		squares += float64(count) * (pair - 2*mean) * (pair - 2*mean)
+	}
+	// The counts do not say which draws are single. Wins and losses vary the most.
+	squares += singlePoints*(1-mean)*(1-mean) + (singles-singlePoints)*mean*mean
+	size := n * n / (4*float64(pairs.Size()) + singles) // Kish's effective sample size
+	return estimate(mean, size*squares/(n*n), size)
+}
+
+func estimate(mean, variance, n float64) Estimate {
 	deviation := math.Sqrt(variance / n)
 	e := Estimate{Score: mean, Low: mean - z95*deviation, High: mean + z95*deviation}
 	if n < normalFrom || variance == 0 || e.Low <= 0 || e.High >= 1 {
