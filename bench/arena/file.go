@@ -3,13 +3,14 @@ package arena
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"reflect"
 	"slices"
+
+	"bitply/bench/arena/internal/contest"
 )
 
 // A match file is JSON Lines: a header, then a Game on each line.
@@ -17,6 +18,7 @@ const (
 	formatName    = "bitply-match"
 	formatVersion = 1
 	maxLineBytes  = 16 << 20
+	headerStart   = `{"format":"` + formatName + `"`
 )
 
 type header struct {
@@ -25,18 +27,53 @@ type header struct {
 	Settings Settings `json:"settings"`
 }
 
+// ErrEmpty is the error for a file that is empty, or was cut in its first line.
+var ErrEmpty = errors.New("it holds no match")
+
 // Read reads a match file. It ignores a last line that a kill has cut short.
 func Read(r io.Reader) (*Match, error) {
-	m, _, err := read(r)
-	if err == nil && m == nil {
-		err = errors.New("it holds no match")
+	var one Merger
+	if _, err := one.Read(r); err != nil {
+		return nil, err
 	}
-	return m, err
+	return one.Match(), nil
 }
 
-// read also returns how many bytes at the end are a torn line. An empty file
-// gives a nil Match.
-func read(r io.Reader) (m *Match, torn int, err error) {
+// IsMatchFile reports whether r starts as a match file does, of whatever version.
+func IsMatchFile(r io.Reader) bool {
+	var h struct{ Format any }
+	return json.NewDecoder(io.LimitReader(r, maxLineBytes)).Decode(&h) == nil && h.Format == formatName
+}
+
+// Merger reads any number of files of one match, at a cost that depends only on
+// their total size. The zero value is ready to use.
+type Merger struct {
+	match    *Match
+	rules    contest.Game
+	pairings [][2]int
+	files    int
+	lastFile map[int]int // by a game's index
+	// texts holds one copy of each move and reason, which most games share.
+	texts map[string]string
+}
+
+// Read adds a file's games. It returns how many were left out because an earlier
+// file had a game with that index.
+func (mg *Merger) Read(r io.Reader) (repeated int, err error) {
+	repeated, _, err = mg.read(r)
+	return repeated, err
+}
+
+// Match returns all that has been read, or nil if no file held a match.
+func (mg *Merger) Match() *Match {
+	if mg.match != nil {
+		slices.SortFunc(mg.match.Games, byIndex)
+	}
+	return mg.match
+}
+
+// read also returns how many bytes at the end are a torn line.
+func (mg *Merger) read(r io.Reader) (repeated, torn int, err error) {
 	scanner := bufio.NewScanner(r)
 	scanner.Buffer(nil, maxLineBytes)
 	unended := false
@@ -46,77 +83,108 @@ func read(r io.Reader) (m *Match, torn int, err error) {
 		torn = advance
 		return advance, line, err
 	})
-	number := 1
+	mg.files++
+	number, begun := 1, false
 	for ; scanner.Scan(); number++ {
 		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")))
+		cut := unended && !json.Valid(line)
 		switch {
 		case len(line) == 0:
-		case m != nil && unended && !json.Valid(line):
-			return m, torn, nil
-		case m == nil:
-			m, err = readHeader(line)
+		case cut && begun:
+			return repeated, torn, nil
+		case cut && bytes.HasPrefix([]byte(headerStart), line[:min(len(line), len(headerStart))]):
+			return 0, 0, fmt.Errorf("%w: its first line is cut short", ErrEmpty)
+		case !begun:
+			begun, err = true, mg.readHeader(line)
 		default:
-			err = m.readGame(line)
+			var again bool
+			if again, err = mg.readGame(line); again {
+				repeated++
+			}
 		}
 		if err != nil {
-			return nil, 0, fmt.Errorf("line %d: %w", number, err)
+			return 0, 0, fmt.Errorf("line %d: %w", number, err)
 		}
 	}
-	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
-		return nil, 0, fmt.Errorf("line %d is longer than %d MB", number, maxLineBytes>>20)
+	switch err := scanner.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return 0, 0, fmt.Errorf("line %d is longer than %d MB", number, maxLineBytes>>20)
+	case err == nil && !begun:
+		return 0, 0, ErrEmpty
 	}
-	return m, 0, scanner.Err()
+	return repeated, 0, scanner.Err()
 }
 
-func readHeader(line []byte) (*Match, error) {
+func (mg *Merger) readHeader(line []byte) error {
 	var h header
 	err := json.Unmarshal(line, &h)
 	switch {
 	case h.Format != formatName:
-		return nil, errors.New("this is not the header of a match file")
+		return errors.New("this is not the header of a match file")
 	case h.Version != formatVersion && (h.Version > 0 || err == nil):
-		return nil, fmt.Errorf("the match file has format version %d, and this program reads version %d", h.Version, formatVersion)
+		return fmt.Errorf("the match file has format version %d, and this program reads version %d", h.Version, formatVersion)
 	case err != nil:
-		return nil, err
+		return err
+	case mg.match != nil:
+		return mg.match.Settings.sameAs(h.Settings)
 	}
-	return &Match{Settings: h.Settings}, h.Settings.check()
-}
-
-func (m *Match) readGame(line []byte) error {
-	// Files of one match that were joined by cat repeat its header.
-	if again, err := readHeader(line); again != nil && err == nil {
-		return m.Settings.sameAs(again.Settings)
-	}
-	g := Game{Index: -1}
-	if err := json.Unmarshal(line, &g); err != nil {
+	if err := h.Settings.check(); err != nil {
 		return err
 	}
-	if g.Index < 0 || g.Winner < -1 || g.Winner > 1 || g.Opening < 0 || g.Opening > len(g.Moves) || g.Reason == "" ||
-		g.Fault != "" && (g.Winner < 0 || !slices.Contains(faults[:], g.Fault)) {
-		return errors.New("this is not a whole game: its index, opening, winner, reason or fault is missing or out of range")
-	}
-	if _, players := fixture(m.Settings.pairings(), g.Index); g.Players != [2]string{m.Settings.Players[players[0]].Name, m.Settings.Players[players[1]].Name} {
-		return fmt.Errorf("game %d is not between %q in this match", g.Index, g.Players)
-	}
-	rules, _ := m.Settings.rules()
-	if _, err := replay(rules, g.Moves); err != nil {
-		return fmt.Errorf("game %d, %w", g.Index, err)
-	}
-	m.add(g)
+	mg.match, mg.pairings = &Match{Settings: h.Settings}, h.Settings.pairings()
+	mg.lastFile, mg.texts = map[int]int{}, map[string]string{}
+	mg.rules, _ = h.Settings.rules()
 	return nil
 }
 
-// sameAs names the first setting that differs. JSON hides nil against empty.
-func (s Settings) sameAs(other Settings) error {
-	a, b := reflect.ValueOf(s), reflect.ValueOf(other)
-	for i := range a.NumField() {
-		ours, _ := json.Marshal(a.Field(i).Interface())
-		theirs, _ := json.Marshal(b.Field(i).Interface())
-		if !bytes.Equal(ours, theirs) {
-			return fmt.Errorf("it is from another match: %s is %.600s there, and %.600s here", a.Type().Field(i).Name, theirs, ours)
+func (mg *Merger) readGame(line []byte) (repeated bool, err error) {
+	record := struct {
+		Game
+		Format any `json:"format"`
+	}{Game: Game{Index: -1}}
+	if err := json.Unmarshal(line, &record); err != nil {
+		return false, err
+	}
+	// Files of one match that were joined by cat repeat its header.
+	if record.Format == formatName {
+		return false, mg.readHeader(line)
+	}
+	g := record.Game
+	if g.Index < 0 || g.Winner < -1 || g.Winner > 1 || g.Opening < 0 || g.Opening > len(g.Moves) || g.Reason == "" ||
+		g.Fault != "" && (g.Winner < 0 || !slices.Contains(faults[:], g.Fault)) {
+		return false, errors.New("this is not a whole game: its index, opening, winner, reason or fault is missing or out of range")
+	}
+	if g.Players != mg.match.Settings.names(mg.pairings, g.Index) {
+		return false, fmt.Errorf("game %d is not between %q in this match", g.Index, g.Players)
+	}
+	if _, err := replay(mg.rules, g.Moves); err != nil {
+		return false, fmt.Errorf("game %d, %w", g.Index, err)
+	}
+	file, known := mg.lastFile[g.Index]
+	mg.lastFile[g.Index] = mg.files
+	if !known {
+		mg.match.Games = append(mg.match.Games, mg.compact(g))
+	}
+	return known && file != mg.files, nil
+}
+
+// compact shares a game's strings, and drops the room that decoding left to spare.
+func (mg *Merger) compact(g Game) Game {
+	share := func(text *string) {
+		if known, ok := mg.texts[*text]; ok {
+			*text = known
+		} else {
+			mg.texts[*text] = *text
 		}
 	}
-	return nil
+	g.Moves, g.Seconds = slices.Clone(g.Moves), slices.Clone(g.Seconds)
+	for i := range g.Moves {
+		share(&g.Moves[i])
+	}
+	for _, text := range [...]*string{&g.Players[0], &g.Players[1], &g.Taglines[0], &g.Taglines[1], &g.Reason, &g.Fault} {
+		share(text)
+	}
+	return g
 }
 
 // Merge adds the games of another part of the match. It returns how many were
@@ -125,13 +193,22 @@ func (m *Match) Merge(part *Match) (repeated int, err error) {
 	if err := m.Settings.sameAs(part.Settings); err != nil {
 		return 0, err
 	}
+	known := make(map[int]bool, len(m.Games)+len(part.Games))
+	for _, g := range m.Games {
+		known[g.Index] = true
+	}
 	for _, g := range part.Games {
-		if !m.add(g) {
+		if known[g.Index] {
 			repeated++
+		} else {
+			m.Games, known[g.Index] = append(m.Games, g), true
 		}
 	}
+	slices.SortFunc(m.Games, byIndex)
 	return repeated, nil
 }
+
+func byIndex(a, b Game) int { return cmp.Compare(a.Index, b.Index) }
 
 // Write writes the whole match file.
 func (m *Match) Write(w io.Writer) error {
@@ -142,63 +219,3 @@ func (m *Match) Write(w io.Writer) error {
 	}
 	return err
 }
-
-// Journal is a match file that grows as games finish.
-type Journal struct{ file *os.File }
-
-// Resume opens or creates a match's file, and returns the games already in it.
-func Resume(path string, settings Settings) (*Match, *Journal, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o644)
-	if err != nil {
-		return nil, nil, err
-	}
-	m, err := resume(file, settings)
-	if err != nil {
-		file.Close()
-		return nil, nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return m, &Journal{file}, nil
-}
-
-func resume(file *os.File, settings Settings) (*Match, error) {
-	if !lock(file) {
-		return nil, errors.New("another arena is writing to it")
-	}
-	m, torn, err := read(file)
-	if err != nil {
-		return nil, err
-	}
-	if m == nil {
-		m = &Match{Settings: settings}
-		return m, m.Write(file)
-	}
-	if err := settings.sameAs(m.Settings); err != nil {
-		return nil, err
-	}
-	end, err := file.Seek(-int64(torn)-1, io.SeekEnd)
-	if err == nil {
-		err = file.Truncate(end + 1)
-	}
-	last := []byte{0}
-	if err == nil {
-		_, err = file.Read(last)
-	}
-	if err == nil && last[0] != '\n' {
-		_, err = file.WriteString("\n")
-	}
-	return m, err
-}
-
-// Append writes a game, and waits until it is on the disk.
-func (j *Journal) Append(g Game) error {
-	if err := json.NewEncoder(j.file).Encode(g); err != nil {
-		return err
-	}
-	return j.file.Sync()
-}
-
-// Close closes the file.
-func (j *Journal) Close() error { return j.file.Close() }

@@ -44,10 +44,12 @@ type table struct {
 	players   [2]Player
 	seats     [2]contest.Seat
 	forfeited [2]int // moves in a row
+	failure   error  // the arena's own
 }
 
-// play returns the finished game; its result means nothing if ctx has ended.
-func (t *table) play(ctx context.Context, entrants [2]contest.Entrant, seed uint64) Game {
+// play returns the finished game; its result means nothing if ctx has ended, or
+// with an error, which is no player's fault.
+func (t *table) play(ctx context.Context, entrants [2]contest.Entrant, seed uint64) (Game, error) {
 	for side, entrant := range entrants {
 		waiting, cancel := context.WithTimeout(ctx, t.players[side].Hang)
 		seat, err := entrant(waiting, side, seed+uint64(side))
@@ -57,17 +59,17 @@ func (t *table) play(ctx context.Context, entrants [2]contest.Entrant, seed uint
 		}
 		if err != nil {
 			t.blame(side, fmt.Errorf("on starting: %w", err))
-			return t.record
+			return t.record, t.failure
 		}
 		if tagged, ok := seat.(contest.Tagged); ok {
 			t.record.Taglines[side] = tagged.Tagline()
 		}
 		t.seats[side] = seat
 	}
-	for t.record.Reason == "" && ctx.Err() == nil {
+	for t.record.Reason == "" && t.failure == nil && ctx.Err() == nil {
 		t.turn(ctx, len(t.record.Moves)%2)
 	}
-	return t.record
+	return t.record, t.failure
 }
 
 func (t *table) turn(ctx context.Context, side int) {
@@ -129,6 +131,8 @@ func (t *table) apply(side int, move string) {
 
 func (t *table) blame(side int, err error) {
 	switch name := t.players[side].Name; {
+	case errors.As(err, new(contest.Failure)):
+		t.failure = fmt.Errorf("player %s: %w", name, err)
 	case errors.Is(err, context.DeadlineExceeded):
 		t.end(1-side, Hang, fmt.Sprintf("%s gave no answer within %v", name, t.players[side].Hang))
 	case errors.Is(err, contest.ErrBadAnswer):

@@ -92,7 +92,8 @@ func (s Settings) entrants() (contest.Game, []contest.Entrant, error) {
 }
 
 // Run plays the pending games, until the SPRT has a verdict or ctx ends. Games
-// that are cut short are dropped, and stay pending.
+// that are cut short are dropped, and stay pending. So does a game that the arena
+// itself cannot hold, which stops the match with an error.
 func (m *Match) Run(ctx context.Context, plan Plan) error {
 	rules, entrants, err := m.Settings.entrants()
 	if err != nil {
@@ -103,11 +104,12 @@ func (m *Match) Run(ctx context.Context, plan Plan) error {
 	pending, pairings, openings := m.Pending(plan), m.Settings.pairings(), newBook(m.Settings, rules)
 
 	var mu sync.Mutex
+	var test sequentialTest
 	next := func() (t *table, seated [2]contest.Entrant) {
 		mu.Lock()
 		defer mu.Unlock()
 		// A shard's own games say too little: only the merged match has a verdict.
-		if len(pending) == 0 || ctx.Err() != nil || pending[0]%2 == 0 && plan.Shards <= 1 && m.verdict() != "" {
+		if len(pending) == 0 || ctx.Err() != nil || pending[0]%2 == 0 && plan.Shards <= 1 && test.decided(m) {
 			return nil, seated
 		}
 		round, players := fixture(pairings, pending[0])
@@ -137,7 +139,11 @@ func (m *Match) Run(ctx context.Context, plan Plan) error {
 	for range cmp.Or(plan.Concurrency, m.Settings.FittingGames()) {
 		workers.Go(func() {
 			for t, seated := next(); t != nil; t, seated = next() {
-				finish(t.play(ctx, seated, m.Settings.Seed<<32+2*uint64(t.record.Index)))
+				if g, err := t.play(ctx, seated, m.Settings.Seed<<32+2*uint64(t.record.Index)); err != nil {
+					stop(fmt.Errorf("game %d cannot be played, and counts for nobody: %w", g.Index+1, err))
+				} else {
+					finish(g)
+				}
 			}
 		})
 	}

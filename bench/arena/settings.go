@@ -182,6 +182,12 @@ func fixture(pairings [][2]int, index int) (round int, players [2]int) {
 	return index / 2 / len(pairings), [2]int{pair[index%2], pair[1-index%2]}
 }
 
+// names returns the names of a game's players, first mover first.
+func (s Settings) names(pairings [][2]int, index int) [2]string {
+	_, players := fixture(pairings, index)
+	return [2]string{s.Players[players[0]].Name, s.Players[players[1]].Name}
+}
+
 // openingTries is how hard the book looks for an opening that is new.
 const openingTries = 30
 

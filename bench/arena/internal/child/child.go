@@ -1,5 +1,5 @@
 // Package child runs a player's program, with its output capped and its
-// descendants tied to the arena's own life.
+// descendants and its temporary folder tied to the arena's own life.
 package child
 
 import (
@@ -10,9 +10,12 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
+
+	"bitply/bench/arena/internal/contest"
 )
 
 const (
@@ -27,7 +30,8 @@ var ErrLongLine = fmt.Errorf("a line of output is longer than %d bytes", MaxLine
 // Process is a program. Make it with New, which is slow, then Start it.
 type Process struct {
 	cmd     *exec.Cmd
-	group   *group
+	program contest.Program
+	group   *guard
 	pipes   []*os.File // the arena's ends
 	stdin   *os.File
 	lines   chan string
@@ -40,15 +44,26 @@ type Process struct {
 // New prepares to run a command in dir.
 func New(command []string, dir string) (*Process, error) {
 	p := &Process{cmd: exec.Command(command[0], command[1:]...), lines: make(chan string), exited: make(chan struct{}), stopped: make(chan struct{})}
+	p.program = contest.ProgramIn(dir, p.cmd.Path)
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = dir, &p.tail, &p.tail, 100*time.Millisecond
 	var err error
-	p.group, err = newGroup(p.cmd)
-	return p, err
+	if p.group, err = guardGroup(p.cmd); err != nil {
+		return nil, contest.Failf("cannot start a process group: %w", err)
+	}
+	return p, nil
 }
 
 // Start runs the program. If it is to converse, its standard input and output
-// serve Write and ReadLine; otherwise only the end of its output is kept.
+// serve Write and ReadLine; otherwise only the end of its output is kept. A program
+// that never ran has not crashed, so any error is a [contest.Failure].
 func (p *Process) Start(converse bool) error {
+	if err := p.start(converse); err != nil {
+		return contest.Failf("cannot run %s: %w", p.cmd.Path, p.program.Explain(err))
+	}
+	return nil
+}
+
+func (p *Process) start(converse bool) error {
 	if converse {
 		theirIn, stdin, err := os.Pipe()
 		if err != nil {
@@ -124,6 +139,9 @@ func (p *Process) Failure(what string) error {
 		what = "ended with " + p.cmd.ProcessState.String()
 	case <-time.After(200 * time.Millisecond):
 	}
+	if p.program.HasCRLF() {
+		what += " (its first line ends in CRLF, as on Windows)"
+	}
 	if last := p.tail.String(); last != "" {
 		return fmt.Errorf("it %s; its last output: %s", what, last)
 	}
@@ -157,8 +175,11 @@ func (t *tail) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// colourCode matches a terminal's control sequences, which only clutter a message.
+var colourCode = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
+
 func (t *tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return strings.Join(strings.Fields(string(t.text)), " ")
+	return strings.Join(strings.Fields(colourCode.ReplaceAllString(string(t.text), "")), " ")
 }

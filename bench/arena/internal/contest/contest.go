@@ -5,6 +5,7 @@ package contest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 )
 
@@ -56,6 +57,16 @@ type Resting interface{ Rest() }
 var (
 	// ErrResigned is a Move's way to resign.
 	ErrResigned = errors.New("resigned")
-	// ErrBadAnswer marks an answer that is not a move. Any other error is a crash.
+	// ErrBadAnswer marks an answer that is not a move. Any other error, unless
+	// it is a Failure, is a crash.
 	ErrBadAnswer = errors.New("bad answer")
 )
+
+// Failure is an error of the arena or its machine. No player is blamed for it.
+type Failure struct{ error }
+
+// Failf returns a Failure with a formatted message.
+func Failf(format string, args ...any) error { return Failure{fmt.Errorf(format, args...)} }
+
+// Unwrap returns the cause.
+func (f Failure) Unwrap() error { return f.error }

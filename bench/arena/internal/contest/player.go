@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -152,22 +151,6 @@ func duration(value, plainUnit string) (time.Duration, error) {
 		return 0, errors.New("it must be a time such as 3s or 500ms")
 	}
 	return d, nil
-}
-
-// CheckCommand returns why the player's program cannot be started, or nil.
-func (p Player) CheckCommand() error {
-	if len(p.Command) == 0 {
-		return nil
-	}
-	if info, err := os.Stat(cmp.Or(p.Dir, ".")); err != nil || !info.IsDir() {
-		return fmt.Errorf("dir=%s is not a folder", p.Dir)
-	}
-	program := p.Command[0]
-	if p.Dir != "" && !filepath.IsAbs(program) && filepath.Base(program) != program {
-		program = p.Dir + string(filepath.Separator) + program
-	}
-	_, err := exec.LookPath(program)
-	return err
 }
 
 // Expand fills in {time}, {threads} and the given pairs of placeholder and value.

@@ -113,10 +113,11 @@ func (g Game) Entrant(p contest.Player) (contest.Entrant, error) {
 		seeded.Seed = seed
 		var err error
 		s.limits = engine.Limits{Time: p.ThinkingTime(), Depth: p.Depth, Nodes: uint64(p.Nodes)}
-		if s.engine, err = engine.New(seeded); err == nil {
-			s.engine.Forget() // touches the table, so that page faults are not on the clock
+		if s.engine, err = engine.New(seeded); err != nil {
+			return nil, contest.Failf("cannot make its engine: %w", err)
 		}
-		return s, err
+		s.engine.Forget() // touches the table, so that page faults are not on the clock
+		return s, nil
 	}, nil
 }
 

@@ -2,6 +2,7 @@ package dc3game
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"strings"
@@ -29,7 +30,7 @@ func (g Game) serverEntrant(p contest.Player) contest.Entrant {
 	return func(ctx context.Context, side int, _ uint64) (contest.Seat, error) {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
-			return nil, err
+			return nil, contest.Failf("cannot open a port: %w", err)
 		}
 		defer listener.Close()
 		host, port, _ := net.SplitHostPort(listener.Addr().String())
@@ -67,10 +68,13 @@ func (s *serverSeat) accept(ctx context.Context, listener net.Listener) error {
 		listener.Close()
 	}()
 	conn, err := listener.Accept()
-	if err != nil {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
+	switch {
+	case err == nil:
+	case !errors.Is(err, net.ErrClosed):
+		return contest.Failf("cannot take its connection: %w", err)
+	case ctx.Err() != nil:
+		return ctx.Err()
+	default:
 		return s.process.Failure("did not connect")
 	}
 	s.peer = netplay.NewPeer(conn)

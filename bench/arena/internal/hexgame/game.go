@@ -105,8 +105,10 @@ func (g Game) Entrant(p contest.Player) (contest.Entrant, error) {
 		seeded.Seed = seed
 		var err error
 		s.limits = engine.Limits{Time: p.ThinkingTime(), Depth: p.Depth, Nodes: uint64(p.Nodes)}
-		s.engine, err = engine.New(seeded)
-		return s, err
+		if s.engine, err = engine.New(seeded); err != nil {
+			return nil, contest.Failf("cannot make its engine: %w", err)
+		}
+		return s, nil
 	}, nil
 }
 

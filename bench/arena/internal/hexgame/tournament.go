@@ -22,7 +22,7 @@ type tournamentSeat struct {
 	game    Game
 	player  contest.Player
 	tagline string
-	folder  string // holds the state file, and whatever the program puts beside it
+	folder  *child.Folder // holds the state file, and whatever the program puts beside it
 	request tournament.Request
 	process *child.Process
 }
@@ -31,33 +31,35 @@ func (g Game) tournamentEntrant(p contest.Player) contest.Entrant {
 	var once sync.Once
 	var tagline string
 	return func(ctx context.Context, _ int, _ uint64) (contest.Seat, error) {
-		folder, err := os.MkdirTemp("", "bitply-arena-")
+		folder, err := child.NewFolder()
 		if err != nil {
 			return nil, err
 		}
 		s := &tournamentSeat{game: g, player: p, folder: folder}
 		if err := os.WriteFile(s.stateFile(), nil, 0o644); err != nil {
-			s.Close()
-			return nil, err
+			return s, contest.Failf("cannot make its state file: %w", err)
 		}
-		once.Do(func() { tagline = s.askTagline(ctx) })
+		once.Do(func() { tagline, err = s.askTagline(ctx) })
 		s.tagline = tagline
-		return s, nil
+		return s, err
 	}
 }
 
-func (s *tournamentSeat) stateFile() string { return filepath.Join(s.folder, "HT000000.txt") }
+func (s *tournamentSeat) stateFile() string { return filepath.Join(s.folder.Path, "HT000000.txt") }
 
 // askTagline returns nothing if the program gives none, which costs it nothing.
-func (s *tournamentSeat) askTagline(ctx context.Context) string {
+func (s *tournamentSeat) askTagline(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, max(s.player.Time, time.Second))
 	defer cancel()
-	if s.ready(tournament.Request{Tagline: true}) != nil {
-		return ""
+	if err := s.ready(tournament.Request{Tagline: true}); err != nil {
+		return "", err
 	}
 	defer s.Rest()
-	line, _ := s.ask(ctx)
-	return strings.ToValidUTF8(line[:min(len(line), maxTagline)], "?")
+	line, err := s.ask(ctx)
+	if errors.As(err, new(contest.Failure)) {
+		return "", err
+	}
+	return strings.ToValidUTF8(line[:min(len(line), maxTagline)], "?"), nil
 }
 
 func (s *tournamentSeat) Tagline() string { return s.tagline }
@@ -113,5 +115,5 @@ func (s *tournamentSeat) Rest() {
 
 func (s *tournamentSeat) Close() {
 	s.Rest()
-	os.RemoveAll(s.folder)
+	s.folder.Remove()
 }

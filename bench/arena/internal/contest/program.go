@@ -1,0 +1,90 @@
+package contest
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+)
+
+// Program is the file that a player runs, as the arena's working folder names it.
+type Program string
+
+// ProgramIn returns the program that a name means in a player's folder.
+func ProgramIn(dir, name string) Program {
+	if dir != "" && !filepath.IsAbs(name) && filepath.Base(name) != name {
+		name = dir + string(filepath.Separator) + name
+	}
+	return Program(name)
+}
+
+// CheckCommand returns why the player's program cannot be started, or nil.
+func (p Player) CheckCommand() error {
+	if len(p.Command) == 0 {
+		return nil
+	}
+	if info, err := os.Stat(cmp.Or(p.Dir, ".")); err != nil || !info.IsDir() {
+		return fmt.Errorf("dir=%s is not a folder", p.Dir)
+	}
+	found, err := exec.LookPath(string(ProgramIn(p.Dir, p.Command[0])))
+	if err != nil {
+		return err
+	}
+	// After an option the CR may do no harm, as with perl -w. In a name it always does.
+	words := strings.Fields(Program(found).interpreter())
+	if Program(found).HasCRLF() && (len(words) == 1 || len(words) == 2 && path.Base(words[0]) == "env") {
+		return fmt.Errorf("the first line of %s ends in CRLF, as on Windows, so its interpreter is not found; save it with LF line endings", found)
+	}
+	return nil
+}
+
+// firstLine returns as much of the first line as a kernel reads, with any CR.
+func (p Program) firstLine() string {
+	file, err := os.Open(string(p))
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 1024))
+	line, _, _ := bytes.Cut(start, []byte("\n"))
+	return string(line)
+}
+
+// interpreter returns what follows a script's #!, which Windows does not obey.
+func (p Program) interpreter() string {
+	if line, ok := strings.CutPrefix(p.firstLine(), "#!"); ok && runtime.GOOS != "windows" {
+		return line
+	}
+	return ""
+}
+
+// HasCRLF reports whether the program is a script whose #! line ends in CRLF.
+func (p Program) HasCRLF() bool { return strings.HasSuffix(p.interpreter(), "\r") }
+
+// Explain gives the cause of an error from starting the program, where the
+// system's own words would mislead.
+func (p Program) Explain(err error) error {
+	var start *fs.PathError
+	if !errors.As(err, &start) || start.Op != "fork/exec" {
+		return err
+	}
+	words := strings.Fields(p.interpreter())
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && len(words) > 0 && !isFile(words[0]):
+		return fmt.Errorf("its interpreter %q is not found", words[0])
+	case errors.Is(err, syscall.ENOEXEC) && strings.HasPrefix(p.firstLine(), "\ufeff"):
+		return errors.New("it starts with a byte-order mark; save it without one")
+	case errors.Is(err, syscall.ENOEXEC):
+		return errors.New("it is neither a program for this machine nor a script that starts with #!")
+	}
+	return start.Err
+}

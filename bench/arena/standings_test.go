@@ -1,0 +1,153 @@
+package arena
+
+import (
+	"encoding/json"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"bitply/bench/stats"
+)
+
+// scored returns a match with the first player's results: W, D, L, F for a loss by
+// a crash, or a space for a game that is not played.
+func scored(results string) *Match {
+	m := &Match{Settings: Settings{Game: "dc3", Board: "5x4", Players: []Player{{Name: "a"}, {Name: "b"}}}}
+	for index, result := range results {
+		g := Game{Index: index, Players: [2]string{"ab"[index%2:][:1], "ba"[index%2:][:1]}, Reason: "over"}
+		g.Winner = map[rune]int{'W': index % 2, 'D': -1, 'L': 1 - index%2, 'F': 1 - index%2}[result]
+		if result == 'F' {
+			g.Fault = Crash
+		}
+		if result != ' ' {
+			m.Games = append(m.Games, g)
+		}
+	}
+	return m
+}
+
+func TestScoreCountsEveryGameInItsRow(t *testing.T) {
+	for results, want := range map[string]float64{
+		"WWL": 2.0 / 3, "WW L": 2.0 / 3, "WWFL": 2.0 / 3, "WWLF": 2.0 / 3, "W  LLL": 0.25, "WD": 0.75, "DDD": 0.5, "LLD": 1.0 / 6, "W L W": 2.0 / 3,
+	} {
+		standings := scored(results).Standings()
+		a, b := standings[0].Results.Estimate(), standings[1].Against[0].Estimate()
+		if math.Abs(a.Score-want) > 1e-9 || math.Abs(b.Score-(1-want)) > 1e-9 || a.Low >= want || a.High <= want {
+			t.Errorf("%q gave %+v and %+v, want %v", results, a, b, want)
+		}
+	}
+	if summary := scored("WWL").Summary(); !strings.Contains(summary, "66.7% [") || !strings.Contains(summary, "Games without their pair: 1.") {
+		t.Error(summary)
+	}
+}
+
+func TestStandingsBySideAndPair(t *testing.T) {
+	s := scored("WDWLDLDDLF").Standings()
+	got := [...]Results{s[0].Results, s[0].BySide[0], s[0].BySide[1], s[1].Results, s[1].BySide[0], s[1].BySide[1]}
+	if want := [...]Results{
+		{[3]int{3, 4, 2}, [5]int{0, 1, 2, 1, 0}}, {Games: [3]int{1, 2, 2}}, {Games: [3]int{2, 2, 0}},
+		{[3]int{2, 4, 3}, [5]int{0, 1, 2, 1, 0}}, {Games: [3]int{0, 2, 2}}, {Games: [3]int{2, 2, 1}},
+	}; got != want {
+		t.Errorf("got %#v\nwant %#v", got, want)
+	}
+}
+
+func TestSPRTKeepsItsFirstVerdict(t *testing.T) {
+	m := scored(strings.Repeat("WW", 40) + strings.Repeat("LL", 400))
+	m.Settings.SPRT = &stats.SPRT{Elo1: 100, Alpha: 0.05, Beta: 0.05}
+	// Twelve won pairs give 12 ln(0.640/0.5) = 2.96, just past ln 19.
+	if summary := m.Summary(); !strings.Contains(summary, "LLR 2.96 (-2.94, 2.94) after 12 pairs; H1 accepted") {
+		t.Error(summary)
+	}
+}
+
+func TestSPRTCountsAGameThatFillsAGap(t *testing.T) {
+	m := scored("WWW " + strings.Repeat("WW", 10))
+	m.Settings.SPRT = &stats.SPRT{Elo1: 100, Alpha: 0.05, Beta: 0.05}
+	var test sequentialTest
+	if test.decided(m) {
+		t.Error("eleven pairs decide it")
+	}
+	if m.add(scored("   W").Games[0]); !test.decided(m) {
+		t.Error("twelve pairs do not decide it")
+	}
+}
+
+func TestDuplicatesHaveTheSamePlayersAndMoves(t *testing.T) {
+	m := scored("WWWWWWWW")
+	for i, moves := range []string{"a b", "a b", "ab", "a b", "a b", "b a", "ab", ""} {
+		m.Games[i].Moves = strings.Fields(moves)
+	}
+	if got, want := m.Duplicates(), (map[int]int{3: 1, 4: 0, 6: 2}); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestMergeKeepsTheFirstOfEachGame(t *testing.T) {
+	m := scored("WW  WW")
+	if repeated, err := m.Merge(scored(" LLLL L")); repeated != 2 || err != nil || !reflect.DeepEqual(m, scored("WWLLWWL")) {
+		t.Errorf("%d, %v, %+v", repeated, err, m.Games)
+	}
+}
+
+// A field that is added to the settings must be compared too.
+func TestEverySettingTellsMatchesApart(t *testing.T) {
+	fresh := func() *Match {
+		m := scored("")
+		m.Settings.SPRT = &stats.SPRT{}
+		return m
+	}
+	for _, part := range []func(*Match) any{
+		func(m *Match) any { return &m.Settings },
+		func(m *Match) any { return &m.Settings.Players[1] },
+		func(m *Match) any { return m.Settings.SPRT },
+	} {
+		for i := range reflect.TypeOf(part(fresh())).Elem().NumField() {
+			m := fresh()
+			fields := reflect.ValueOf(part(m)).Elem()
+			switch field := fields.Field(i); field.Kind() {
+			case reflect.Slice:
+				field.Set(reflect.Append(field, reflect.Zero(field.Type().Elem())))
+			case reflect.Pointer:
+				field.SetZero()
+			case reflect.String:
+				field.SetString("other")
+			default:
+				field.Set(reflect.ValueOf(7).Convert(field.Type()))
+			}
+			if _, err := fresh().Merge(m); err == nil {
+				t.Errorf("%s is not compared", fields.Type().Field(i).Name)
+			}
+		}
+	}
+}
+
+func TestPageHoldsEveryGameAndTime(t *testing.T) {
+	m := scored(strings.Repeat("WDL", 100))
+	var times []float64
+	for i := range m.Games {
+		m.Games[i].Seconds, m.Games[i].Reason = []float64{float64(i), float64(i)}, "</script>"
+		times = append(times, float64(i))
+	}
+	var page strings.Builder
+	if err := m.WritePage(&page); err != nil {
+		t.Fatal(err)
+	}
+	_, script, _ := strings.Cut(page.String(), "const match = ")
+	var data struct {
+		Start      string
+		Games      []Game
+		Players    []struct{ Seconds []float64 }
+		Duplicates map[int]int
+	}
+	if err := json.NewDecoder(strings.NewReader(script)).Decode(&data); err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(data.Games, m.Games) || !slices.Equal(data.Players[1].Seconds, times) || data.Start == "" || len(data.Duplicates) != 298 ||
+		strings.Count(page.String(), "</script>") != 1 {
+		t.Errorf("%.1000s", script)
+	}
+}
