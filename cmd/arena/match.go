@@ -54,6 +54,9 @@ In cmd, arg and init, {time} and {threads} are filled in; for proto=server also 
 			if fitting := settings.FittingGames(); f.plan.Concurrency > fitting && !f.force {
 				return cli.BadInputf("-concurrency %d would share cores: %d fit. Give the players threads=, or use -force-concurrency", f.plan.Concurrency, fitting)
 			}
+			if err := checkOut(f.out, f.inputs); err != nil {
+				return err
+			}
 			return play(settings, f.plan, f.out)
 		}
 	},
@@ -63,6 +66,7 @@ type matchFlags struct {
 	game, board, out string
 	engines          [][]string
 	each, openings   []string
+	inputs           []string // the files that the settings were read from
 	sprt             *stats.SPRT
 	seed             uint64
 	force            bool
@@ -99,7 +103,7 @@ func (f *matchFlags) declare(flags *flag.FlagSet) {
 func parseSPRT(group string) (*stats.SPRT, error) {
 	test := &stats.SPRT{Alpha: 0.05, Beta: 0.05}
 	fields := map[string]*float64{"elo0": &test.Elo0, "elo1": &test.Elo1, "alpha": &test.Alpha, "beta": &test.Beta}
-	for _, word := range words(group) {
+	for _, word := range strings.Fields(strings.Join(words(group), " ")) {
 		key, value, _ := strings.Cut(word, "=")
 		number, err := strconv.ParseFloat(value, 64)
 		if fields[key] == nil || err != nil {
@@ -126,7 +130,7 @@ func (f *matchFlags) settings() (s arena.Settings, err error) {
 		case "plies":
 			s.OpeningPlies, err = cli.Between(0, 100)(value)
 		case "file":
-			s.OpeningPlies = 0
+			s.OpeningPlies, f.inputs = 0, append(f.inputs, value)
 			s.Openings, err = cli.ParseFile(value, s.ParseOpenings)
 		default:
 			err = errors.New("the keys are plies and file")
@@ -136,6 +140,17 @@ func (f *matchFlags) settings() (s arena.Settings, err error) {
 		}
 	}
 	return s, s.Check()
+}
+
+// checkOut refuses a match file that is something else too. Resume refuses any
+// other file that holds no match.
+func checkOut(path string, inputs []string) error {
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && os.SameFile(info, stored(path)) {
+			return cli.BadInputf("will not write %s: the arena's own messages go there too, and would spoil the match", path)
+		}
+	}
+	return cli.CheckOutput(path, inputs...)
 }
 
 func play(settings arena.Settings, plan arena.Plan, path string) error {
@@ -162,7 +177,10 @@ func play(settings arena.Settings, plan arena.Plan, path string) error {
 	bar.End()
 	fmt.Print(match.Summary())
 	if errors.Is(err, context.Canceled) {
-		return fmt.Errorf("interrupted; to resume, run it again with -out %s", path)
+		err = errors.New("interrupted")
 	}
-	return err
+	if err != nil {
+		return fmt.Errorf("%w; to resume, run it again with -out %s", err, path)
+	}
+	return nil
 }

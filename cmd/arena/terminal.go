@@ -1,0 +1,56 @@
+package main
+
+import (
+	"bufio"
+	"flag"
+	"io"
+	"os"
+	"unicode"
+
+	"golang.org/x/term"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"bitply/bench/arena"
+	"bitply/cmd/internal/cli"
+)
+
+// printably cleans a command's errors, any of which may quote a player or a file.
+func printably(c cli.Command) cli.Command {
+	setup := c.Setup
+	c.Setup = func(flags *flag.FlagSet) func([]string) error {
+		run := setup(flags)
+		return func(operands []string) error {
+			if err := run(operands); err != nil {
+				return printableError{err}
+			}
+			return nil
+		}
+	}
+	return c
+}
+
+type printableError struct{ cause error }
+
+func (e printableError) Error() string { return arena.Printable(e.cause.Error()) }
+
+func (e printableError) Unwrap() error { return e.cause }
+
+// writeStdout writes a whole file to standard output: exactly, unless that is a
+// terminal, which would obey the control codes in the players' texts.
+func writeStdout(render func(io.Writer) error) error {
+	var out io.Writer = os.Stdout
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		out = transform.NewWriter(out, runes.Map(func(r rune) rune {
+			if unicode.IsControl(r) && r != '\n' {
+				return '?'
+			}
+			return r
+		}))
+	}
+	buffer := bufio.NewWriter(out)
+	if err := render(buffer); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
