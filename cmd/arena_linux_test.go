@@ -38,3 +38,32 @@ func TestArenaWritesNoEscapeCodesToATerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestArenaRefusesWhatDoesNotFitItsMemory(t *testing.T) {
+	f := newMatchFolder(t)
+	f.write("large", f.read("m.jsonl")+strings.Repeat("\n", 8<<20))
+	for _, line := range []string{
+		"arena -out out -engine proto=builtin -engine proto=random",
+		"arena -out out -game dc3 -engine proto=builtin -engine proto=builtin -each option=tablebase",
+		"arena report -o out large", "arena merge -o out large", quickMatch + "-out large",
+	} {
+		f.run(line).under("-d 100000").ends(1, "^$", refusedForMemory)
+		if os.Remove(f.path("out")) == nil {
+			t.Errorf("%s left a file", line)
+		}
+	}
+	f.run(quickMatch).under("-d 100000").ends(0, "20 games", "")
+	f.run("arena report m.jsonl").under("-d 100000").ends(0, "4 games", "^$")
+}
+
+// The engines are made anew for each game, so a long match shows whether the sum is enough.
+func TestArenaKeepsToTheMemoryThatItAsksFor(t *testing.T) {
+	const match = "arena -board 4 -rounds 40 -engine proto=builtin -engine proto=builtin -each nodes=20 st=60"
+	var need, left int
+	refusal := run(t, "", match).under("-d 100000").ends(1, "^$", refusedForMemory).stderr.String()
+	if _, err := fmt.Sscanf(refusal, "arena: it needs %d MB of memory, but ulimit -d leaves %d MB", &need, &left); err != nil {
+		t.Fatal(err)
+	}
+	// What is left differs by a few megabytes from one run to the next.
+	run(t, "", match).under(fmt.Sprint("-d ", 100000+(need-left+10)<<10)).ends(0, "80 games", "")
+}

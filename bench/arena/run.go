@@ -43,6 +43,22 @@ func (s Settings) FittingGames() int {
 	return max(cores/most, 1)
 }
 
+// GameMemory returns the most bytes that the built-in players of one game take.
+func (s Settings) GameMemory() int64 {
+	rules, err := s.rules()
+	if err != nil {
+		return 0
+	}
+	sizes := []int{0, 0}
+	for _, player := range s.Players {
+		if player.Kind == contest.Builtin {
+			sizes = append(sizes, rules.EngineMB(player))
+		}
+	}
+	slices.Sort(sizes)
+	return int64(sizes[len(sizes)-1]+sizes[len(sizes)-2]) << 20
+}
+
 // Pending returns the indexes of the plan's games that are yet to be played.
 func (m *Match) Pending(plan Plan) (indexes []int) {
 	for index := range 2 * plan.Rounds * len(m.Settings.pairings()) {

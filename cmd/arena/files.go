@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"bitply/bench/arena"
@@ -55,6 +54,9 @@ func report(paths []string, output string) error {
 	if isMatchFile(output) {
 		return cli.BadInputf("will not write %s: it is a match file, which the page would replace", output)
 	}
+	if err := requireForFiles(paths); err != nil {
+		return err
+	}
 	var all arena.Merger
 	if err := readAll(&all, paths); err != nil {
 		return cli.BadInput(err)
@@ -65,6 +67,9 @@ func report(paths []string, output string) error {
 
 func merge(paths []string, output string) error {
 	if err := cli.CheckOutput(fileOf(output)); err != nil {
+		return err
+	}
+	if err := requireForFiles(append([]string{output}, paths...)); err != nil {
 		return err
 	}
 	var all arena.Merger
@@ -120,8 +125,6 @@ func isMatchFile(output string) bool {
 }
 
 func readAll(all *arena.Merger, paths []string) error {
-	// Nearly all of the heap is games that stay, so Go's usual doubling would be waste.
-	debug.SetGCPercent(20)
 	for _, path := range paths {
 		repeated, err := readOne(all, path)
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,12 @@ In cmd, arg and init, {time} and {threads} are filled in; for proto=server also 
 			}
 			settings, err := f.settings()
 			if err != nil {
+				return cli.BadInput(err)
+			}
+			if err := requireForMatch(settings, f.plan, f.out); err != nil {
+				return err
+			}
+			if err := settings.Check(); err != nil {
 				return cli.BadInput(err)
 			}
 			if fitting := settings.FittingGames(); f.plan.Concurrency > fitting && !f.force {
@@ -139,7 +146,7 @@ func (f *matchFlags) settings() (s arena.Settings, err error) {
 			return s, fmt.Errorf("-openings %s: %w", word, err)
 		}
 	}
-	return s, s.Check()
+	return s, nil
 }
 
 // checkOut refuses a match file that is something else too. Resume refuses any
@@ -165,9 +172,13 @@ func play(settings arena.Settings, plan arena.Plan, path string) error {
 	fmt.Fprintf(os.Stderr, "Recording to %s, which has %d games.\n", path, len(match.Games))
 
 	bar, done := progress.New("games", len(match.Pending(plan))), 0
+	engines := settings.GameMemory() > 0
 	plan.Finished = func(g arena.Game) error {
 		if g.Fault != "" {
 			fmt.Fprintf(os.Stderr, "\nGame %d, %s: %s\n", g.Index+1, g.Fault, arena.Printable(g.Reason))
+		}
+		if engines {
+			runtime.GC() // or the next game's engines are made beside the last one's
 		}
 		done++
 		bar.Set(done)

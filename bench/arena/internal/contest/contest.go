@@ -24,6 +24,8 @@ type Game interface {
 	Opening(random *rand.Rand, plies int) (moves []string, key string)
 	// Entrant checks a player's settings, and returns the player.
 	Entrant(Player) (Entrant, error)
+	// EngineMB returns the megabytes that a built-in player takes during a game.
+	EngineMB(Player) int
 }
 
 // Referee judges one game. Side 0 moves first, and the sides alternate.

@@ -121,10 +121,21 @@ func (g Game) Entrant(p contest.Player) (contest.Entrant, error) {
 	}, nil
 }
 
+// tablebaseMB covers the 5x4 tablebase, or the 7x6 file's index.
+const hashMB, tablebaseMB = 8, 8
+
+// EngineMB implements [contest.Game].
+func (Game) EngineMB(p contest.Player) int {
+	if slices.ContainsFunc(p.Options, func(option string) bool { return strings.HasPrefix(option, "tablebase") }) {
+		return hashMB + p.Threads + tablebaseMB
+	}
+	return hashMB + p.Threads
+}
+
 // engineOptions gives a tablebase only on request, and then insists on it, so
 // that a match means the same on every machine.
 func (g Game) engineOptions(p contest.Player) (options engine.Options, err error) {
-	options.Search = search.Options{Threads: p.Threads, HashMB: 8}
+	options.Search = search.Options{Threads: p.Threads, HashMB: hashMB}
 	for _, option := range p.Options {
 		if name, dir, _ := strings.Cut(option, "="); name == "tablebase" {
 			options.Tablebases = tablebase.NewLibrary(dir, func(cause error) { err = cause })

@@ -112,6 +112,9 @@ func (g Game) Entrant(p contest.Player) (contest.Entrant, error) {
 	}, nil
 }
 
+// EngineMB implements [contest.Game].
+func (Game) EngineMB(p contest.Player) int { return search.DefaultHashMB + 2 + 2*p.Threads }
+
 // builtinSeat plays at random if it has no engine.
 type builtinSeat struct {
 	game   Game
