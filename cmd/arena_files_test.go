@@ -182,6 +182,20 @@ func TestArenaResumesAfterACutFirstLine(t *testing.T) {
 	f.run("arena report cut").ends(2, "^$", "first line is cut short")
 }
 
+func TestArenaTakesNoJoinedLinesForACutOne(t *testing.T) {
+	f := newMatchFolder(t)
+	header, games, _ := strings.Cut(f.read("m.jsonl"), "\n")
+	for text, message := range map[string]string{
+		strings.ReplaceAll(header+"\n"+games, "\n", "\r"):     "line 1: .*bare CR",
+		header + "\n" + strings.ReplaceAll(games, "\n", "\r"): "line 2: .*bare CR",
+		strings.ReplaceAll(header+games, "\n", ""):            "line 1: ",
+	} {
+		f.write("joined", text)
+		f.refuses(f.run(quickMatch+"-out joined"), "joined", message)
+		f.refuses(f.run("arena merge -o joined m.jsonl"), "joined", message)
+	}
+}
+
 func TestArenaResumesWithLatin1Text(t *testing.T) {
 	f := newMatchFolder(t)
 	// The player crashes unless it is given the very byte.

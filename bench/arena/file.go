@@ -90,9 +90,11 @@ func (mg *Merger) read(r io.Reader) (repeated, torn int, err error) {
 		cut := unended && !json.Valid(line)
 		switch {
 		case len(line) == 0:
+		case bytes.Contains(line, []byte("}\r{")):
+			err = errors.New("it holds several records parted by a bare CR; save the file with LF line endings")
 		case cut && begun:
 			return repeated, torn, nil
-		case cut && bytes.HasPrefix([]byte(headerStart), line[:min(len(line), len(headerStart))]):
+		case cut && isCutHeader(line):
 			return 0, 0, fmt.Errorf("%w: its first line is cut short", ErrEmpty)
 		case !begun:
 			begun, err = true, mg.readHeader(line)
@@ -113,6 +115,12 @@ func (mg *Merger) read(r io.Reader) (repeated, torn int, err error) {
 		return 0, 0, ErrEmpty
 	}
 	return repeated, 0, scanner.Err()
+}
+
+// isCutHeader is strict, because a file that holds only a cut header is written over.
+func isCutHeader(line []byte) bool {
+	return bytes.HasPrefix([]byte(headerStart), line[:min(len(line), len(headerStart))]) &&
+		json.NewDecoder(bytes.NewReader(line)).Decode(new(any)) == io.ErrUnexpectedEOF
 }
 
 func (mg *Merger) readHeader(line []byte) error {
