@@ -76,7 +76,7 @@ func TestArenaSaysWhyAScriptCannotRun(t *testing.T) {
 		{"#!/bin/sh -e\r\nexit 1\n", 0, "crash: .*first line ends in CRLF"},
 		{"\ufeff#!/bin/sh\n", 1, "counts for nobody.*byte-order mark"},
 		{"#!/no/such/shell\n", 1, `counts for nobody.*interpreter "/no/such/shell" is not found`},
-		{"echo 1 1\n", 1, "counts for nobody.*script that starts with #!"},
+		{"echo 1 1\n", 1, "counts for nobody.*script with a #! line"},
 	} {
 		f := matchFolder{t, t.TempDir()}
 		f.must(os.Mkdir(f.path("player"), 0o755))

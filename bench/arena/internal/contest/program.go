@@ -84,7 +84,7 @@ func (p Program) Explain(err error) error {
 	case errors.Is(err, syscall.ENOEXEC) && strings.HasPrefix(p.firstLine(), "\ufeff"):
 		return errors.New("it starts with a byte-order mark; save it without one")
 	case errors.Is(err, syscall.ENOEXEC):
-		return errors.New("it is neither a program for this machine nor a script that starts with #!")
+		return errors.New("it is neither a program for this machine nor a script with a #! line")
 	}
 	return start.Err
 }
