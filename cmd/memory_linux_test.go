@@ -1,9 +1,7 @@
 package cmd
 
 import (
-	"bufio"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -39,21 +37,7 @@ func TestHexAgentShrinksAndStillThinks(t *testing.T) {
 }
 
 func TestDC3AgentShrinks(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	go func() {
-		if conn, err := listener.Accept(); err == nil {
-			defer conn.Close()
-			lines := bufio.NewScanner(conn)
-			for i := 0; i < 2 && lines.Scan(); i++ { // the hello and one move
-				fmt.Fprintln(conn, lines.Text())
-			}
-		}
-	}()
-	run(t, "", "dc3 connect -hash 4096", listener.Addr().String(), "g", "white").under("-d 130000").ends(1, "11E|54W", `^dc3 connect: ulimit -d leaves \d+ MB of memory: using -hash \d`)
+	run(t, "", "dc3 connect -hash 4096", oneMoveServer(t), "g", "white").under("-d 130000").ends(1, "11E|54W", `^dc3 connect: ulimit -d leaves \d+ MB of memory: using -hash \d`)
 }
 
 func TestOtherCommandsRefuseBeforeTheyStart(t *testing.T) {

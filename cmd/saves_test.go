@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"maps"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -93,6 +94,31 @@ func TestDC3LogKeepsWhatItDoesNotContinue(t *testing.T) {
 	d = newDesk(t, "g", noted)
 	d.run("", dc3ByHand+" -log g g").ends(0, "", "kept as g.1")
 	d.has("g", "moves 11E\n$", "g.1", verbatim(noted))
+}
+
+func TestConnectKeepsAnOlderLog(t *testing.T) {
+	d := newDesk(t, "g.log", "my notes")
+	d.run("", "dc3 connect -log g.log", oneMoveServer(t), "g", "white").ends(1, "", "kept as g.1.log")
+	d.has("g.log", "moves (11E|54W)", "g.1.log", "^my notes$")
+}
+
+// oneMoveServer echoes a hello and a move, and hangs up.
+func oneMoveServer(t *testing.T) (address string) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { listener.Close() })
+	go func() {
+		if conn, err := listener.Accept(); err == nil {
+			defer conn.Close()
+			lines := bufio.NewScanner(conn)
+			for i := 0; i < 2 && lines.Scan(); i++ {
+				io.WriteString(conn, lines.Text()+"\n")
+			}
+		}
+	}()
+	return listener.Addr().String()
 }
 
 func TestSaveThroughALinkKeepsTheOldText(t *testing.T) {

@@ -25,13 +25,24 @@ type textRow struct {
 // trailing commas, blank lines, lines that start with #, code fences, and words
 // above and below the board are skipped, unless those give the other side the move.
 func ParsePosition(text string, turn Color) (Position, error) {
+	p, err := parsePosition(text, turn)
+	// A line of tabs is a blank line, unless the board needs it as an empty row.
+	if err != nil && tabRow.MatchString(text) {
+		if p, again := parsePosition(tabRow.ReplaceAllStringFunc(text, func(row string) string { return strings.ReplaceAll(row, "\t", ",") }), turn); again == nil {
+			return p, nil
+		}
+	}
+	return p, err
+}
+
+func parsePosition(text string, turn Color) (Position, error) {
 	rows, err := splitRows(text, turn)
 	if err != nil {
 		return Position{}, err
 	}
 	header := ""
-	if len(rows) > 0 && isColumnHeader(rows[0].text) {
-		header, rows = rows[0].text, rows[1:]
+	if i := slices.IndexFunc(rows, func(row textRow) bool { return !isEmptyRow(row) }); i >= 0 && isHeaderRow(rows[i]) {
+		header, rows = rows[i].text, rows[i+1:]
 	}
 	board, err := boardWithRows(len(rows))
 	if err != nil {
@@ -66,9 +77,22 @@ var (
 	caption = regexp.MustCompile(`(?i)[^\PLox]\pL|\pL[^\PLox]|[57] ?[x×] ?[46]|^[-=\s]+$`)
 	// fence matches Markdown's line before or after code.
 	fence = regexp.MustCompile("^(```+|~~~+) *(\\pL[\\pL\\d]*)?$")
+	// tabRow matches an empty row as a spreadsheet copies it.
+	tabRow = regexp.MustCompile(`(?m)^( *\t){4,} *\r?$`)
 	// mover finds the side that a caption gives the move.
 	mover = regexp.MustCompile(`(?i)(white|black)(?: is)?(?: to (?:move|play)|['’]s (?:move|turn))|(?:to move|to play|turn)[:\s]+(white|black)`)
 )
+
+// isCaption leaves a row with one bad square to be reported as such.
+func isCaption(line string) bool {
+	cells := strings.Split(strings.ReplaceAll(line, ";", ","), ",")
+	hasPiece := slices.ContainsFunc(cells, func(cell string) bool {
+		return slices.Contains([]string{"0", "1", "O", "X"}, strings.ToUpper(strings.TrimSpace(cell)))
+	})
+	return caption.MatchString(line) && !(hasPiece && len(cells) >= Small.Grid().Width())
+}
+
+func isEmptyRow(row textRow) bool { return strings.Trim(row.text, ",; \t") == "" }
 
 func splitRows(text string, turn Color) ([]textRow, error) {
 	text = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", `"`, "").Replace(text)
@@ -79,10 +103,10 @@ func splitRows(text string, turn Color) ([]textRow, error) {
 		}
 	}
 	first, end := 0, len(lines)
-	for first < end && caption.MatchString(lines[first].text) {
+	for first < end && isCaption(lines[first].text) {
 		first++
 	}
-	for first < end && caption.MatchString(lines[end-1].text) {
+	for first < end && isCaption(lines[end-1].text) {
 		end--
 	}
 	var rows []textRow
@@ -91,6 +115,10 @@ func splitRows(text string, turn Color) ([]textRow, error) {
 			rows = append(rows, textRow{line.line, row})
 		}
 	}
+	// A spreadsheet has an empty row under its title. If the last row is empty too, either could be the spare one.
+	if first > 0 && len(rows)%2 == 1 && isEmptyRow(rows[0]) && !isEmptyRow(rows[len(rows)-1]) && !slices.ContainsFunc(rows, isHeaderRow) {
+		rows = rows[1:]
+	}
 	for _, line := range slices.Concat(lines[:first], lines[end:]) {
 		if said := mover.FindStringSubmatch(line.text); said != nil && len(rows) > 0 && !strings.EqualFold(said[1]+said[2], turn.String()) {
 			return nil, fmt.Errorf("line %d says that %v is to move, but the turn is set to %v", line.line, turn.Other(), turn)
@@ -98,6 +126,8 @@ func splitRows(text string, turn Color) ([]textRow, error) {
 	}
 	return rows, nil
 }
+
+func isHeaderRow(row textRow) bool { return isColumnHeader(row.text) }
 
 func isColumnHeader(row string) bool {
 	digits := strings.Map(func(r rune) rune {

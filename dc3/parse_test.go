@@ -30,6 +30,8 @@ func TestPastedBoards(t *testing.T) {
 			"Position 1/2, from Tuesday\n" + clean,
 			board.String() + "\n=====\n\n" + header + "\n" + clean,
 			"Échiquier,,,,\n" + clean + "What now?\n",
+			strings.ReplaceAll(clean, ",", "\t"),
+			"Title,,,,\n,,,,\n" + header + "\n" + clean,
 			"```\n" + clean + "```",
 			"~~~ text\r\n" + clean + "~~~\r\n",
 			"`" + board.Start().Compact() + "`",
@@ -38,6 +40,15 @@ func TestPastedBoards(t *testing.T) {
 			if p, err := dc3.ParsePosition(text, dc3.White); err != nil || p != board.Start() {
 				t.Errorf("%q gave %v, %v", text, p.Compact(), err)
 			}
+		}
+	}
+}
+
+func TestEmptyRowUnderATitle(t *testing.T) {
+	want := "...../00.../1101./0..1."
+	for _, text := range []string{"Title,,,,\n,,,,\n,,,,\n0,0,,,\n1,1,0,1,\n0,,,1,\n", "Title\n,,,,\n0,0,,,\n1,1,0,1,\n0,,,1,\n"} {
+		if p, err := dc3.ParsePosition(text, dc3.White); err != nil || p.Compact() != want {
+			t.Errorf("%q gave %v, %v", text, p.Compact(), err)
 		}
 	}
 }
@@ -51,6 +62,7 @@ func TestAmbiguousPastesAreRefused(t *testing.T) {
 		rowsAs("%[2]s,1", small):                                "row 1 has 6 squares",
 		rowsAs("%d %s,", dc3.Large.Start().String()):            "remove the numbers, or the trailing commas",
 		strings.ReplaceAll(rowsAs("%[2]s,,", small), ",", "\t"): "row 1 has 7 squares",
+		"NaN" + small[1:]:                                       `line 1: column 1 holds "NaN"`,
 		"Dear Sir,\nthank you.\n":                               "all words",
 	} {
 		if p, err := dc3.ParsePosition(text, dc3.White); err == nil || !strings.Contains(err.Error(), want) {
