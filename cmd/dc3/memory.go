@@ -15,6 +15,9 @@ import (
 // smallSolveMemory covers the 5x4 tablebase, or the 7x6 file's index.
 const smallSolveMemory = 3 * memory.MB
 
+// The trap planner works in planMemory. All it can remember of 5x4 fits smallPlansMB.
+const planMemory, smallPlansMB = 6 * memory.MB, 8
+
 // searchDemand is that of one engine with no tablebase.
 var searchDemand = memory.Demand{Engines: 1, PerThread: memory.MB / 4}
 
@@ -28,9 +31,10 @@ func demand(flags *flag.FlagSet, board dc3.Board, engines ...engine.Options) mem
 		if d.Engines++; options.Tablebases == nil {
 			continue
 		}
-		d.Fixed = smallSolveMemory
-		if info, err := os.Stat(tablebasePath(flags)); err == nil && board == dc3.Large {
-			d.File = info.Size()
+		if board == dc3.Small {
+			d.Fixed, d.CacheMB = smallSolveMemory+planMemory, smallPlansMB
+		} else if info, err := os.Stat(tablebasePath(flags)); err == nil {
+			d.Fixed, d.CacheMB, d.File = smallSolveMemory+planMemory, search.DefaultHashMB, info.Size()
 		}
 	}
 	return d

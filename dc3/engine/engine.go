@@ -51,7 +51,7 @@ func New(options Options) (*Engine, error) {
 	if options.Search.Algorithm != search.Full || options.Heuristic != Improved || options.Level != Best {
 		options.Tablebases = nil
 	}
-	return &Engine{options: options, searcher: searcher, random: rand.New(rand.NewPCG(options.Seed, 0))}, nil
+	return &Engine{options: options, searcher: searcher, random: rand.New(rand.NewPCG(options.Seed, 0)), traps: trapPlanner{hashMB: options.Search.HashMB}}, nil
 }
 
 // Close frees the transposition table.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"bitply/dc3"
@@ -19,9 +20,11 @@ var opponents = [...]struct {
 }{{8, 0.5}, {12, 1}, {16, 1}, {20, 0.5}, {28, 0.25}}
 
 const (
-	maxPlanNodes = 20_000  // positions in one plan
-	maxExpanded  = 400_000 // positions remembered between plans
-	planSweeps   = 12
+	maxPlanNodes = 20_000 // positions in one plan
+	// expandedPerMB is how many positions are remembered between plans for each
+	// megabyte of the table's size, up to the default size.
+	expandedPerMB = 6250
+	planSweeps    = 12
 	// haste discounts each move, so that a trap now beats the same trap later.
 	haste = 0.99
 	// staleness discounts a position seen once: it can be used only once more,
@@ -50,6 +53,7 @@ type expansion struct {
 
 type trapPlanner struct {
 	expanded map[dc3.Position]*expansion
+	hashMB   int // 0 means the default
 }
 
 // planNode is a drawn position. One on the plan's rim has no expansion.
@@ -95,7 +99,8 @@ func (t *trapPlanner) choose(ctx context.Context, tb *tablebase.Tablebase, game 
 
 // explore lists the drawn positions reachable from root, nearest first.
 func (t *trapPlanner) explore(ctx context.Context, tb *tablebase.Tablebase, root dc3.Position, us dc3.Color) ([]planNode, error) {
-	if t.expanded == nil || len(t.expanded) > maxExpanded {
+	megabytes := min(cmp.Or(t.hashMB, search.DefaultHashMB), search.DefaultHashMB)
+	if t.expanded == nil || len(t.expanded) > megabytes*expandedPerMB {
 		t.expanded = map[dc3.Position]*expansion{}
 	}
 	nodes := []planNode{{position: root}}

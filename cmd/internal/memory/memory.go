@@ -20,6 +20,8 @@ type Demand struct {
 	// Engines each have a table of -hash megabytes, and PerThread for each thread.
 	Engines   int
 	PerThread int64
+	// CacheMB bounds a cache that each engine has beside its table, of the same size.
+	CacheMB int
 	// File is the size of a file that is mapped if it fits. It takes only addresses.
 	File int64
 }
@@ -58,7 +60,7 @@ const base = 6 * MB
 const leastGCPercent = 10
 
 func (d Demand) total(options search.Options) int64 {
-	engine := int64(options.HashMB)*MB + int64(options.Threads)*d.PerThread
+	engine := int64(options.HashMB+min(options.HashMB, d.CacheMB))*MB + int64(options.Threads)*d.PerThread
 	return base + (d.Fixed+int64(d.Engines)*engine)/8*9
 }
 
