@@ -54,7 +54,7 @@ type Root struct {
 	Cyclic bool
 	// History holds the keys of the game's earlier positions, if Cyclic.
 	History []uint64
-	// Selective says that Moves charges moves, so that deeper search need not
+	// Selective says that Moves reduces moves, so that deeper search need not
 	// find the shortest win. The search then stops at its first proof.
 	Selective bool
 	// PointsPerPly, if not 0, lets a selective search spend a ply less on a position
@@ -71,7 +71,7 @@ type MoveList [128]Candidate
 // Candidate is a move with the game's advice on searching it. Comparing two
 // compares their order:
 //
-//	bits 31-16 order | 15-8 charge | 7-0 move
+//	bits 31-16 order | 15-8 reduction | 7-0 move
 type Candidate uint32
 
 // MaxOrder is the highest order that a game can give a move.
@@ -79,18 +79,18 @@ const MaxOrder = 1<<14 - 1
 
 // NewCandidate packs a move. Higher orders, from 0 to MaxOrder, are tried first.
 //
-// A selective game writes its moves in order, and charges each some plies, from 0
-// to 255, on top of the one that any move costs. A move that the depth cannot pay
-// for is skipped, unless every other move loses. One that proves good is searched
-// again as if it were the cheapest. Other games charge nothing.
-func NewCandidate(move Move, order, charge int) Candidate {
-	return Candidate(order)<<16 | Candidate(uint8(charge))<<8 | Candidate(move)
+// A selective game writes its moves in order, and gives each a reduction of its depth,
+// from 0 to 255 plies. A move whose reduction leaves no depth is pruned, unless every
+// other move loses. One that proves good is searched again with the least reduction.
+// Other games give 0.
+func NewCandidate(move Move, order, reduction int) Candidate {
+	return Candidate(order)<<16 | Candidate(uint8(reduction))<<8 | Candidate(move)
 }
 
 // Move returns the move.
 func (c Candidate) Move() Move { return Move(c) }
 
-func (c Candidate) charge() int { return int(uint8(c >> 8)) }
+func (c Candidate) reduction() int { return int(uint8(c >> 8)) }
 
 // ZobristKey returns a random-looking key that depends only on its arguments,
 // so that keys agree between runs and machines.

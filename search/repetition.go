@@ -10,11 +10,11 @@ import "slices"
 //
 // A position that recurs on the search's own path is cut off: by the table if
 // that can answer, and otherwise as a draw, since a shortest win never repeats.
-// That draw holds for this path only, so a score that rests on it
+// That draw holds for this path only, so a score that depends on it
 // stays out of the table until the search is back at the position
-// that recurred.
+// that recurred. This path dependence is known as the graph-history interaction problem.
 
-// independent marks a score that rests on no position of the path.
+// independent marks a score that depends on no position of the path.
 const independent = MaxPly + 1
 
 // filterSize keeps the filter in the first-level cache, and mostly empty.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
+
+	"bitply/search/internal/team"
 )
 
 // Algorithm selects the search. The plain ones use one thread and no table.
@@ -76,10 +76,10 @@ type Result struct {
 // Searcher owns a table and threads' working memory. It runs one search at a
 // time, and what it learns serves later searches with the same evaluation.
 type Searcher struct {
-	options Options
-	table   *table
-	busy    busySet
-	workers []*worker
+	options   Options
+	table     *table
+	searching searchingSet
+	workers   []*worker
 }
 
 // New returns a Searcher. Close it to free its table.
@@ -136,7 +136,8 @@ func (s *Searcher) Close() error {
 }
 
 // Search deepens until a limit is reached, ctx ends, or the result is settled.
-// A panic in any thread stops the others and is raised again in the caller.
+// A panic in any thread stops the others, is logged with its stack, and is raised
+// again in the caller.
 func (s *Searcher) Search(ctx context.Context, game Game, limits Limits) Result {
 	j := newJob(ctx, game.Root(), limits)
 	var list MoveList
@@ -151,26 +152,10 @@ func (s *Searcher) Search(ctx context.Context, game Game, limits Limits) Result 
 	j.result = Result{Move: moves[0].Move(), PV: []Move{moves[0].Move()}}
 	s.table.age++
 
-	var failure atomic.Pointer[any]
-	run := func(w *worker) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				failure.CompareAndSwap(nil, &cause)
-				j.over.Store(true)
-			}
-		}()
-		w.deepen(s.options.Algorithm, slices.Clone(moves))
-	}
-	var helpers sync.WaitGroup
 	for _, w := range s.workers[1:] {
 		w.prepare(j, game.Fork(), s, len(s.workers))
-		helpers.Go(func() { run(w) })
 	}
 	s.workers[0].prepare(j, game, s, len(s.workers))
-	run(s.workers[0])
-	helpers.Wait()
-	if cause := failure.Load(); cause != nil {
-		panic(*cause)
-	}
+	team.Run(len(s.workers), func(thread int) { s.workers[thread].deepen(s.options.Algorithm, slices.Clone(moves)) }, func() { j.over.Store(true) })
 	return j.snapshot()
 }

@@ -8,12 +8,12 @@ import (
 
 // worker is one thread of the search. All that it needs per ply is allocated once.
 type worker struct {
-	game   Game
-	lister KeyLister // the game, or nil
-	job    *job
-	table  *table
-	busy   *busySet
-	salt   uint64
+	game      Game
+	lister    KeyLister // the game, or nil
+	job       *job
+	table     *table
+	searching *searchingSet
+	salt      uint64
 
 	tableDepth int
 	shareDepth int
@@ -50,7 +50,7 @@ func (l *line) set(first Move, rest *line) {
 func (l *line) clone() []Move { return slices.Clone(l.moves[:l.length]) }
 
 func (w *worker) prepare(j *job, game Game, s *Searcher, threads int) {
-	w.game, w.job, w.table, w.busy, w.salt = game, j, s.table, &s.busy, j.salt
+	w.game, w.job, w.table, w.searching, w.salt = game, j, s.table, &s.searching, j.salt
 	w.tableDepth, w.shareDepth = j.root.TableDepth, shareDepth
 	if s.options.Without&Table != 0 {
 		w.tableDepth = math.MaxInt
@@ -101,38 +101,7 @@ func (w *worker) root(moves []Candidate) Score {
 	if w.orders {
 		moveToFront(moves, w.job.bestMove())
 	}
-	best, e := -infinity, newEffort(w.depth, moves)
-	queue := slices.Clone(moves)
-	for i := 0; i < len(queue); i++ {
-		c := queue[i]
-		if i > 0 && e.skips(c, best) {
-			continue
-		}
-		key := w.game.Play(0, c.Move())
-		var score Score
-		switch {
-		case i == 0:
-			score, _ = w.node(1, e.full(), -infinity, infinity, key)
-			score = -score
-		case i < len(moves) && w.depth >= w.shareDepth && w.busy.has(key):
-			queue = append(queue, c)
-			continue
-		default:
-			w.busy.add(key)
-			score, _ = w.scoutCharged(0, e, c, best, infinity, key)
-			w.busy.remove(key)
-		}
-		if w.halted || w.nodes >= w.nextPoll && w.poll() {
-			break
-		}
-		if score > best {
-			best = score
-			w.lines[0].set(c.Move(), &w.lines[1])
-			if i > 0 {
-				w.job.improve(w.depth, best, w.lines[0].clone())
-			}
-		}
-	}
+	best, _, _ := w.searchMoves(0, w.depth, append(w.lists[0][:0], moves...), -infinity, infinity)
 	return best
 }
 
@@ -148,10 +117,11 @@ func moveToFront(moves []Candidate, move Move) {
 const pollPeriod = 50 * time.Microsecond
 
 // poll reports whether the iteration must be abandoned. It spaces its own calls
-// by how long nodes take, which differs a thousandfold between games.
+// by how long nodes take, which differs a thousandfold between games. A selective
+// game polls at every node, since a run of cached ones says nothing of the next.
 func (w *worker) poll() bool {
 	now := time.Now()
-	if since := now.Sub(w.lastPoll); since < pollPeriod {
+	if since := now.Sub(w.lastPoll); since < pollPeriod && !w.selective {
 		w.pollNodes = min(2*w.pollNodes, 1<<12)
 	} else if since > 4*pollPeriod {
 		w.pollNodes = w.pollNodes/2 + 1
