@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -98,6 +99,7 @@ func BenchmarkDC3Start(b *testing.B) {
 	}
 }
 
+// Target for the best-first search: a rate gain of 1.8.
 func BenchmarkHexThreads(b *testing.B) {
 	random := rand.New(rand.NewPCG(3, 4))
 	positions := make([]hex.Position, 50)
@@ -107,13 +109,17 @@ func BenchmarkHexThreads(b *testing.B) {
 			positions[i] = positions[i].After(hex.CellAt(2+n%7, 2+n/7))
 		}
 	}
-	compareThreads(b, len(positions), func(position, threads int) tally {
-		e, err := hexengine.New(hexengine.Options{Search: search.Options{Threads: threads, HashMB: 16}})
-		if err != nil {
-			b.Fatal(err)
-		}
-		defer e.Close()
-		a := e.Think(b.Context(), positions[position], hexengine.Limits{Depth: 16})
-		return tally{a.Nodes, a.Elapsed}
-	})
+	for name, limits := range map[string]hexengine.Limits{"mcts": {Playouts: 1000}, "alphabeta": {Depth: 16}} {
+		b.Run(name, func(b *testing.B) {
+			compareThreads(b, len(positions), func(position, threads int) tally {
+				e, err := hexengine.New(hexengine.Options{Search: search.Options{Threads: threads, HashMB: 16}})
+				if err != nil {
+					b.Fatal(err)
+				}
+				defer e.Close()
+				a := e.Think(b.Context(), positions[position], limits)
+				return tally{cmp.Or(a.Playouts, a.Nodes), a.Elapsed}
+			})
+		})
+	}
 }

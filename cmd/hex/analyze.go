@@ -121,12 +121,12 @@ var analyzeCommand = cli.Command{
 	Details:  documentDetails,
 	Examples: []string{"hex analyze -move 12 game.sgf", "hex analyze -json -time 10s request.txt", "hex analyze 'https://hexworld.org/board/#11r9c1,b4:sh4g8'"},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
-		options, limits := engine.Options{NoBook: true}, engine.Limits{}
-		engineFlags(flags, &options)
-		cli.Parsed(flags, &limits.Time, "time", "3s", "the `time` to think; with -depth, the default is no limit", cli.PositiveDuration)
-		cli.Parsed(flags, &limits.Depth, "depth", "", "search to depth `N`: that many forced moves, or fewer doubtful ones", cli.Between(1, search.MaxPly))
+		options, limits := engine.Options{NoBook: true}, engine.Limits{Exhaustive: true}
+		engineFlags(flags, &options, &limits.Playouts)
+		cli.Parsed(flags, &limits.Time, "time", "3s", "the `time` to think; with -depth or -playouts, the default is no limit", cli.PositiveDuration)
+		cli.Parsed(flags, &limits.Depth, "depth", "", "search by alpha-beta to depth `N`: that many forced moves, or fewer doubtful ones", cli.Between(1, search.MaxPly))
 		return examine(flags, &options, func(e *engine.Engine, d record.Document) engine.Analysis {
-			if limits.Banned = d.Banned; limits.Depth > 0 && !cli.IsSet(flags, "time") {
+			if limits.Banned = d.Banned; (limits.Depth > 0 || limits.Playouts > 0) && !cli.IsSet(flags, "time") {
 				limits.Time = 0
 			}
 			return e.Think(cli.Interruptible(), d.Position(), limits)

@@ -15,20 +15,24 @@ import (
 
 var benchCommand = suite.Command("hex", demand(1), func() string { return engine.Kernel() + ", " + cli.Architecture() }, func() []suite.Case {
 	return []suite.Case{
-		benchCase("#11,c2f6", 20),
-		benchCase("#11,c2f6d7e7", 20),
-		benchCase("#11,a3g5e6e7g6f6f5h3", 20),
-		benchCase("#9,b2e5d5d6", 20),
-		benchCase("#7,b3", 0),
-		benchCase("#7,c2", 0),
+		benchCase("#11,c2f6", engine.Limits{Depth: 20}),
+		benchCase("#11,c2f6d7e7", engine.Limits{Depth: 20}),
+		benchCase("#11,a3g5e6e7g6f6f5h3", engine.Limits{Depth: 20}),
+		benchCase("#9,b2e5d5d6", engine.Limits{Depth: 20}),
+		benchCase("#11,c2f6", engine.Limits{Playouts: 3000}),
+		benchCase("#11,a3g5e6e7g6f6f5h3", engine.Limits{Playouts: 3000}),
+		benchCase("#7,b3", engine.Limits{}),
+		benchCase("#7,c2", engine.Limits{}),
 	}
 })
 
-// benchCase searches to a depth, or solves if that is 0.
-func benchCase(link string, depth int) suite.Case {
-	name := fmt.Sprintf("%s depth %d", link, depth)
-	if depth == 0 {
-		name = link + " solved"
+// benchCase searches within limits, or solves if there are none.
+func benchCase(link string, limits engine.Limits) suite.Case {
+	name, solves := link+" solved", limits.Depth == 0 && limits.Playouts == 0
+	if limits.Depth > 0 {
+		name = fmt.Sprintf("%s depth %d", link, limits.Depth)
+	} else if !solves {
+		name = fmt.Sprintf("%s playouts %d", link, limits.Playouts)
 	}
 	return suite.Case{Name: name, Run: func(options search.Options) (uint64, time.Duration, error) {
 		d, err := record.Parse(link)
@@ -40,10 +44,10 @@ func benchCase(link string, depth int) suite.Case {
 			return 0, 0, err
 		}
 		var a engine.Analysis
-		if depth == 0 {
+		if solves {
 			a = e.Solve(context.Background(), d.Position(), bitboard.Set128{}, nil)
 		} else {
-			a = e.Think(context.Background(), d.Position(), engine.Limits{Depth: depth})
+			a = e.Think(context.Background(), d.Position(), limits)
 		}
 		return a.Nodes, a.Elapsed, e.Close()
 	}}

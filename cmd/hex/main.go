@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 
 	"golang.org/x/term"
@@ -41,7 +42,19 @@ func newEngine(options engine.Options) (*engine.Engine, error) {
 	return engine.New(options)
 }
 
-func engineFlags(flags *flag.FlagSet, options *engine.Options) {
+func parseSearch(name string) (alphaBeta bool, err error) {
+	if alphaBeta = strings.EqualFold(name, "alphabeta"); !alphaBeta && !strings.EqualFold(name, "mcts") {
+		return false, errors.New("it must be mcts or alphabeta")
+	}
+	return alphaBeta, nil
+}
+
+func engineFlags(flags *flag.FlagSet, options *engine.Options, playouts *uint64) {
+	cli.Parsed(flags, &options.AlphaBeta, "search", "mcts", "the search's `name`: mcts or alphabeta", parseSearch)
+	cli.Parsed(flags, playouts, "playouts", "", "stop after `N` playouts; one thread then always gives the same answer", func(text string) (uint64, error) {
+		n, err := cli.Between(1, 1_000_000_000)(text)
+		return uint64(n), err
+	})
 	cli.SearchFlags(flags, &options.Search)
 	flags.StringVar(&options.Network, "network", "", "search with the network in this `file` (default: the built-in one)")
 }
@@ -58,7 +71,8 @@ number and player, the width and height, and the board. The answer is "x y".`,
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		var options engine.Options
 		var limit time.Duration
-		engineFlags(flags, &options)
+		var playouts uint64
+		engineFlags(flags, &options, &playouts)
 		cli.Parsed(flags, &limit, "time", defaultTime, "the `time` within which the whole process ends", cli.PositiveDuration)
 		verbose := flags.Bool("v", false, "show the search's progress on standard error")
 		return func([]string) error {
@@ -74,7 +88,7 @@ number and player, the width and height, and the board. The answer is "x y".`,
 			}
 			// A spare scheduler slot lets the watchdog run the moment it is due.
 			runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
-			agent := tournament.Agent{Thinker: e, Deadline: started.Add(limit)}
+			agent := tournament.Agent{Thinker: e, Deadline: started.Add(limit), Playouts: playouts}
 			if *verbose {
 				agent.Log = os.Stderr
 			}

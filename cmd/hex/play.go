@@ -29,7 +29,7 @@ var htpCommand = cli.Command{
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		var options engine.Options
 		server := &htp.Server{Version: cli.Version, Load: cli.ReadText}
-		engineFlags(flags, &options)
+		engineFlags(flags, &options, &server.Playouts)
 		levelFlag(flags, &options)
 		cli.Parsed(flags, &server.MoveTime, "time", "3s", "the most `time` for one move or analysis", cli.PositiveDuration)
 		flags.BoolVar(&server.AllowSwap, "swap", false, "play with the swap rule")
@@ -62,7 +62,7 @@ var playCommand = cli.Command{
 		var options engine.Options
 		var size hex.Size
 		s := terminal.Session{In: cli.Decoded(os.Stdin), Out: os.Stdout}
-		engineFlags(flags, &options)
+		engineFlags(flags, &options, &s.Playouts)
 		levelFlag(flags, &options)
 		cli.Parsed(flags, &size, "board", "11", "the board's `size`, such as 7 or 9x7", parseSize)
 		cli.Parsed(flags, &s.MoveTime, "time", "2s", "the `time` for each move of an engine", cli.PositiveDuration)

@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"bitply/bitboard"
 	"bitply/hex"
 	"bitply/hex/internal/book"
+	"bitply/hex/internal/eval"
 	"bitply/hex/internal/truth"
 	"bitply/search"
 )
@@ -182,26 +184,25 @@ func TestDamagedMemoryIsRefused(t *testing.T) {
 	}
 }
 
-// BenchmarkMemory follows the expected line of self-play on 11x11, and compares the
-// time to the same depth with the last turn's memory and without.
-func BenchmarkMemory(b *testing.B) {
-	var took [2]float64
-	for b.Loop() {
-		p, limits := after(11, "c2", "f6"), Limits{Depth: 16}
-		var memory []byte
-		for range 10 {
-			var a Analysis
-			for i, recalled := range [][]byte{nil, memory} {
-				e := newEngine(b, oneThread)
-				_ = e.Recall(recalled, p.Size())
-				a = e.Think(b.Context(), p, limits)
-				took[i], memory = took[i]+a.Elapsed.Seconds(), e.Remember()
-			}
-			if len(a.PV) < 2 {
-				break
-			}
-			p = p.After(a.PV[0]).After(a.PV[1])
-		}
+func TestVersion1EvaluationsReachTheCache(t *testing.T) {
+	data, err := os.ReadFile("../../cmd/testdata/releases/0.1.0/searched.state")
+	if os.IsNotExist(err) {
+		t.Skip("needs the source tree")
 	}
-	b.ReportMetric(took[0]/took[1], "time-to-depth-gain")
+	e, fresh := newEngine(t, oneThread), newEngine(t, oneThread)
+	if err := e.Recall(data, hex.Square(int(data[12]))); err != nil {
+		t.Fatal(err)
+	}
+	next := e.root
+	next.Play(int(e.expected[0]))
+	var got eval.Entry
+	want, first := fresh.solver.Threads[0].Evaluator.Evaluate(&next), [2][1]uint8{}
+	if !e.cache.Get(next.Key(), &got) || e.alphaBeta.Export(next.Key()) == 0 {
+		t.Fatal("the position after the move is not known")
+	}
+	got.Rank(first[0][:], next.Empty)
+	want.Rank(first[1][:], next.Empty)
+	if math.Abs(float64(got.ValueLogit-want.ValueLogit)) > 0.01 || first[0] != first[1] {
+		t.Errorf("%+v\nin place of\n%+v", got, want)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"bitply/bitboard"
 	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/timeman"
 	"bitply/hex/internal/tree"
 	"bitply/search"
 )
@@ -23,7 +24,7 @@ type Connections struct {
 
 // Connections builds both players' virtual connections.
 func (e *Engine) Connections(p hex.Position) Connections {
-	plain, b, s := board.Unfilled(p), board.New(p), e.survey
+	plain, b, s := board.Unfilled(p), board.New(p), e.hSearch
 	c := Connections{Captured: [2]bitboard.Set128{b.Captured(hex.Black, &plain), b.Captured(hex.White, &plain)}, Dead: b.Dead}
 	if winner, over := b.Winner(); over {
 		c.Connected[winner] = true
@@ -45,9 +46,11 @@ type Value struct {
 
 // Values evaluates the position after each move, without searching further.
 func (e *Engine) Values(p hex.Position) (values []Value) {
+	game := tree.NewAlphaBeta(e.solver)
 	for cell := range p.Empty().Cells() {
 		next := board.New(p.After(hex.Cell(cell)))
-		score := tree.New(&next, next.Empty, e.knowledge).Evaluate(0).Parent()
+		game.SetRoot(&next, next.Empty)
+		score := game.Evaluate(0).Parent()
 		values = append(values, Value{hex.Cell(cell), score, verdict(score)})
 	}
 	return values
@@ -59,7 +62,7 @@ func (e *Engine) Values(p hex.Position) (values []Value) {
 func (e *Engine) WouldSwap(ctx context.Context, p hex.Position) bool {
 	size := p.Size()
 	if size.Cells().Count() <= 49 {
-		limited, cancel, _ := (&turn{}).share(ctx, 0.5)
+		limited, cancel, _ := timeman.Part(ctx, 0, timeman.SwapPart)
 		defer cancel()
 		if score := e.Solve(limited, p, bitboard.Set128{}, nil).Score; score.Proved() {
 			return score.IsLoss()

@@ -34,7 +34,7 @@ func (t *turn) solveAllowed(ctx context.Context, nodes *atomic.Uint64) (score se
 		return search.Win(1), wins
 	}
 	if !t.board.Empty.Empty() {
-		switch r := t.knowledge.Solver.Solve(ctx, &t.board, 0, nodes); {
+		switch r := t.solver.Solve(ctx, &t.board, 0, nodes); {
 		case !r.Solved:
 			return search.Draw, move
 		case hex.Player(r.Proof.Winner) != p.Turn():
@@ -47,7 +47,7 @@ func (t *turn) solveAllowed(ctx context.Context, nodes *atomic.Uint64) (score se
 	for rest := *t; !rest.allowed.Empty(); {
 		move = bitboard.Cell128(rest.mostUrgent().First())
 		next := board.New(p.After(hex.Cell(move.First())))
-		if r := t.knowledge.Solver.Solve(ctx, &next, 0, nodes); !r.Solved {
+		if r := t.solver.Solve(ctx, &next, 0, nodes); !r.Solved {
 			return search.Draw, bitboard.Set128{}
 		} else if hex.Player(r.Proof.Winner) == p.Turn() {
 			return t.proof(p.Turn()), move

@@ -27,6 +27,7 @@ func analyses(analyse func(*Server, context.Context, hex.Position) string) comma
 			}
 			p = p.WithTurn(player)
 		}
+		await(s.thinking)
 		return analyse(s, ctx, p), nil
 	}}
 }
@@ -42,7 +43,7 @@ func (s *Server) names(cells bitboard.Set128, suffix string) string {
 
 func (s *Server) bestLine(ctx context.Context, p hex.Position) string {
 	var words []string
-	for _, cell := range s.Engine.Think(ctx, p, engine.Limits{Time: s.MoveTime}).PV {
+	for _, cell := range s.Engine.Think(ctx, p, engine.Limits{Time: s.MoveTime, Playouts: s.Playouts, Exhaustive: true}).PV {
 		words = append(words, s.size().Name(cell))
 	}
 	return strings.Join(words, " ")
@@ -52,7 +53,7 @@ func (s *Server) evaluation(ctx context.Context, p hex.Position) string {
 	if winner, over := p.Winner(); over {
 		return winner.String() + " has won"
 	}
-	a := s.Engine.Think(ctx, p, engine.Limits{Time: s.MoveTime})
+	a := s.Engine.Think(ctx, p, engine.Limits{Time: s.MoveTime, Playouts: s.Playouts, Exhaustive: true})
 	return fmt.Sprintf("%s for %v, by %s (%s, depth %d)", a.Verdict(), p.Turn(), s.size().Name(a.Move), a.Source, a.Depth)
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bitply/hex"
+	"bitply/hex/internal/timeman"
 )
 
 // clock is a player's time, under GTP's main time and Canadian overtime.
@@ -37,16 +38,12 @@ func (c *clock) charge(took time.Duration) {
 	}
 }
 
-// allowance returns the time to think, less a margin for stopping and answering.
+// allowance returns the time within which the move must be given.
 func (c *clock) allowance(most time.Duration, emptyCells int) time.Duration {
 	if c.running {
-		moves := c.stones + 1
-		if c.stones == 0 {
-			moves = emptyCells/4 + 4 // games end with about half the board empty
-		}
-		most = min(most, c.left/time.Duration(moves))
+		return min(most, timeman.Allowance(c.left, c.stones, emptyCells))
 	}
-	return most - min(most/10, 20*time.Millisecond)
+	return most
 }
 
 func parseTimes(args []string) (numbers [3]float64, err error) {

@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"bitply/hex"
-	"bitply/hex/engine"
 	"bitply/hex/record"
 )
 
@@ -127,49 +125,6 @@ func (s *Server) undo(context.Context, []string) (string, error) {
 		return "", errors.New("cannot undo")
 	}
 	return "", nil
-}
-
-// choose resigns only when the game is over.
-func (s *Server) choose(ctx context.Context, colour string) (record.Move, error) {
-	player, err := hex.ParsePlayer(colour)
-	if err != nil {
-		return record.Move{}, fmt.Errorf("syntax error: %w", err)
-	}
-	p := s.game.Position().WithTurn(player)
-	if winner, over := p.Winner(); over && winner == player {
-		return record.Move{Player: player, Kind: record.Pass}, nil
-	} else if over {
-		return record.Move{Player: player, Kind: record.Resign}, nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, s.clocks[player].allowance(s.MoveTime, p.Empty().Count()))
-	defer cancel()
-	swappable := s.game.Len() == 1 && player == hex.White && p.Stones(hex.Black).Count() == 1 && p.Stones(hex.White).Empty()
-	if s.AllowSwap && swappable && s.size().Width() == s.size().Height() && s.Engine.WouldSwap(ctx, p) {
-		return record.Move{Player: player, Kind: record.SwapPieces}, nil
-	}
-	if s.AllowSwap && p.Empty() == s.size().Cells() && min(s.size().Width(), s.size().Height()) > 3 {
-		// A strong first stone would be taken. On the solved boards a3 is the nearest to even.
-		return record.Move{Player: player, Cell: s.size().Named(0, 2)}, nil
-	}
-	return record.Move{Player: player, Cell: s.Engine.Think(ctx, p, engine.Limits{}).Move}, nil
-}
-
-func (s *Server) suggestMove(ctx context.Context, args []string) (string, error) {
-	move, err := s.choose(ctx, args[0])
-	if err != nil {
-		return "", err
-	}
-	return move.Name(s.size()), nil
-}
-
-func (s *Server) genMove(ctx context.Context, args []string) (string, error) {
-	start := time.Now()
-	move, err := s.choose(ctx, args[0])
-	if err != nil {
-		return "", err
-	}
-	s.clocks[move.Player].charge(time.Since(start))
-	return move.Name(s.size()), s.game.Play(move)
 }
 
 func (s *Server) finalScore() string {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"bitply/hex/engine"
@@ -129,4 +130,26 @@ func TestClockLowersTheTime(t *testing.T) {
 	if got := c.allowance(time.Hour, 100); got < time.Second || got > 3*time.Second {
 		t.Errorf("%v for one of two moves in 6 s", got)
 	}
+}
+
+// An engine that never lets go stands in for a stalled one.
+func TestWatchdogAnswersForALateEngine(t *testing.T) {
+	e, err := engine.New(engine.Options{Search: search.Options{Threads: 1, HashMB: 1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer e.Close()
+	synctest.Test(t, func(t *testing.T) {
+		stalled := make(chan struct{})
+		s := &Server{Engine: e, MoveTime: time.Second, thinking: stalled}
+		for _, command := range []string{"boardsize 3", "play b b1", "play b b2", "play w a3"} {
+			s.obey(t.Context(), strings.Fields(command))
+		}
+		start := time.Now()
+		if move, err := s.genMove(t.Context(), []string{"white"}); move != "b3" || err != nil || time.Since(start) >= time.Second {
+			t.Errorf("%q and %v after %v, in place of the block", move, err, time.Since(start))
+		}
+		close(stalled)
+		await(s.thinking)
+	})
 }

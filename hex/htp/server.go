@@ -25,12 +25,14 @@ type Server struct {
 	Version   string
 	MoveTime  time.Duration // the most for one move; a controller's clock can lower it
 	AllowSwap bool          // lets genmove swap
+	Playouts  uint64        // if not 0, the most for one move or analysis
 	// Load and Save read and write the files of loadsgf and savesgf.
 	Load func(path string) (string, error)
 	Save func(path, text string) error
 
-	game   *record.Record
-	clocks [2]clock
+	game     *record.Record
+	clocks   [2]clock
+	thinking <-chan struct{} // closes when the last genmove has let go of the engine
 }
 
 // request is a line, with a context that "# interrupt" ends.
@@ -43,13 +45,28 @@ type request struct {
 // maxQueued is how many commands are read ahead in search of an interrupt.
 const maxQueued = 4096
 
-// Serve answers commands until quit or the end of in. It may leave a read of in
-// waiting.
+// Serve answers commands until quit or the end of in, or until out is a pipe that
+// nobody reads any more. It may leave a read of in waiting.
 func (s *Server) Serve(in io.Reader, out io.Writer) error {
 	s.game = record.New(hex.NewPosition(hex.Square(hex.MaxSide)))
 	requests := make(chan request, maxQueued)
-	go read(in, requests)
-	for r := range requests {
+	session, end := context.WithCancel(context.Background())
+	defer func() {
+		end()
+		await(s.thinking)
+	}()
+	go read(session, in, requests)
+	go watchReader(session, out, end)
+	for {
+		var r request
+		more := false
+		select {
+		case r, more = <-requests:
+		case <-session.Done():
+		}
+		if !more {
+			return nil
+		}
 		words := strings.Fields(r.line)
 		id := ""
 		if len(words) > 0 && strings.Trim(words[0], "0123456789") == "" {
@@ -58,6 +75,9 @@ func (s *Server) Serve(in io.Reader, out io.Writer) error {
 		reply, err := "", r.err
 		if err == nil {
 			reply, err = s.obey(r.ctx, words)
+		}
+		if session.Err() != nil {
+			return nil
 		}
 		status := "="
 		if err != nil {
@@ -68,10 +88,9 @@ func (s *Server) Serve(in io.Reader, out io.Writer) error {
 			return err
 		}
 		if err == nil && strings.EqualFold(words[0], "quit") {
-			break
+			return nil
 		}
 	}
-	return nil
 }
 
 // batch is the commands between two interrupts.
@@ -80,16 +99,16 @@ type batch struct {
 	interrupt context.CancelFunc
 }
 
-func newBatch() (b batch) {
-	b.ctx, b.interrupt = context.WithCancel(context.Background())
+func newBatch(session context.Context) (b batch) {
+	b.ctx, b.interrupt = context.WithCancel(session)
 	return b
 }
 
 // read queues the commands. An interrupt stops those that were sent before it.
-func read(in io.Reader, requests chan<- request) {
+func read(session context.Context, in io.Reader, requests chan<- request) {
 	defer close(requests)
 	reader := bufio.NewReaderSize(in, maxLineBytes)
-	current := newBatch()
+	current := newBatch(session)
 	for {
 		data, tooLong, err := reader.ReadLine()
 		if err != nil {
@@ -112,7 +131,7 @@ func read(in io.Reader, requests chan<- request) {
 			requests <- request{ctx: current.ctx, line: line}
 		case strings.TrimSpace(comment) == "interrupt":
 			current.interrupt()
-			current = newBatch()
+			current = newBatch(session)
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"bitply/bitboard"
-	"bitply/hex/tournament"
+	"bitply/hex/internal/request"
 )
 
 // Document is a parsed text.
@@ -26,8 +26,8 @@ func Parse(text string) (d Document, err error) {
 	case len(words) == 0:
 		return d, errors.New("it is empty")
 	case strings.EqualFold(words[0], "move"):
-		request, err := tournament.ParseRequest(text)
-		return Document{Record: New(request.Position), Request: true, Banned: request.Banned}, err
+		r, err := request.ParseRequest(text)
+		return Document{Record: New(r.Position), Request: true, Banned: r.Banned}, err
 	case sgfStart.MatchString(text):
 		if d.Record, err = parseSGF(text); err == nil {
 			d.Shown = d.Len()

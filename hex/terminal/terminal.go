@@ -20,6 +20,7 @@ type Session struct {
 	Engines  [2]*engine.Engine // by colour; nil for a person
 	Adviser  *engine.Engine    // gives hints
 	MoveTime time.Duration
+	Playouts uint64 // if not 0, the most for one move
 	// Save writes a file. SavePath, if set, is saved after every move.
 	Save     func(path, text string) error
 	SavePath string
@@ -48,7 +49,7 @@ func (s Session) Run(ctx context.Context) error {
 			fmt.Fprintf(s.Out, "Game over: %v wins.\n", winner)
 			return nil
 		} else if e := s.Engines[p.Turn()]; e != nil {
-			s.play(p.Size().Name(e.Think(ctx, p, engine.Limits{Time: s.MoveTime}).Move))
+			s.play(p.Size().Name(e.Think(ctx, p, engine.Limits{Time: s.MoveTime, Playouts: s.Playouts}).Move))
 		} else if fmt.Fprintf(s.Out, "%v> ", p.Turn()); !input.Scan() || !s.obey(ctx, input.Text()) {
 			fmt.Fprintln(s.Out, "\nThe game is unfinished.")
 			return input.Err()
@@ -67,7 +68,7 @@ func (s Session) obey(ctx context.Context, line string) (goOn bool) {
 	case "board":
 		fmt.Fprint(s.Out, p)
 	case "hint":
-		a := s.Adviser.Think(ctx, p, engine.Limits{Time: s.MoveTime})
+		a := s.Adviser.Think(ctx, p, engine.Limits{Time: s.MoveTime, Playouts: s.Playouts})
 		fmt.Fprintf(s.Out, "Hint: %s (%s).\n", p.Size().Name(a.Move), a.Verdict())
 	case "undo":
 		s.undo()

@@ -102,11 +102,11 @@ func TestWatchdogAnswersInTime(t *testing.T) {
 func TestStateIsSavedOnlyToRegularFiles(t *testing.T) {
 	dir := t.TempDir()
 	path := func(name string) string { return filepath.Join(dir, name) }
-	// A folder in the temporary file's place refuses the rename.
-	if err := errors.Join(os.MkdirAll(path("in-place.bitply-part/full"), 0o755), os.WriteFile(path("old"), []byte("a longer state"), 0o644)); err != nil {
+	// A folder has taken the temporary file's usual name.
+	if err := errors.Join(os.MkdirAll(path("blocked.bitply-part/full"), 0o755), os.WriteFile(path("old"), []byte("a longer state"), 0o644)); err != nil {
 		t.Fatal(err)
 	}
-	names := []string{"new", "old", "in-place"}
+	names := []string{"new", "old", "blocked"}
 	if os.Symlink(path("old"), path("link")) == nil {
 		names = append(names, "link")
 	}

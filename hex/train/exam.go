@@ -9,6 +9,7 @@ import (
 
 	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/eval"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/solver"
 	"bitply/hex/internal/vc"
@@ -21,25 +22,24 @@ func setupExam(flags *flag.FlagSet) func(context.Context, string) error {
 		if err != nil {
 			return err
 		}
-		evaluator, survey := neural.NewEvaluator(network), new(vc.Survey)
-		prover := solver.New(solver.Options{Threads: 1, TableBytes: 64 << 20})
+		evaluator, hSearch := eval.NewCache(make([]byte, 64<<10), eval.Running(network)).NewEvaluator(), new(vc.HSearch)
+		prover := solver.New(solver.Options{Threads: 1, Memory: make([]byte, 64<<20)})
 		moverWins := func(b *board.Board) bool { return hex.Player(prover.Solve(ctx, b, 0, nil).Proof.Winner) == b.Turn }
 		random := rand.New(rand.NewPCG(1, 1))
 		var asked, rightValues, won, rightMoves int
 		for asked < *count && ctx.Err() == nil {
 			b := scattered(random)
-			if _, over := decided(&b, survey); over {
+			if b.Empty.Empty() || hSearch.Connect(&b) != vc.Open {
 				continue
 			}
-			var j neural.Judgement
-			evaluator.Judge(&b, &j)
+			e := evaluator.Evaluate(&b)
 			wins := moverWins(&b)
-			if asked++; wins == (j.Odds > 0) {
+			if asked++; wins == (e.ValueLogit > 0) {
 				rightValues++
 			}
 			if wins {
 				best := []uint8{0}
-				j.Rank(best, j.Moves)
+				e.Rank(best, b.Empty.AndNot(b.Vulnerable()))
 				b.Play(int(best[0]))
 				if won++; !moverWins(&b) {
 					rightMoves++

@@ -58,5 +58,5 @@ func writeCalibration(folder string) error {
 	}
 	const side, simulations, count = hex.MaxSide, 2, 256
 	samples := playGames(neural.BuiltIn(), side, simulations, count)
-	return os.WriteFile(filepath.Join(folder, "calibration.samples"), selfplay.Encode(side, samples), 0o644)
+	return writeFile(filepath.Join(folder, "calibration.samples"), selfplay.Encode(side, samples))
 }

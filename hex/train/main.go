@@ -20,6 +20,8 @@ var commands = []command{
 	{"loop", "FOLDER", "play and train until interrupted; run it again to go on", setupLoop},
 	{"selfplay", "FOLDER", "only play: a shard of a loop whose folder is shared", setupSelfPlay},
 	{"gate", "NETWORK", "play a network against the built-in one, or another", setupGate},
+	{"tune", "FILE", "tune the search by SPSA, with FILE as the checkpoint; run it again to go on", setupTune},
+	{"player", "NETWORK", `speak HTP, as gate and tune have their players do; "" is the built-in network`, setupPlayer},
 	{"exam", "NETWORK", "score a network against the solver on 7x7", setupExam},
 }
 

@@ -1,5 +1,6 @@
 """The Hex network in floating point, and its file of weights."""
 
+import io
 from pathlib import Path
 
 import torch
@@ -91,7 +92,17 @@ def load(path: Path) -> tuple[Network, int]:
     return net, saved["steps"]
 
 
-def store(path: Path, net: Network, steps: int) -> None:
+def replace(path: Path, data: bytes) -> None:
+    """Writes a file whole or not at all, as search/atomicfile does for the Go programs."""
     part = path.with_suffix(".part")
-    torch.save({"version": 1, "blocks": len(net.first), "steps": steps, "weights": net.state_dict()}, part)
-    part.replace(path)
+    try:
+        part.write_bytes(data)
+        part.replace(path)
+    finally:
+        part.unlink(missing_ok=True)
+
+
+def store(path: Path, net: Network, steps: int) -> None:
+    data = io.BytesIO()
+    torch.save({"version": 1, "blocks": len(net.first), "steps": steps, "weights": net.state_dict()}, data)
+    replace(path, data.getvalue())

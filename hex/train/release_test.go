@@ -88,10 +88,10 @@ func TestReleasedNetworkGivesItsAnswers(t *testing.T) {
 					p = p.With(hex.Player(player), hex.Cell(cell))
 				}
 			}
-			var j neural.Judgement
+			var j neural.Output
 			b := board.Unfilled(p)
-			evaluator.Judge(&b, &j)
-			off := math.Abs(float64(j.Odds) - want[0])
+			evaluator.Evaluate(&b, &j)
+			off := math.Abs(float64(j.ValueLogit) - want[0])
 			for cell := range j.Moves.Cells() {
 				x, y := hex.Cell(cell).XY()
 				off = max(off, math.Abs(float64(j.Logits[cell])-want[1+y*releasedSide+x]))

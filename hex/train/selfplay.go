@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -19,6 +20,7 @@ import (
 	"bitply/hex"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/selfplay"
+	"bitply/search/atomicfile"
 )
 
 // samplesPerFile is a few seconds' play, which is all that a kill can lose.
@@ -79,9 +81,7 @@ func (p *players) run(ctx context.Context, folder string) error {
 	return group.Wait()
 }
 
-func newSearcher(e selfplay.Evaluator) *selfplay.Searcher {
-	return &selfplay.Searcher{Evaluator: e, Random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))}
-}
+func newRandom() *rand.Rand { return rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())) }
 
 // playFile plays a file's worth of whole games with the newest network.
 func (p *players) playFile(folder string) error {
@@ -101,7 +101,7 @@ func (p *players) playFile(folder string) error {
 
 // playGames plays whole games until they have given count samples.
 func playGames(network *neural.Network, side, simulations, count int) (samples []selfplay.Sample) {
-	s := newSearcher(neural.NewEvaluator(network))
+	s := selfplay.NewSearcher(neural.NewEvaluator(network), newRandom(), simulations)
 	for len(samples) < count {
 		samples = append(samples, s.Game(hex.Square(side), simulations)...)
 	}
@@ -112,8 +112,12 @@ func playGames(network *neural.Network, side, simulations, count int) (samples [
 // samples, and cannot clash between shards.
 func writeSamples(folder string, side int, samples []selfplay.Sample) error {
 	path := filepath.Join(samplesFolder(folder), fmt.Sprintf("%d-%08x-%d.samples", time.Now().UnixMilli(), rand.Uint32(), len(samples)))
-	if err := os.WriteFile(path+".part", selfplay.Encode(side, samples), 0o644); err != nil {
+	return writeFile(path, selfplay.Encode(side, samples))
+}
+
+func writeFile(path string, data []byte) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
 		return err
-	}
-	return os.Rename(path+".part", path)
+	})
 }

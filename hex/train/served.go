@@ -77,7 +77,7 @@ func (p *players) playBatch(ctx context.Context, folder, path string, side int, 
 		return err
 	}
 	defer file.Close()
-	batch := selfplay.NewBatch(side, p.batch, p.simulations, newSearcher)
+	batch := selfplay.NewBatch(side, p.batch, p.simulations, newRandom)
 	var samples []selfplay.Sample
 	for {
 		if samples = append(samples, batch.Advance(p.threads)...); len(samples) >= samplesPerFile {

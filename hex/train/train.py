@@ -13,7 +13,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from gpu import DEVICE, GPU, compiled, recorded
-from network import CHANNELS, PLANES, Network, grown, load, store
+from network import CHANNELS, PLANES, Network, grown, load, replace, store
 from quantise import quantise
 from samples import Window, read_samples, tensors
 
@@ -85,12 +85,6 @@ class Learner:
         with torch.no_grad():
             torch._foreach_lerp_(list(self.average.parameters()), list(self.net.parameters()), 0.005)
         return loss.detach()
-
-
-def replace(path: Path, data: bytes) -> None:
-    part = path.with_suffix(".part")
-    part.write_bytes(data)
-    part.replace(path)
 
 
 def save(folder: Path, net: Network, steps: int, planes: Tensor) -> None:

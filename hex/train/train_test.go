@@ -87,8 +87,8 @@ func TestGoReproducesTheTrainer(t *testing.T) {
 	evaluator := neural.NewEvaluator(neural.BuiltIn())
 	for i, b := range boards {
 		want := numbers(lines[i])
-		var j neural.Judgement
-		evaluator.Judge(&b, &j)
+		var j neural.Output
+		evaluator.Evaluate(&b, &j)
 		var squares float64
 		for cell := range j.Moves.Cells() {
 			place := planes.Place(b.Turn, cell)
@@ -96,10 +96,10 @@ func TestGoReproducesTheTrainer(t *testing.T) {
 		}
 		// Eight bits leave this much noise, and more in the odds of a decided game.
 		// Logits themselves span about 10.
-		if off := math.Sqrt(squares / float64(j.Moves.Count())); off > 0.15 || math.Abs(float64(j.Odds)-want[0]) > max(0.2, 0.06*math.Abs(want[0])) {
-			t.Errorf("position %d: log-odds %v against %v, and logits off by %.3f", i+1, j.Odds, want[0], off)
+		if off := math.Sqrt(squares / float64(j.Moves.Count())); off > 0.15 || math.Abs(float64(j.ValueLogit)-want[0]) > max(0.2, 0.06*math.Abs(want[0])) {
+			t.Errorf("position %d: log-odds %v against %v, and logits off by %.3f", i+1, j.ValueLogit, want[0], off)
 		} else {
-			t.Logf("position %d: log-odds %.2f against %v, and logits off by %.3f", i+1, j.Odds, want[0], off)
+			t.Logf("position %d: log-odds %.2f against %v, and logits off by %.3f", i+1, j.ValueLogit, want[0], off)
 		}
 	}
 }

@@ -205,3 +205,27 @@ func (b *Board) Captured(player hex.Player, earlier *Board) bitboard.Set128 {
 func (b *Board) Dominated(before *Board) bitboard.Set128 {
 	return b.Stones[before.Turn&1].Or(b.Dead).And(before.Empty)
 }
+
+// Position returns the stones, those that were filled in included.
+func (b *Board) Position() hex.Position { return b.moved(func(cell int) int { return cell }) }
+
+// Opposite returns where a half turn of the board takes a cell.
+func (b *Board) Opposite(cell int) int {
+	return int(hex.CellAt(b.Size.Width()-1, b.Size.Height()-1)) - cell
+}
+
+// HalfTurn returns the board turned round, with no cell marked as dead.
+func (b *Board) HalfTurn() Board { return Unfilled(b.moved(b.Opposite)) }
+
+func (b *Board) moved(to func(cell int) int) hex.Position {
+	p := hex.NewPosition(b.Size).WithTurn(b.Turn)
+	for player, stones := range b.Stones {
+		for cell := range stones.Cells() {
+			p = p.With(hex.Player(player), hex.Cell(to(cell)))
+		}
+	}
+	return p
+}
+
+// Ring returns the colours of a cell's six neighbours, in 12 bits.
+func (b *Board) Ring(cell int) uint16 { return uint16(b.rings[cell&127]) }

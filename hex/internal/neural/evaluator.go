@@ -8,10 +8,10 @@ import (
 	"bitply/hex/internal/planes"
 )
 
-// Judgement is the network's view of a position.
-type Judgement struct {
-	// Odds is the logarithm of the odds that the mover wins.
-	Odds float32
+// Output is the network's view of a position.
+type Output struct {
+	// ValueLogit is the logarithm of the odds that the mover wins.
+	ValueLogit float32
 	// Moves holds the empty cells that are not vulnerable. Logits has, for each of
 	// them, the logarithm of its chance of being best, plus some constant.
 	Moves  bitboard.Set128
@@ -55,8 +55,8 @@ func (e *Evaluator) reshape(columns, rows int) {
 	}
 }
 
-// Judge evaluates a board that is not over.
-func (e *Evaluator) Judge(b *board.Board, j *Judgement) {
+// Evaluate runs the network on a board that is not over.
+func (e *Evaluator) Evaluate(b *board.Board, j *Output) {
 	if columns, rows := planes.Shape(b); columns != e.columns || rows != e.rows {
 		e.reshape(columns, rows)
 	}
@@ -66,9 +66,9 @@ func (e *Evaluator) Judge(b *board.Board, j *Judgement) {
 
 	n := e.Network
 	e.applyPooled(&n.valueHidden)
-	j.Odds = n.valueOut[hidden]
+	j.ValueLogit = n.valueOut[hidden]
 	for i, unit := range &e.units {
-		j.Odds += float32(max(unit, 0) * n.valueOut[i])
+		j.ValueLogit += float32(max(unit, 0) * n.valueOut[i])
 	}
 
 	j.Moves = b.Empty.AndNot(vulnerable)
@@ -114,20 +114,4 @@ func (e *Evaluator) applyPooled(l *dense) {
 	}
 	e.units = l.bias
 	e.Kernel.multiply(&e.units, &l.weights, &e.features)
-}
-
-// Rank fills ranked with the likeliest of some moves, in order, as far as they go.
-func (j *Judgement) Rank(ranked []uint8, moves bitboard.Set128) (count int) {
-	for cell := range moves.Cells() {
-		at, logit := count, j.Logits[cell&127]
-		for ; at > 0 && j.Logits[ranked[at-1]&127] < logit; at-- {
-			if at < len(ranked) {
-				ranked[at] = ranked[at-1]
-			}
-		}
-		if at < len(ranked) {
-			ranked[at], count = uint8(cell), min(count+1, len(ranked))
-		}
-	}
-	return count
 }

@@ -52,10 +52,10 @@ func TestKernelsGiveTheSameBits(t *testing.T) {
 	for _, n := range []*Network{BuiltIn(), wildNetwork()} {
 		fast := NewEvaluator(n)
 		for _, b := range randomBoards(60) {
-			var got, want Judgement
-			fast.Judge(&b, &got)
+			var got, want Output
+			fast.Evaluate(&b, &got)
 			// A new evaluator also shows that earlier boards leave nothing behind.
-			(&Evaluator{Network: n, Kernel: &plain}).Judge(&b, &want)
+			(&Evaluator{Network: n, Kernel: &plain}).Evaluate(&b, &want)
 			if got != want {
 				t.Fatalf("on %v, %s gave %v and plain Go %v", b.Size, fast.Kernel.Name, got, want)
 			}
@@ -74,39 +74,19 @@ func TestColoursAreAlike(t *testing.T) {
 				p = p.With(hex.Player(player).Other(), mirror(cell))
 			}
 		}
-		var got, want Judgement
+		var got, want Output
 		other := board.Unfilled(p)
-		e.Judge(&b, &want)
-		e.Judge(&other, &got)
-		if first := want.Moves.First(); got.Odds != want.Odds || got.Logits[mirror(first)] != want.Logits[first] {
+		e.Evaluate(&b, &want)
+		e.Evaluate(&other, &got)
+		if first := want.Moves.First(); got.ValueLogit != want.ValueLogit || got.Logits[mirror(first)] != want.Logits[first] {
 			t.Fatalf("%v against %v on\n%v", got, want, p)
 		}
 	}
 }
 
-func TestRankKeepsTheLikeliest(t *testing.T) {
-	e := NewEvaluator(BuiltIn())
-	for _, b := range randomBoards(20) {
-		var j Judgement
-		e.Judge(&b, &j)
-		var want, got []float32
-		for cell := range j.Moves.Cells() {
-			want = append(want, -j.Logits[cell])
-		}
-		slices.Sort(want)
-		ranked := make([]uint8, 7)
-		for _, cell := range ranked[:j.Rank(ranked, j.Moves)] {
-			got = append(got, -j.Logits[cell])
-		}
-		if !slices.Equal(got, want[:min(len(want), 7)]) {
-			t.Fatalf("%v are not the first of %v", got, want)
-		}
-	}
-}
-
-func TestJudgeDoesNotAllocate(t *testing.T) {
-	e, b, j := NewEvaluator(BuiltIn()), middleGame(), new(Judgement)
-	if n := testing.AllocsPerRun(3, func() { e.Judge(b, j) }); n > 0 {
+func TestEvaluateDoesNotAllocate(t *testing.T) {
+	e, b, j := NewEvaluator(BuiltIn()), middleGame(), new(Output)
+	if n := testing.AllocsPerRun(3, func() { e.Evaluate(b, j) }); n > 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
@@ -131,8 +111,8 @@ func FuzzParse(f *testing.F) {
 	f.Add(builtIn[:len(builtIn)-4])
 	f.Fuzz(func(t *testing.T, body []byte) {
 		if n, err := Parse(sealed(body)); err == nil {
-			var j Judgement
-			if NewEvaluator(n).Judge(middleGame(), &j); j.Moves.Empty() {
+			var j Output
+			if NewEvaluator(n).Evaluate(middleGame(), &j); j.Moves.Empty() {
 				t.Error("no move")
 			}
 		}
@@ -157,12 +137,12 @@ func BenchmarkParse(b *testing.B) {
 	}
 }
 
-func BenchmarkJudge(b *testing.B) {
+func BenchmarkEvaluate(b *testing.B) {
 	for _, k := range Kernels {
 		b.Run(k.Name, func(b *testing.B) {
-			e, position, j := &Evaluator{Network: BuiltIn(), Kernel: k}, middleGame(), new(Judgement)
+			e, position, j := &Evaluator{Network: BuiltIn(), Kernel: k}, middleGame(), new(Output)
 			for b.Loop() {
-				e.Judge(position, j)
+				e.Evaluate(position, j)
 			}
 		})
 	}
@@ -178,11 +158,11 @@ func timed(times int, work func()) float64 {
 
 // Target: 8 times the plain kernel, for a whole evaluation with its inputs.
 func BenchmarkKernelGain(b *testing.B) {
-	fast, slow, position, j := NewEvaluator(BuiltIn()), &Evaluator{Network: BuiltIn(), Kernel: &plain}, middleGame(), new(Judgement)
+	fast, slow, position, j := NewEvaluator(BuiltIn()), &Evaluator{Network: BuiltIn(), Kernel: &plain}, middleGame(), new(Output)
 	var took [2]float64
 	for b.Loop() {
-		took[0] += timed(30, func() { fast.Judge(position, j) })
-		took[1] += timed(1, func() { slow.Judge(position, j) })
+		took[0] += timed(30, func() { fast.Evaluate(position, j) })
+		took[1] += timed(1, func() { slow.Evaluate(position, j) })
 	}
 	b.ReportMetric(took[1]/took[0], "gain")
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
+	"math/rand/v2"
 	"sync"
 
 	"bitply/hex"
@@ -23,7 +24,7 @@ type Batch struct {
 	seats   []seat
 }
 
-// seat is the Evaluator of one game, which runs as a coroutine.
+// seat is the network of one game, which runs as a coroutine.
 type seat struct {
 	side            int
 	planes, answers []byte
@@ -34,7 +35,7 @@ type seat struct {
 }
 
 // NewBatch returns that many games, not yet begun.
-func NewBatch(side, games, simulations int, newSearcher func(Evaluator) *Searcher) *Batch {
+func NewBatch(side, games, simulations int, newRandom func() *rand.Rand) *Batch {
 	in, out := gridBytes(side), 4*(1+side*side)
 	b := &Batch{Planes: make([]byte, games*in), Answers: make([]byte, games*out), seats: make([]seat, games)}
 	for i := range b.seats {
@@ -42,7 +43,7 @@ func NewBatch(side, games, simulations int, newSearcher func(Evaluator) *Searche
 		s.side, s.planes, s.answers = side, b.Planes[i*in:][:in], b.Answers[i*out:][:out]
 		s.resume, _ = iter.Pull(func(pause func(struct{}) bool) {
 			s.pause = pause
-			for searcher := newSearcher(s); ; {
+			for searcher := NewSearcher(s, newRandom(), simulations); ; {
 				game := searcher.Game(hex.Square(side), simulations)
 				s.finished = append(s.finished, game...)
 			}
@@ -71,14 +72,14 @@ func (b *Batch) Advance(threads int) (samples []Sample) {
 	return samples
 }
 
-func (s *seat) Judge(b *board.Board, j *neural.Judgement) {
+func (s *seat) Evaluate(b *board.Board, j *neural.Output) {
 	vulnerable := b.Vulnerable()
 	s.grid.Set(b, vulnerable)
 	appendGrid(s.planes[:0], s.side, s.grid)
 	s.pause(struct{}{})
 
 	answer := func(i int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(s.answers[4*i:])) }
-	j.Odds, j.Moves = answer(0), b.Empty.AndNot(vulnerable)
+	j.ValueLogit, j.Moves = answer(0), b.Empty.AndNot(vulnerable)
 	for cell := range j.Moves.Cells() {
 		place := planes.Place(b.Turn, cell)
 		j.Logits[cell] = answer((place/planes.Stride-1)*s.side + place%planes.Stride)

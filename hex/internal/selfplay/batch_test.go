@@ -25,10 +25,10 @@ func (pathFinder) logit(cell []uint8) float32 {
 	return (float32(cell[planes.TwoSlack]) + float32(cell[planes.Nearness])) / 32
 }
 
-func (f pathFinder) Judge(b *board.Board, j *neural.Judgement) {
+func (f pathFinder) Evaluate(b *board.Board, j *neural.Output) {
 	var grid planes.Grid
 	grid.Set(b, b.Vulnerable())
-	j.Odds, j.Moves = f.odds(grid[planes.Stride+1][:]), b.Empty.AndNot(b.Vulnerable())
+	j.ValueLogit, j.Moves = f.odds(grid[planes.Stride+1][:]), b.Empty.AndNot(b.Vulnerable())
 	for cell := range j.Moves.Cells() {
 		j.Logits[cell] = f.logit(grid[planes.Place(b.Turn, cell)][:])
 	}
@@ -48,11 +48,9 @@ func (f pathFinder) answer(b *Batch, side int) {
 func TestBatchPlaysTheGamesOfLoneSearchers(t *testing.T) {
 	const side, games, simulations = 7, 5, 8
 	var seed uint64
-	seeded := func(e Evaluator) *Searcher {
-		return &Searcher{Evaluator: e, Random: rand.New(rand.NewPCG(seed, 1))}
-	}
+	seeded := func() *rand.Rand { return rand.New(rand.NewPCG(seed, 1)) }
 	for seed = range uint64(4) {
-		want := slices.Repeat(seeded(pathFinder{}).Game(hex.Square(side), simulations), games)
+		want := slices.Repeat(NewSearcher(pathFinder{}, seeded(), simulations).Game(hex.Square(side), simulations), games)
 		batch := NewBatch(side, games, simulations, seeded)
 		var got []Sample
 		for ; len(got) == 0; (pathFinder{}).answer(batch, side) {

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// hindsight is the share of a value target that comes from the next position's
+	// tdLambda is the share of a value target that comes from the next position's
 	// target and not from the position's own search. Results alone are too noisy.
-	hindsight = 0.85
+	tdLambda = 0.85
 	// Most games stop once they have looked this one-sided for a few moves. The rest
 	// are played out, to keep the network right about won positions.
 	decided, decidedMoves, playedOut = 0.9, 3, 0.25
@@ -24,9 +24,8 @@ type Sample struct {
 
 // Game plays one game from a varied opening, and returns its positions.
 func (s *Searcher) Game(size hex.Size, simulations int) (samples []Sample) {
-	s.Forget()
-	b := s.Opening(size)
-	stopsEarly := s.Random.Float64() >= playedOut
+	b, _ := s.Opening(size)
+	stopsEarly := s.random.Float64() >= playedOut
 	for oneSided := 0; !b.Empty.Empty() && !(stopsEarly && oneSided >= decidedMoves); {
 		effort := simulations
 		if oneSided >= decidedMoves {
@@ -39,9 +38,9 @@ func (s *Searcher) Game(size hex.Size, simulations int) (samples []Sample) {
 		}
 		b.Play(c.Move)
 	}
-	next := s.evaluate(&b).guess
+	next := s.evaluate(&b)
 	for i := len(samples) - 1; i >= 0; i-- {
-		next = (1-hindsight)*samples[i].Value - hindsight*next
+		next = (1-tdLambda)*samples[i].Value - tdLambda*next
 		samples[i].Value = next
 	}
 	return samples
@@ -49,30 +48,35 @@ func (s *Searcher) Game(size hex.Size, simulations int) (samples []Sample) {
 
 // Opening plays a few moves, some at random and some by the policy, and then most
 // often one that makes the game even: one-sided games teach little.
-func (s *Searcher) Opening(size hex.Size) board.Board {
-	b := board.New(hex.NewPosition(size))
-	for moves := int(s.Random.ExpFloat64() * float64(size.Width()) / 4); moves > 0 && !b.Empty.Empty(); moves-- {
-		if s.Random.IntN(3) == 0 {
-			b = s.afterRandomMove(b)
+func (s *Searcher) Opening(size hex.Size) (b board.Board, moves []int) {
+	b = board.New(hex.NewPosition(size))
+	play := func(cell int) {
+		b.Play(cell)
+		moves = append(moves, cell)
+	}
+	for left := int(s.random.ExpFloat64() * float64(size.Width()) / 4); left > 0 && !b.Empty.Empty(); left-- {
+		if s.random.IntN(3) == 0 {
+			play(s.randomMove(&b))
 		} else {
-			b.Play(s.Search(&b, 2, 1.5).Move)
+			play(s.Search(&b, 2, 1.5).Move)
 		}
 	}
-	if b.Empty.Empty() || s.Random.IntN(6) == 0 {
-		return b
+	if b.Empty.Empty() || s.random.IntN(6) == 0 {
+		return b, moves
 	}
-	best, least := b, float32(2)
+	evenest, least := 0, float32(2)
 	for range 12 {
-		next := s.afterRandomMove(b)
-		if value := s.evaluate(&next).guess; max(value, -value) < least {
-			best, least = next, max(value, -value)
+		next, cell := b, s.randomMove(&b)
+		next.Play(cell)
+		if value := s.evaluate(&next); max(value, -value) < least {
+			evenest, least = cell, max(value, -value)
 		}
 	}
-	return best
+	play(evenest)
+	return b, moves
 }
 
-func (s *Searcher) afterRandomMove(b board.Board) board.Board {
+func (s *Searcher) randomMove(b *board.Board) int {
 	cells := slices.Collect(b.Empty.Cells())
-	b.Play(cells[s.Random.IntN(len(cells))])
-	return b
+	return cells[s.random.IntN(len(cells))]
 }

@@ -1,8 +1,8 @@
 // Package selfplay plays the games that the network learns from.
 //
-// Its search is a Monte Carlo tree search with Gumbel sampling and sequential
-// halving at the root (Danihelka and others, 2022). Unlike alpha-beta, that gives
-// a better policy over all moves from a few dozen evaluations.
+// Below the root it searches as the engine does. At the root it uses Gumbel sampling and
+// sequential halving (Danihelka and others, 2022), which give a better policy over all
+// moves from a few dozen evaluations.
 package selfplay
 
 import (
@@ -13,132 +13,48 @@ import (
 	"slices"
 
 	"bitply/hex/internal/board"
-	"bitply/hex/internal/neural"
+	"bitply/hex/internal/eval"
+	"bitply/hex/internal/tree"
+	"bitply/hex/internal/tuning"
+	"bitply/search/mcts"
 )
 
-const (
-	exploration = 1.3  // weighs the policy against values below the root
-	doubt       = 0.25 // how much worse than its parent an untried move is taken to be
-	// trust turns a difference in value into one in logits. It grows with the visits.
-	trust, trustVisits = 0.15, 50
-	innerMoves         = 12 // the most that are tried below the root
-)
+// parameters leaves the network's outputs as they are, since the values become its
+// targets, and leaves out refinements that need more than a few dozen visits.
+var parameters = tuning.Parameters{Parameters: mcts.Parameters{Exploration: 1.3, FPUReduction: 0.25}, PolicyTemperature: 1, ValueScale: 1}
 
-// node is a position. Values are from -1 to 1, for the mover.
-type node struct {
-	*evaluation
-	visits float32
-	sum    float32
-	edges  []edge // made on the first visit, the likeliest first
-}
-
-// evaluation is what the network said. It has no moves if the game is over.
-type evaluation struct {
-	neural.Judgement
-	guess float32
-}
-
-var won, lost = &evaluation{guess: 1}, &evaluation{guess: -1}
-
-type edge struct {
-	cell         int
-	prior, logit float32
-	visits, sum  float32
-	child        *node
-}
-
-func (e *edge) value() float32 { return e.sum / e.visits }
-
-// Evaluator judges boards that are not over.
-type Evaluator interface {
-	Judge(*board.Board, *neural.Judgement)
-}
+// The paper's c_scale and c_visit, which turn a difference in value into one in logits.
+const valueScale, visitOffset = 0.15, 50
 
 // Searcher chooses the moves of one game at a time.
 type Searcher struct {
-	Evaluator Evaluator
-	Random    *rand.Rand
-	// seen keeps evaluations by key: those of this search, and of the one before.
-	seen [2]map[uint64]*evaluation
+	random *rand.Rand
+	game   *tree.BestFirst
+	graph  *mcts.Searcher
 }
 
-// Forget drops the evaluations that were kept.
-func (s *Searcher) Forget() { s.seen = [2]map[uint64]*evaluation{} }
-
-func (s *Searcher) evaluate(b *board.Board) *evaluation {
-	if winner, over := b.Winner(); over && winner == b.Turn {
-		return won
-	} else if over {
-		return lost
-	}
-	known := cmp.Or(s.seen[0][b.Key()], s.seen[1][b.Key()])
-	if known == nil {
-		known = new(evaluation)
-		s.Evaluator.Judge(b, &known.Judgement)
-		known.guess = float32(math.Tanh(float64(known.Odds) / 2))
-	}
-	if s.seen[0] == nil {
-		s.seen[0] = map[uint64]*evaluation{}
-	}
-	s.seen[0][b.Key()] = known
-	return known
+// NewSearcher returns one with room for the last few searches of so many simulations.
+// A batch has thousands of searchers, so that room is small.
+func NewSearcher(network eval.Network, random *rand.Rand, simulations int) *Searcher {
+	bytes := (simulations + 16) << 9
+	cache := eval.NewCache(make([]byte, bytes), func() eval.Network { return network })
+	game := tree.NewUnaided(&parameters, cache.NewEvaluator())
+	return &Searcher{random, game, mcts.New(parameters.Parameters, make([]byte, bytes), game)}
 }
 
-// open gives the node its edges, with their chances. Most nodes stay leaves.
-func (n *node) open(most int) {
-	var room [128]uint8
-	ranked := room[:n.Rank(room[:most], n.Moves)]
-	n.edges = make([]edge, len(ranked))
-	for i, cell := range ranked {
-		n.edges[i] = edge{cell: int(cell), logit: n.Logits[cell]}
-	}
-	var total float32
-	for i := range n.edges {
-		// The floor keeps a chance from rounding to zero.
-		n.edges[i].prior = float32(math.Exp(float64(max(n.edges[i].logit-n.edges[0].logit, -40))))
-		total += n.edges[i].prior
-	}
-	for i := range n.edges {
-		n.edges[i].prior /= total
-	}
+// evaluate returns the network's value of a board, from -1 to 1 for the mover.
+func (s *Searcher) evaluate(b *board.Board) float32 {
+	s.game.SetRoot(b, b.Empty)
+	e := s.game.Evaluate(0)
+	return e.Value + float32(e.Proof)
 }
 
-// follow runs one simulation through an edge, and returns its value. It changes b.
-func (s *Searcher) follow(n *node, e *edge, b *board.Board) (value float32) {
-	b.Play(e.cell)
-	switch {
-	case e.child == nil:
-		e.child = &node{evaluation: s.evaluate(b)}
-		value = -e.child.guess
-	case e.child.Moves.Empty():
-		value = -e.child.guess
-	default:
-		value = -s.follow(e.child, e.child.choose(), b)
-	}
-	e.visits, e.sum, n.visits, n.sum = e.visits+1, e.sum+value, n.visits+1, n.sum+value
-	return value
-}
-
-func (n *node) choose() (best *edge) {
-	if n.visits == 0 {
-		n.open(innerMoves)
-	}
-	bonus := exploration * float32(math.Sqrt(float64(n.visits+1)))
-	highest, tried := float32(math.Inf(-1)), 0.0
-	for i := range n.edges {
-		e := &n.edges[i]
-		if e.visits == 0 {
-			if best == nil || (n.sum+n.guess)/(n.visits+1)-doubt*float32(math.Sqrt(tried))+bonus*e.prior > highest {
-				best = e
-			}
-			break
-		}
-		if score := e.value() + bonus*e.prior/(1+e.visits); score > highest {
-			best, highest = e, score
-		}
-		tried += float64(e.prior)
-	}
-	return best
+// candidate is a move at the root.
+type candidate struct {
+	cell          int
+	prior         float32
+	gumbel        float32 // its logit, with noise
+	visits, value float32
 }
 
 // Choice is what a search made of a position.
@@ -151,56 +67,55 @@ type Choice struct {
 // Search runs about that many simulations on a board that is not over. Noise is 1
 // for moves that vary as the policy does, and 0 for the best.
 func (s *Searcher) Search(b *board.Board, simulations int, noise float64) Choice {
-	s.seen[0], s.seen[1] = s.seen[1], s.seen[0]
-	clear(s.seen[0])
-	root := &node{evaluation: s.evaluate(b)}
-	root.open(b.Empty.Count())
-	type entrant struct {
-		*edge
-		start float32
+	own := s.evaluate(b)
+	var all []candidate
+	for _, c := range s.game.Moves(0, nil) {
+		gumbel := math.Log(float64(c.Prior)) - noise*math.Log(s.random.ExpFloat64())
+		all = append(all, candidate{cell: int(c.Move), prior: c.Prior, gumbel: float32(gumbel)})
 	}
-	entrants := make([]entrant, len(root.edges))
-	for i := range root.edges {
-		entrants[i] = entrant{&root.edges[i], root.edges[i].logit - float32(noise*math.Log(s.Random.ExpFloat64()))}
-	}
-	slices.SortFunc(entrants, func(a, b entrant) int { return cmp.Compare(b.start, a.start) })
-	entrants = entrants[:min(len(entrants), max(2, min(simulations/4, 16)))]
+	slices.SortFunc(all, func(a, b candidate) int { return cmp.Compare(b.gumbel, a.gumbel) })
+	left := all[:min(len(all), max(2, min(simulations/4, 16)))]
 
 	var weight float32
-	for rounds := max(bits.Len(uint(len(entrants)-1)), 1); rounds > 0; rounds-- {
-		for range max((simulations-int(root.visits))/rounds/len(entrants), 1) {
-			for _, e := range entrants {
-				next := *b
-				s.follow(root, e.edge, &next)
+	for rounds := max(bits.Len(uint(len(left)-1)), 1); rounds > 0; rounds-- {
+		each := max(simulations/rounds/len(left), 1)
+		for i := range left {
+			c, next := &left[i], *b
+			next.Play(c.cell)
+			s.game.SetRoot(&next, next.Empty)
+			for range each {
+				c.visits, c.value = c.visits+1, -s.graph.Playout()
 			}
 		}
-		weight = trust * (trustVisits + entrants[0].visits)
-		slices.SortFunc(entrants, func(a, b entrant) int { return cmp.Compare(b.start+weight*b.value(), a.start+weight*a.value()) })
-		entrants = entrants[:(len(entrants)+1)/2]
+		simulations -= each * len(left)
+		weight = valueScale * (visitOffset + left[0].visits)
+		slices.SortFunc(left, func(a, b candidate) int { return cmp.Compare(b.gumbel+weight*b.value, a.gumbel+weight*a.value) })
+		left = left[:(len(left)+1)/2]
 	}
-	return root.improved(entrants[0].cell, weight)
+	return improved(all, own, weight)
 }
 
-// improved shifts the policy by what the search found. An untried move counts as
-// worth what the tried ones are under the old policy.
-func (n *node) improved(move int, weight float32) Choice {
-	tried, expected, highest := float32(0), float32(0), float32(-1)
-	for i := range n.edges {
-		if e := &n.edges[i]; e.visits > 0 {
-			tried, expected, highest = tried+e.prior, expected+e.prior*e.value(), max(highest, e.value())
+// improved shifts the policy by what the search found, and plays the first candidate. An
+// untried move is given the paper's mixed value: what the tried ones are worth under the
+// old policy, blended with the position's own.
+func improved(all []candidate, own, weight float32) Choice {
+	var tried, expected, visits float32
+	highest := float32(-1)
+	for _, m := range all {
+		if m.visits > 0 {
+			tried, expected, visits, highest = tried+m.prior, expected+m.prior*m.value, visits+m.visits, max(highest, m.value)
 		}
 	}
-	untried := (n.guess + n.visits*expected/tried) / (1 + n.visits)
-	c := Choice{Move: move}
+	mixed := (own + visits*expected/tried) / (1 + visits)
+	c := Choice{Move: all[0].cell}
 	var total, visited float32
-	for i := range n.edges {
-		e, value := &n.edges[i], untried
-		if e.visits > 0 {
-			value = e.value()
+	for _, m := range all {
+		if m.visits == 0 {
+			m.value = mixed
 		}
-		share := e.prior * float32(math.Exp(float64(weight*(value-max(highest, untried)))))
-		c.Policy[e.cell], total = share, total+share
-		c.Value, visited = c.Value+share*e.sum, visited+share*e.visits
+		share := m.prior * float32(math.Exp(float64(weight*(m.value-max(highest, mixed)))))
+		c.Policy[m.cell], total = share, total+share
+		c.Value, visited = c.Value+share*m.visits*m.value, visited+share*m.visits
 	}
 	c.Value /= visited
 	for i := range c.Policy {

@@ -12,13 +12,13 @@ import (
 )
 
 func newSearcher() *Searcher {
-	return &Searcher{Evaluator: neural.NewEvaluator(neural.BuiltIn()), Random: rand.New(rand.NewPCG(1, 1))}
+	return NewSearcher(neural.NewEvaluator(neural.BuiltIn()), rand.New(rand.NewPCG(1, 1)), 48)
 }
 
 func TestSearchFindsWinsInLatePositions(t *testing.T) {
 	s := newSearcher()
 	for tested := 0; tested < 40; {
-		p, brute := truth.LatePosition(s.Random, 9), truth.Brute{}
+		p, brute := truth.LatePosition(s.random, 9), truth.Brute{}
 		if b := board.New(p); !b.Empty.Empty() && brute.MoverWins(p) {
 			tested++
 			if c := s.Search(&b, 2000, 0); !(c.Value > 0) || brute.MoverWins(p.After(hex.Cell(c.Move))) {

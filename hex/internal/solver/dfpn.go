@@ -5,7 +5,7 @@ import (
 
 	"bitply/hex"
 	"bitply/hex/internal/board"
-	"bitply/hex/internal/neural"
+	"bitply/hex/internal/eval"
 	"bitply/hex/internal/vc"
 )
 
@@ -15,22 +15,24 @@ const (
 	unit = 16
 )
 
-// thread is one thread's depth-first proof-number search.
-type thread struct {
-	*run
-	survey    vc.Survey
-	evaluator *neural.Evaluator
-	judgement neural.Judgement
-	frames    [hex.MaxSide*hex.MaxSide + 1]frame // by depth
-	epoch     uint32                             // run.strandings, as of the last start from the root
+// Thread is one thread's depth-first proof-number search.
+type Thread struct {
+	// Evaluator is free for other work of the same thread.
+	Evaluator *eval.Evaluator
+
+	solver *Solver
+	run
+	hSearch vc.HSearch
+	frames  [hex.MaxSide*hex.MaxSide + 1]frame // by depth
+	epoch   uint32                             // Solver.strandings, as of the last start from the root
 }
 
 // visit works on a position until it is solved or one of its numbers reaches its
 // limit, and returns what is then known.
-func (t *thread) visit(depth int, b *board.Board, proofLimit, disproofLimit uint32) node {
+func (t *Thread) visit(depth int, b *board.Board, proofLimit, disproofLimit uint32) node {
 	f := &t.frames[depth]
 	var found bool
-	if f.node, found = t.store.find(b); !found {
+	if f.node, found = t.solver.store.find(b); !found {
 		if f.node = t.expand(b); f.node.solved() {
 			t.conclude(b, &f.node, 0)
 		}
@@ -39,19 +41,19 @@ func (t *thread) visit(depth int, b *board.Board, proofLimit, disproofLimit uint
 		return f.node
 	}
 	if !found && (f.node.proof >= proofLimit || f.node.disproof >= disproofLimit) {
-		t.store.keep(&f.node, 0)
+		t.solver.store.keep(&f.node, 0)
 		return f.node
 	}
 	f.enter(b)
-	t.store.keep(&f.node, +1)
+	t.solver.store.keep(&f.node, +1)
 	for {
-		best, second := f.review(t.store)
+		best, second := f.review(t.solver.store)
 		if f.node.solved() {
 			t.conclude(b, &f.node, -1)
 			return f.node
 		}
 		if f.node.proof >= proofLimit || f.node.disproof >= disproofLimit || t.mustUnwind() {
-			t.store.keep(&f.node, -1)
+			t.solver.store.keep(&f.node, -1)
 			return f.node
 		}
 		// Going a little past the second best saves switching back and forth.
@@ -60,29 +62,29 @@ func (t *thread) visit(depth int, b *board.Board, proofLimit, disproofLimit uint
 		best.node = t.visit(depth+1, &best.board, disproofLimit-f.node.disproof+best.node.proof, limit)
 		f.node.work += max(best.node.work, before) - before
 		if depth == 0 {
-			t.store.keep(&f.node, 0)
+			t.solver.store.keep(&f.node, 0)
 		}
 	}
 }
 
-func (t *thread) mustUnwind() bool { return t.strandings.Load() != t.epoch || t.spent() }
+func (t *Thread) mustUnwind() bool { return t.solver.strandings.Load() != t.epoch || t.spent() }
 
-// expand surveys a new position.
-func (t *thread) expand(b *board.Board) node {
+// expand runs H-search on a new position, and then the network if that proves nothing.
+func (t *Thread) expand(b *board.Board) node {
 	t.expanded.Add(1)
-	s := &t.survey
+	s := &t.hSearch
 	switch s.Connect(b) {
 	case vc.Won:
-		return settled(b, b.Turn, s.Own.Threat.Carrier, uint8(s.Own.Threat.Key), 1)
+		return solvedNode(b, b.Turn, s.Own.Threat.Carrier, uint8(s.Own.Threat.Key), 1)
 	case vc.Lost:
-		return settled(b, b.Turn.Other(), withKillers(b, s.Other.Threat.Carrier, s.Other.Threat.MustPlay), 0, 1)
+		return solvedNode(b, b.Turn.Other(), withKillers(b, s.Other.Threat.Carrier, s.Other.Threat.MustPlay), 0, 1)
 	}
-	n := node{key: b.Key(), mustPlay: s.Other.Threat.MustPlay, cells: s.Other.Threat.Carrier, work: 1}
-	t.evaluator.Judge(b, &t.judgement)
+	n := node{key: b.Key(), mustPlay: s.Other.Threat.MustPlay, cells: s.Other.Threat.Carrier, open: s.Moves, work: 1}
+	e := t.Evaluator.Evaluate(b)
 	// The likelier the network thinks a result, the easier it is taken to be to prove.
-	lean := math.Exp(0.8 * float64(min(max(t.judgement.Odds, -6), 6)))
+	lean := math.Exp(0.8 * float64(min(max(e.ValueLogit, -6), 6)))
 	n.proof, n.disproof = uint32(unit/lean)+1, uint32(unit*lean*float64(focus(s.Moves.Count())))+1
-	n.ranks = uint8(t.judgement.Rank(n.ranked[:], s.Moves))
+	n.ranks = uint8(e.Rank(n.ranked[:], s.Moves))
 	return n
 }
 
@@ -99,12 +101,12 @@ func withKillers(b *board.Board, cells, vulnerable set) set {
 	return cells
 }
 
-func (t *thread) conclude(b *board.Board, n *node, busy int) {
-	if t.store.keep(n, busy) {
-		t.strandings.Add(1)
+func (t *Thread) conclude(b *board.Board, n *node, busy int) {
+	if t.solver.store.keep(n, busy) {
+		t.solver.strandings.Add(1)
 	}
 	p := proofOf(b, n)
-	t.store.keepProof(b.StonesKey(hex.Player(p.Winner)), p)
+	t.solver.store.keepProof(b.StonesKey(hex.Player(p.Winner)), p)
 }
 
 func proofOf(b *board.Board, n *node) Proof {

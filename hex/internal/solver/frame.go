@@ -82,16 +82,16 @@ func (f *frame) review(s *store) (best *child, second uint32) {
 	for i := range f.children {
 		c := &f.children[i]
 		if c.refresh(s); c.node.disproof == 0 {
-			f.node = settled(f.board, f.board.Turn, f.needs(c, f.board.Turn), uint8(c.cell), f.node.work)
+			f.node = solvedNode(f.board, f.board.Turn, f.needs(c, f.board.Turn), uint8(c.cell), f.node.work)
 			return nil, 0
 		}
 	}
 	open := f.open()
 	if open.Empty() {
-		f.node = settled(f.board, f.board.Turn.Other(), f.refutation(), 0, f.node.work)
+		f.node = solvedNode(f.board, f.board.Turn.Other(), f.refutation(), 0, f.node.work)
 		return nil, 0
 	}
-	f.node.proof, f.node.disproof = infinite, 0
+	f.node.open, f.node.proof, f.node.disproof = open, infinite, 0
 	bestCell, lowest, second := 0, uint32(infinite), uint32(infinite)
 	wanted := focus(open.Count())
 	for rank, i := 0, 0; i < len(f.order) && rank < wanted; i++ {

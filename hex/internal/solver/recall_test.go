@@ -9,11 +9,12 @@ import (
 
 // Whoever moves first on an empty board wins.
 func TestRecalledProofHoldsOnlyForItsTurn(t *testing.T) {
-	options, start := Options{Threads: 1, TableBytes: 1 << 20}, hex.NewPosition(hex.Square(6))
-	first, b := New(options), board.New(start)
+	fresh := func() *Solver { return New(Options{Threads: 1, Memory: make([]byte, 1<<20)}) }
+	start := hex.NewPosition(hex.Square(6))
+	first, b := fresh(), board.New(start)
 	first.Solve(t.Context(), &b, 0, nil)
 	for mover := range hex.Player(2) {
-		s, b := New(options), board.New(start.WithTurn(mover))
+		s, b := fresh(), board.New(start.WithTurn(mover))
 		s.Learn(start.Size(), first.Proofs(start, 100))
 		r := s.Solve(t.Context(), &b, 0, nil)
 		if recalled := r.Expanded == 0; !r.Solved || hex.Player(r.Proof.Winner) != mover || recalled != (mover == hex.Black) {

@@ -6,6 +6,8 @@ package solver
 import (
 	"cmp"
 	"context"
+	"log"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -13,14 +15,19 @@ import (
 
 	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/eval"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/vc"
 )
 
-// Solver runs one search at a time, and keeps what it proves.
+// Solver keeps what its threads prove.
 type Solver struct {
-	store   *store
-	threads []*thread
+	// Threads work together in Solve. At other times each can prove positions alone.
+	Threads []*Thread
+
+	store *store
+	// strandings counts the times that a node was solved above a working thread.
+	strandings atomic.Uint32
 	// recalled holds proofs from an earlier turn. They are matched against the
 	// root and its children by their cells, not by key.
 	recalled []Proof
@@ -28,24 +35,27 @@ type Solver struct {
 
 // Options configures a Solver.
 type Options struct {
-	Threads    int
-	TableBytes int
-	Templates  *vc.Templates   // nil for the built-in ones
-	Network    *neural.Network // orders the work; nil for the built-in one
+	Threads   int
+	Memory    []byte        // zeros, for the table
+	Templates *vc.Templates // nil for the built-in ones
+	Cache     *eval.Cache   // orders the work; nil for a small one of the built-in network
 }
 
 // New returns a solver with an empty table.
 func New(options Options) *Solver {
-	s := &Solver{store: newStore(options.TableBytes)}
+	s := &Solver{store: newStore(options.Memory)}
+	if options.Cache == nil {
+		options.Cache = eval.NewCache(make([]byte, 256<<10), eval.Running(neural.BuiltIn()))
+	}
 	for range options.Threads {
-		t := &thread{evaluator: neural.NewEvaluator(cmp.Or(options.Network, neural.BuiltIn()))}
-		t.survey.Own.Templates, t.survey.Other.Templates = options.Templates, options.Templates
-		s.threads = append(s.threads, t)
+		t := &Thread{solver: s, Evaluator: options.Cache.NewEvaluator()}
+		t.hSearch.Own.Templates, t.hSearch.Other.Templates = options.Templates, options.Templates
+		s.Threads = append(s.Threads, t)
 	}
 	return s
 }
 
-// Result is what a search has found.
+// Result is what is known of a position.
 type Result struct {
 	Solved bool
 	Proof  Proof // if Solved, for the filled-in board
@@ -55,68 +65,75 @@ type Result struct {
 	Expanded uint64
 }
 
-// run is what the threads of one search share.
+func resultOf(b *board.Board, n *node) Result {
+	if n.solved() {
+		return Result{Solved: true, Proof: proofOf(b, n), Work: n.work}
+	}
+	return Result{Open: n.open, Work: n.work}
+}
+
+// run holds the limits of a thread's search.
 type run struct {
 	ctx      context.Context
-	store    *store
 	budget   uint64
 	expanded *atomic.Uint64
-	// strandings counts the times that a node was solved above a working thread.
-	strandings atomic.Uint32
-	over       atomic.Bool
 }
 
 // spent reads the deadline itself, since a timer can be late when every core is busy.
 func (r *run) spent() bool {
 	deadline, hasDeadline := r.ctx.Deadline()
-	return r.over.Load() || r.ctx.Err() != nil || hasDeadline && !time.Now().Before(deadline) ||
-		r.budget > 0 && r.expanded.Load() >= r.budget
+	return r.ctx.Err() != nil || hasDeadline && !time.Now().Before(deadline) || r.budget > 0 && r.expanded.Load() >= r.budget
 }
 
-// Solve searches until the board is solved, ctx ends, or it has expanded budget
-// positions, if that is not 0. It counts them in expanded, if that is not nil.
-// A panic in any thread is raised again in the caller.
+// Prove searches until the board is solved, ctx ends, or the count in expanded reaches
+// budget, if that is not 0. It always expands the board itself.
+func (t *Thread) Prove(ctx context.Context, b *board.Board, budget uint64, expanded *atomic.Uint64) Result {
+	t.run = run{ctx, budget, expanded}
+	for {
+		t.epoch = t.solver.strandings.Load()
+		if n := t.visit(0, b, infinite, infinite); n.solved() || t.spent() {
+			return resultOf(b, &n)
+		}
+	}
+}
+
+// Solve is Prove on all threads, with the proofs of earlier turns. Expanded may be nil.
+// A panic in any thread is logged with its stack, and raised again in the caller.
 func (s *Solver) Solve(ctx context.Context, b *board.Board, budget uint64, expanded *atomic.Uint64) Result {
-	r := &run{ctx: ctx, store: s.store, budget: budget, expanded: cmp.Or(expanded, new(atomic.Uint64))}
+	expanded = cmp.Or(expanded, new(atomic.Uint64))
 	s.recall(b)
-	var answer atomic.Pointer[node]
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	results := make([]Result, len(s.Threads))
 	var failure atomic.Pointer[any]
 	var threads sync.WaitGroup
-	for _, t := range s.threads {
+	for i, t := range s.Threads {
 		threads.Go(func() {
 			defer func() {
-				if cause := recover(); cause != nil {
-					failure.CompareAndSwap(nil, &cause)
+				if cause := recover(); cause != nil && failure.CompareAndSwap(nil, &cause) {
+					log.Printf("panic in the solver: %v\n%s", cause, debug.Stack())
 				}
-				r.over.Store(true)
+				stop()
 			}()
-			t.run = r
-			for again := true; again; again = answer.Load() == nil && !r.spent() {
-				t.epoch = r.strandings.Load()
-				if n := t.visit(0, b, infinite, infinite); n.solved() {
-					answer.Store(&n)
-				}
-			}
+			results[i] = t.Prove(ctx, b, budget, expanded)
 		})
 	}
 	threads.Wait()
 	if cause := failure.Load(); cause != nil {
 		panic(*cause)
 	}
-	if n := answer.Load(); n != nil {
-		return Result{Solved: true, Proof: proofOf(b, n), Work: n.work, Expanded: r.expanded.Load()}
-	}
-	root := &s.threads[0].frames[0]
-	return Result{Open: root.open(), Work: root.node.work, Expanded: r.expanded.Load()}
+	r := results[max(slices.IndexFunc(results, func(r Result) bool { return r.Solved }), 0)]
+	r.Expanded = expanded.Load()
+	return r
 }
 
-// Known returns the board's proof, if there is one already. It is safe beside other calls.
-func (s *Solver) Known(b *board.Board) (Proof, bool) {
+// Known returns what the table has on a board, if anything. It is safe beside other calls.
+func (s *Solver) Known(b *board.Board) (Result, bool) {
 	n, found := s.store.find(b)
-	if !found || !n.solved() {
-		return Proof{}, false
+	if !found {
+		return Result{}, false
 	}
-	return proofOf(b, &n), true
+	return resultOf(b, &n), true
 }
 
 // recall settles the board from an earlier turn's proof that covers it, or covers
@@ -129,12 +146,15 @@ func (s *Solver) recall(b *board.Board) {
 			return
 		}
 	}
+	usable := slices.DeleteFunc(slices.Clone(s.recalled), func(p Proof) bool {
+		return p.Winner != uint8(b.Turn) || p.Turn == p.Winner || p.Cells.Meets(b.Stones[b.Turn.Other()])
+	})
 	for cell := range b.Empty.Cells() {
 		next := *b
 		next.Play(cell)
-		for i := range s.recalled {
-			if p := &s.recalled[i]; p.Winner == uint8(b.Turn) && p.covers(&next) {
-				n := settled(b, b.Turn, p.Cells.And(next.Empty).Or(next.Captured(b.Turn, b)), uint8(cell), p.Work)
+		for i := range usable {
+			if p := &usable[i]; p.covers(&next) {
+				n := solvedNode(b, b.Turn, p.Cells.And(next.Empty).Or(next.Captured(b.Turn, b)), uint8(cell), p.Work)
 				s.store.keep(&n, 0)
 				return
 			}
@@ -145,10 +165,10 @@ func (s *Solver) recall(b *board.Board) {
 // Proofs returns at most limit proofs that could still apply after a position,
 // the costliest first.
 func (s *Solver) Proofs(p hex.Position, limit int) (proofs []Proof) {
-	for i := range s.store.proofs {
-		for k := range proofWays {
+	for kept := range s.store.proofs.All() {
+		for i := range kept {
 			// A proof of one expansion is found again as fast as it is read.
-			if proof := &s.store.proofs[i][k]; proof.Work > 1 && int(proof.Width) == p.Size().Width() && int(proof.Height) == p.Size().Height() &&
+			if proof := &kept[i]; proof.Work > 1 && int(proof.Width) == p.Size().Width() && int(proof.Height) == p.Size().Height() &&
 				!proof.Cells.Or(proof.Stones).Meets(p.Stones(hex.Player(proof.Winner).Other())) {
 				proofs = append(proofs, *proof)
 			}

@@ -33,7 +33,7 @@ func TestProofsAgreeWithBruteForce(t *testing.T) {
 	if testing.Short() {
 		wanted = 30
 	}
-	solvers := []*Solver{New(Options{Threads: 1, TableBytes: 1 << 20}), New(Options{Threads: 2, TableBytes: 1 << 10})}
+	solvers := []*Solver{New(Options{Threads: 1, Memory: make([]byte, 1<<20)}), New(Options{Threads: 2, Memory: make([]byte, 1<<10)})}
 	for i := 0; i < 200_000 && searched < wanted; i++ {
 		p, brute := truth.LatePosition(random, 11+i%6), truth.Brute{}
 		b := board.New(p)
@@ -67,7 +67,7 @@ func TestOpenings(t *testing.T) {
 			// The second half are the first half turned round, and get two threads.
 			threads, cell, start := 1+2*i/(side*side+1), size.Named(i%side, i/side), time.Now()
 			b := board.New(hex.NewPosition(size).After(cell))
-			r := New(Options{Threads: threads, TableBytes: 56 << 20}).Solve(t.Context(), &b, 0, nil)
+			r := New(Options{Threads: threads, Memory: make([]byte, 56<<20)}).Solve(t.Context(), &b, 0, nil)
 			if threads == 1 {
 				total += time.Since(start)
 			}
@@ -85,7 +85,7 @@ func TestPuzzles(t *testing.T) {
 			continue
 		}
 		b := board.New(puzzle.Position)
-		r := New(Options{Threads: 2, TableBytes: 8 << 20}).Solve(t.Context(), &b, 0, nil)
+		r := New(Options{Threads: 2, Memory: make([]byte, 8<<20)}).Solve(t.Context(), &b, 0, nil)
 		if !r.Solved || r.Proof.Winner != r.Proof.Turn || !puzzle.Winning.Has(int(r.Proof.Move)) {
 			t.Errorf("%+v on\n%v", r, puzzle.Position)
 		}
@@ -116,7 +116,7 @@ func TestTemplatesConnect(t *testing.T) {
 		for cells, want := range map[set]hex.Player{proof.Cells: hex.Black, proof.Cells.Rest(): hex.White} {
 			proof.Cells = cells
 			b := board.New(weakened(size, proof))
-			r := New(Options{Threads: 1, TableBytes: 8 << 20, Templates: vc.NewTemplates("")}).Solve(t.Context(), &b, 0, nil)
+			r := New(Options{Threads: 1, Memory: make([]byte, 8<<20), Templates: vc.NewTemplates("")}).Solve(t.Context(), &b, 0, nil)
 			// The empty proof of an unfinished search names Black too.
 			if !r.Solved || hex.Player(r.Proof.Winner) != want {
 				t.Errorf("%s, with %d cells, is not proved a win for %v: %+v", line, cells.Count(), want, r)
@@ -132,7 +132,7 @@ func BenchmarkSolve7x7(b *testing.B) {
 	var nodes uint64
 	for b.Loop() {
 		position := board.New(hex.NewPosition(hex.Square(7)).After(hex.Square(7).Named(1, 2)))
-		nodes += New(Options{Threads: 1, TableBytes: 8 << 20}).Solve(b.Context(), &position, 0, nil).Expanded
+		nodes += New(Options{Threads: 1, Memory: make([]byte, 8<<20)}).Solve(b.Context(), &position, 0, nil).Expanded
 	}
 	b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")
 }

@@ -2,12 +2,11 @@ package solver
 
 import (
 	"math/bits"
-	"sync"
-	"unsafe"
 
 	"bitply/bitboard"
 	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cache"
 )
 
 type set = bitboard.Set128
@@ -39,6 +38,7 @@ type node struct {
 	// chance, and cells is what those connections need. Once solved, cells is
 	// Proof.Cells and ranked[0] is Proof.Move.
 	mustPlay, cells set
+	open            set // the moves that were not refuted when it was last worked on
 	proof, disproof uint32
 	work            uint32
 	busy            uint8 // threads that are below it
@@ -48,75 +48,50 @@ type node struct {
 
 func (n *node) solved() bool { return n.proof == 0 || n.disproof == 0 }
 
-const (
-	ways         = 4
-	proofWays    = 8
-	proofBuckets = 1 << 13
-)
-
 // store holds nodes by position, and proofs by the winner's stones alone, so that
-// a proof also answers for other places of the loser's stones. One lock will do:
-// an expansion takes a hundred times as long as a look-up.
+// a proof also answers for other places of the loser's stones.
 type store struct {
-	mu     sync.Mutex
-	nodes  [][ways]node
-	proofs [][proofWays]Proof
+	nodes  *cache.Table[node]
+	proofs *cache.Table[proofSet]
 }
 
-func newStore(bytes int) *store {
-	return &store{nodes: make([][ways]node, max(bytes/int(unsafe.Sizeof([ways]node{})), 1)), proofs: make([][proofWays]Proof, proofBuckets)}
+// proofSet holds the costliest proofs for one set of stones and one side to move.
+type proofSet [3]Proof
+
+func newStore(memory []byte) *store {
+	split := len(memory) / 32 * 8
+	return &store{nodes: cache.New[node](memory[split:]), proofs: cache.New[proofSet](memory[:split])}
 }
 
-// slot returns the key's node, or else the one that it should replace.
-func (s *store) slot(key uint64) (n *node, found bool) {
-	index, _ := bits.Mul64(key, uint64(len(s.nodes)))
-	bucket := &s.nodes[index]
-	n = &bucket[0]
-	for i := range bucket {
-		if bucket[i].key == key {
-			return &bucket[i], true
-		}
-		if bucket[i].work < n.work {
-			n = &bucket[i]
-		}
-	}
-	return n, false
-}
-
-func (s *store) proofBucket(stonesKey uint64, turn uint8) *[proofWays]Proof {
-	return &s.proofs[(stonesKey+uint64(turn))%proofBuckets]
-}
+// worth keeps an entry for longer, the more work it took.
+func worth(work uint32) uint8 { return uint8(bits.Len32(work)) }
 
 // find returns what is known of a position.
 func (s *store) find(b *board.Board) (n node, found bool) {
 	if winner, over := b.Winner(); over {
-		return settled(b, winner, set{}, 0, 0), true
+		return solvedNode(b, winner, set{}, 0, 0), true
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	slot, found := s.slot(b.Key())
-	if found && slot.solved() {
-		return *slot, true
+	if found = s.nodes.Get(b.Key(), &n); found && n.solved() {
+		return n, true
 	}
+	var proofs proofSet
 	for winner := range hex.Player(2) {
-		bucket := s.proofBucket(b.StonesKey(winner), uint8(b.Turn))
-		for i := range bucket {
-			if p := &bucket[i]; p.Stones == b.Stones[winner] && p.covers(b) {
-				return p.node(b), true
+		if s.proofs.Get(b.StonesKey(winner)+uint64(b.Turn), &proofs) {
+			for i := range proofs {
+				if p := &proofs[i]; p.covers(b) {
+					return p.node(b), true
+				}
 			}
 		}
 	}
-	if found {
-		return *slot, true
-	}
-	return n, false
+	return n, found
 }
 
 func (p *Proof) node(b *board.Board) node {
-	return settled(b, hex.Player(p.Winner), p.Cells.And(b.Empty), p.Move, p.Work)
+	return solvedNode(b, hex.Player(p.Winner), p.Cells.And(b.Empty), p.Move, p.Work)
 }
 
-func settled(b *board.Board, winner hex.Player, cells set, move uint8, work uint32) node {
+func solvedNode(b *board.Board, winner hex.Player, cells set, move uint8, work uint32) node {
 	n := node{key: b.Key(), cells: cells, proof: infinite, work: work, ranked: [rankedMoves]uint8{move}}
 	if winner == b.Turn {
 		n.proof, n.disproof = 0, infinite
@@ -127,30 +102,27 @@ func settled(b *board.Board, winner hex.Player, cells set, move uint8, work uint
 // keep stores a node, unless another thread has solved it, and changes its count
 // of busy threads. It reports whether others are still below a solved node.
 func (s *store) keep(n *node, busy int) (stranded bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	slot, found := s.slot(n.key)
-	if found {
-		if busy += int(slot.busy); slot.solved() {
-			return false
+	s.nodes.Update(n.key, func(kept *node, found bool) uint8 {
+		if !found || !kept.solved() {
+			busy += int(kept.busy)
+			*kept = *n
+			kept.busy = uint8(max(busy, 0))
+			stranded = n.solved() && busy > 0
 		}
-	}
-	*slot = *n
-	slot.busy = uint8(max(busy, 0))
-	return n.solved() && slot.busy > 0
+		return worth(kept.work)
+	})
+	return stranded
 }
 
 func (s *store) keepProof(stonesKey uint64, p Proof) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	bucket := s.proofBucket(stonesKey, p.Turn)
-	least := &bucket[0]
-	for i := range bucket {
-		if old := &bucket[i]; old.Work < least.Work {
-			least = old
+	s.proofs.Update(stonesKey+uint64(p.Turn), func(proofs *proofSet, _ bool) uint8 {
+		least, most := &proofs[0], p.Work
+		for i := range proofs {
+			if most = max(most, proofs[i].Work); proofs[i].Work < least.Work {
+				least = &proofs[i]
+			}
 		}
-	}
-	if p.Work >= least.Work {
 		*least = p
-	}
+		return worth(most)
+	})
 }

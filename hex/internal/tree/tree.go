@@ -1,104 +1,87 @@
-// Package tree presents Hex to the search. Every position is filled in. The network
-// scores it, and charges each move depth in proportion to the logarithm of its
-// chance. Connections cost several evaluations, so they are built only where the
-// search keeps coming back. The distance of a proved score counts plies to the
-// proof, not to the end of the game.
+// Package tree presents Hex to the two searches. Every position is filled in. The
+// network gives values and priors. H-search costs several evaluations, so the solver,
+// which runs it, is asked only where a search keeps coming back.
 package tree
 
 import (
+	"context"
+	"sync/atomic"
+
 	"bitply/bitboard"
 	"bitply/hex"
 	"bitply/hex/internal/board"
-	"bitply/hex/internal/neural"
+	"bitply/hex/internal/eval"
 	"bitply/hex/internal/solver"
-	"bitply/hex/internal/vc"
 	"bitply/search"
 )
 
-const (
-	unlikelyCharge = 100 // for the moves that are not ranked
-	surveyAfter    = 6   // times that a position's moves are asked for
-)
+// PointsPerLogit is the unit of scores: 200 points multiply the odds of a win by e.
+const PointsPerLogit = 200
 
-// Tree is a [search.Game] whose moves are cell numbers.
-type Tree struct {
-	Knowledge
-	// Expected, if it is one of the root's choices, is tried first.
-	Expected  hex.Cell
+// Score returns the score of a value logit.
+func Score(logit float64) search.Score {
+	const limit = float64(search.MaxGuess)
+	return search.Score(min(max(PointsPerLogit*logit, -limit), limit))
+}
+
+// stack is one thread's positions, by ply, and its ways to learn about them.
+type stack struct {
+	evaluator *eval.Evaluator
+	solver    *solver.Solver // may be nil, and then so is prover
+	prover    *solver.Thread
+	expanded  atomic.Uint64 // by prover, in its last call
 	choices   bitboard.Set128
-	boards    [search.MaxPly + 1]board.Board
-	survey    vc.Survey
-	evaluator *neural.Evaluator
-	judgement neural.Judgement
+	boards    []board.Board
 }
 
-// Knowledge is what trees share.
-type Knowledge struct {
-	Cache   *Cache
-	Network *neural.Network
-	Solver  *solver.Solver // for the proofs that it already has; may be nil
+func newStack(s *solver.Solver, thread int) stack {
+	return stack{evaluator: s.Threads[thread].Evaluator, solver: s, prover: s.Threads[thread]}
 }
 
-// New returns the tree below a board that is not over. The root's moves are the
-// choices, which must be empty cells and not none.
-func New(root *board.Board, choices bitboard.Set128, k Knowledge) *Tree {
-	t := &Tree{Knowledge: k, Expected: hex.NoCell, choices: choices, evaluator: neural.NewEvaluator(k.Network)}
-	t.boards[0] = *root
-	return t
+// SetRoot gives the position at ply 0. Its moves are the choices, which must be empty
+// cells, and not none unless the game is over.
+func (s *stack) SetRoot(root *board.Board, choices bitboard.Set128) {
+	if s.boards == nil {
+		s.boards = make([]board.Board, search.MaxPly+2)
+	}
+	s.boards[0], s.choices = *root, choices
 }
 
-// Root implements [search.Game].
-func (t *Tree) Root() search.Root {
-	return search.Root{Key: t.boards[0].Key(), Selective: true, PointsPerPly: PointsPerLogit / 2, TableDepth: 1}
-}
-
-// Fork implements [search.Game].
-func (t *Tree) Fork() search.Game { return New(&t.boards[0], t.choices, t.Knowledge) }
-
-// Play implements [search.Game].
-func (t *Tree) Play(ply int, move search.Move) uint64 {
-	child := &t.boards[ply+1]
-	*child = t.boards[ply]
-	child.Play(int(move))
+func (s *stack) play(ply, cell int) uint64 {
+	child := &s.boards[ply+1]
+	*child = s.boards[ply]
+	child.Play(cell)
 	return child.Key()
 }
 
-// Evaluate implements [search.Game].
-func (t *Tree) Evaluate(ply int) search.Score {
-	b := &t.boards[ply]
-	if winner, over := b.Winner(); over {
-		return proved(b, winner)
+// known returns what has been proved of the position at ply, and whether H-search has
+// been run on it. If it is not solved, Open holds a winning move if there is one.
+func (s *stack) known(ply int) (r solver.Result, examined bool) {
+	b := &s.boards[ply]
+	if s.solver != nil {
+		r, examined = s.solver.Known(b)
+	} else if winner, over := b.Winner(); over {
+		return solver.Result{Solved: true, Proof: solver.Proof{Winner: uint8(winner)}}, true
 	}
-	return search.Score(t.appraise(b).Score)
+	return r, examined
 }
 
-// Moves implements [search.Game].
-func (t *Tree) Moves(ply int, list *search.MoveList) (count int, score search.Score) {
-	b := &t.boards[ply]
-	if winner, over := b.Winner(); over {
-		return 0, proved(b, winner)
+// open returns the moves worth trying, given what known has said.
+func (s *stack) open(ply int, r *solver.Result) bitboard.Set128 {
+	if b := &s.boards[ply]; r.Open.Empty() {
+		return b.Empty.AndNot(b.Vulnerable())
 	}
-	r := t.appraise(b)
-	if !r.Surveyed && (ply == 0 || r.expansions.Add(1) >= surveyAfter) {
-		r = t.surveyed(b, r)
-	}
-	rest := r.Moves
-	add := func(cell int, charge uint8) {
-		if rest.Has(cell) {
-			list[count] = search.NewCandidate(search.Move(cell), search.MaxOrder-count, int(charge))
-			count, rest = count+1, rest.Without(cell)
-		}
-	}
-	if ply == 0 {
-		if rest = t.choices; t.Expected != hex.NoCell {
-			add(int(t.Expected), r.Charges[0])
-		}
-	}
-	for i, cell := range r.Ranked[:r.Ranks] {
-		add(int(cell), r.Charges[i])
-	}
-	for cell := range rest.Cells() {
-		add(cell, unlikelyCharge)
-	}
-	return count, search.Score(r.Score)
+	return r.Open
+}
+
+// prove gives the solver a budget of expansions, at least 1, on the position at ply.
+func (s *stack) prove(ctx context.Context, ply int, budget uint64) solver.Result {
+	s.expanded.Store(0)
+	r := s.prover.Prove(ctx, &s.boards[ply], budget, &s.expanded)
+	r.Expanded = s.expanded.Load()
+	return r
+}
+
+func (s *stack) moverWins(ply int, r *solver.Result) bool {
+	return hex.Player(r.Proof.Winner) == s.boards[ply].Turn
 }

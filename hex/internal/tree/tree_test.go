@@ -8,14 +8,16 @@ import (
 	"bitply/bitboard"
 	"bitply/hex"
 	"bitply/hex/internal/board"
-	"bitply/hex/internal/neural"
+	"bitply/hex/internal/solver"
 	"bitply/hex/internal/truth"
 	"bitply/search"
 )
 
 // newGame returns the tree below a board, with nothing known of it yet.
 func newGame(b board.Board, choices bitboard.Set128) search.Game {
-	return New(&b, choices, Knowledge{Cache: NewCache(1 << 16), Network: neural.BuiltIn()})
+	g := NewAlphaBeta(solver.New(solver.Options{Threads: 2, Memory: make([]byte, 1<<16)}))
+	g.SetRoot(&b, choices)
+	return g
 }
 
 func after(side int, names ...string) board.Board {
@@ -25,16 +27,6 @@ func after(side int, names ...string) board.Board {
 		p = p.After(cell)
 	}
 	return board.New(p)
-}
-
-func position(b board.Board) hex.Position {
-	p := hex.NewPosition(b.Size).WithTurn(b.Turn)
-	for player, stones := range b.Stones {
-		for cell := range stones.Cells() {
-			p = p.With(hex.Player(player), hex.Cell(cell))
-		}
-	}
-	return p
 }
 
 // listed returns the moves at a ply in the game's order, and as a set.
@@ -119,7 +111,7 @@ func TestProofsAndPruningAgreeWithBruteForce(t *testing.T) {
 			g.Play(0, search.Move(cell))
 			child := b
 			child.Play(cell)
-			p := position(child)
+			p := child.Position()
 			winning := func(m search.Move) bool { return !brute.MoverWins(p.After(hex.Cell(m))) }
 			var moves []search.Move
 			var score search.Score

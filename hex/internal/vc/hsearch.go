@@ -2,9 +2,9 @@ package vc
 
 import "bitply/hex/internal/board"
 
-// Survey is all that connections say of one position. It is reused, and is not
-// for two threads.
-type Survey struct {
+// HSearch holds both players' virtual connections in one position. It is reused,
+// and is not for two threads.
+type HSearch struct {
 	// Own is the mover's connections, and Other the opponent's.
 	Own, Other Builder
 	// Moves holds the cells that are in the must-play region and not vulnerable.
@@ -12,7 +12,7 @@ type Survey struct {
 	Moves set
 }
 
-// Verdict is what a survey has proved.
+// Verdict is what H-search has proved.
 type Verdict int
 
 // The verdicts, for the mover.
@@ -23,7 +23,7 @@ const (
 )
 
 // Connect builds the connections of a board that is not over, as far as is needed.
-func (s *Survey) Connect(b *board.Board) Verdict {
+func (s *HSearch) Connect(b *board.Board) Verdict {
 	if s.Own.Build(b, b.Turn); s.Own.Threat.Semi {
 		return Won
 	}

@@ -1,0 +1,55 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+
+	"bitply/hex/internal/timeman"
+	"bitply/hex/internal/tree"
+	"bitply/search"
+)
+
+// forcedDepth is enough for a score and a line when there is only one move.
+const forcedDepth = 8
+
+// searchAlphaBeta gives the solver its share of the move first, since alpha-beta has no
+// count of visits to share it out by.
+func (t *turn) searchAlphaBeta(ctx context.Context) Analysis {
+	t.limits.Nodes = cmp.Or(t.limits.Nodes, t.limits.Playouts)
+	choices := t.allowed.And(t.board.Empty)
+	if !t.banned() {
+		logit := t.solver.Threads[0].Evaluator.Evaluate(&t.board).ValueLogit
+		share := timeman.SolverShare(&t.parameters, t.board.Empty.Count(), float64(logit), true)
+		limited, cancel, nodes := timeman.Part(ctx, t.limits.Nodes, share/(1+share))
+		defer cancel()
+		if _, timed := ctx.Deadline(); t.options.Level != Best || t.limits.Depth > 0 && t.limits.Nodes == 0 && !timed {
+			nodes = 1 // still enough for the position's own connections
+		}
+		var a Analysis
+		if a, choices = t.solveRoot(ctx, limited, nodes); a.Score.Proved() {
+			return a
+		}
+	}
+
+	bounds := search.Limits{Depth: t.limits.Depth, Nodes: t.limits.Nodes - min(t.solved, t.limits.Nodes/2)}
+	if depth := handicaps[t.options.Level].depth; depth > 0 {
+		bounds.Depth = min(cmp.Or(bounds.Depth, depth), depth)
+	}
+	if choices.Count() == 1 {
+		bounds.Depth = min(cmp.Or(bounds.Depth, forcedDepth), forcedDepth)
+	}
+	analysis := func(r search.Result) Analysis {
+		a := searched(t, r.PV, r.Score)
+		a.Depth, a.Nodes = r.Depth, a.Nodes+r.Nodes
+		return a
+	}
+	if t.limits.Progress != nil {
+		bounds.Progress = func(r search.Result) { t.limits.Progress(analysis(r)) }
+	}
+	game := tree.NewAlphaBeta(t.solver)
+	game.SetRoot(&t.board, choices)
+	if len(t.expected) > 2 && t.position == t.expectedFrom.After(t.expected[0]).After(t.expected[1]) {
+		game.Expected = t.expected[2]
+	}
+	return analysis(t.alphaBeta.Search(ctx, game, bounds))
+}

@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"bitply/search"
+)
+
+func BenchmarkPlayouts(b *testing.B) {
+	for name, moves := range map[string][]string{
+		"opening": {"c2", "f6"}, "middle": {"a3", "g5", "e6", "e7", "g6", "f6", "f5", "h3", "i4", "h5", "c8", "d6", "b7", "d9", "b10", "b9"},
+	} {
+		b.Run(name, func(b *testing.B) {
+			var playouts uint64
+			for b.Loop() {
+				e := newEngine(b, Options{Search: search.Options{Threads: 1, HashMB: search.DefaultHashMB}, NoBook: true})
+				playouts += e.Think(b.Context(), after(11, moves...), Limits{Playouts: 2000}).Playouts
+				e.Close()
+			}
+			b.ReportMetric(float64(playouts)/b.Elapsed().Seconds(), "playouts/s")
+		})
+	}
+}
+
+// BenchmarkStateFile plays 11x11 with a new engine for each move, as the agent does.
+// Target: loading and saving take under 3% of the time.
+func BenchmarkStateFile(b *testing.B) {
+	for _, c := range []struct {
+		name    string
+		time    time.Duration
+		threads int
+	}{{"200ms", 200 * time.Millisecond, 1}, {"tournament", 2700 * time.Millisecond, 0}} {
+		b.Run(c.name, func(b *testing.B) {
+			var carrying, thinking, worst time.Duration
+			for b.Loop() {
+				p, folder := after(11, "c2", "f6"), b.TempDir()
+				for range 12 {
+					e, path := newEngine(b, Options{Search: search.Options{Threads: c.threads, HashMB: search.DefaultHashMB}, NoBook: true}), filepath.Join(folder, p.Turn().String())
+					start := time.Now()
+					state, _ := os.ReadFile(path)
+					_ = e.Recall(state, p.Size())
+					a := e.Think(b.Context(), p, Limits{Time: c.time, Exhaustive: true})
+					if err := os.WriteFile(path, e.Remember(), 0o644); err != nil {
+						b.Fatal(err)
+					}
+					took := time.Since(start) - a.Elapsed
+					carrying, thinking, worst, p = carrying+took, thinking+a.Elapsed, max(worst, took), p.After(a.Move)
+					e.Close()
+				}
+			}
+			b.ReportMetric(100*carrying.Seconds()/(carrying+thinking).Seconds(), "%-of-move")
+			b.ReportMetric(100*worst.Seconds()/c.time.Seconds(), "%-of-worst-move")
+		})
+	}
+}

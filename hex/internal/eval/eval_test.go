@@ -1,0 +1,77 @@
+package eval
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"bitply/hex"
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/neural"
+)
+
+func randomBoards(count int) (boards []board.Board) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for len(boards) < count {
+		size, _ := hex.NewSize(7+random.IntN(5), 7+random.IntN(5))
+		p := hex.NewPosition(size)
+		for range 1 + random.IntN(16) {
+			cells := slices.Collect(p.Empty().Cells())
+			p = p.After(hex.Cell(cells[random.IntN(len(cells))]))
+		}
+		boards = append(boards, board.New(p))
+	}
+	return boards
+}
+
+type counting struct {
+	Network
+	calls *int
+}
+
+func (c counting) Evaluate(b *board.Board, o *neural.Output) { *c.calls++; c.Network.Evaluate(b, o) }
+
+func TestEntriesAreTheNetworksOutputAndAreShared(t *testing.T) {
+	calls, network := 0, neural.NewEvaluator(neural.BuiltIn())
+	c := NewCache(make([]byte, 1<<16), func() Network { return counting{network, &calls} })
+	for _, e := range []*Evaluator{c.NewEvaluator(), c.NewEvaluator()} {
+		for _, b := range randomBoards(20) {
+			var o neural.Output
+			network.Evaluate(&b, &o)
+			entry, ranked := e.Evaluate(&b), make([]uint8, 7)
+			var want []float32
+			for cell := range o.Moves.Cells() {
+				want = append(want, o.Logits[cell])
+			}
+			slices.Sort(want)
+			slices.Reverse(want)
+			if entry.ValueLogit != o.ValueLogit || entry.Rank(ranked, o.Moves) != 7 {
+				t.Fatalf("the value is %v, not %v", entry.ValueLogit, o.ValueLogit)
+			}
+			for i, cell := range ranked {
+				if got := entry.Logit(int(cell)); max(math.Abs(float64(got+want[0]-want[i])), math.Abs(float64(got+want[0]-o.Logits[cell]))) > 0.51/StepsPerNat {
+					t.Fatalf("move %d has the logit %v, among %v", i, got, want)
+				}
+			}
+		}
+	}
+	if calls != 20 {
+		t.Errorf("the network ran %d times for 20 positions", calls)
+	}
+}
+
+func TestSymmetricEntriesAgreeWithTheirHalfTurns(t *testing.T) {
+	for _, b := range randomBoards(20) {
+		e, turned := NewCache(make([]byte, 1<<12), Running(neural.BuiltIn())).NewEvaluator(), b.HalfTurn()
+		e.Symmetrize(&b)
+		e.Symmetrize(&turned)
+		one := *e.Evaluate(&b)
+		other := e.Evaluate(&turned)
+		for cell := range b.Empty.Cells() {
+			if one.ValueLogit != other.ValueLogit || math.Abs(float64(one.Logit(cell)-other.Logit(b.Opposite(cell)))) > 0.15 && one.Logit(cell) > -7 {
+				t.Fatalf("%+v, but turned round %+v", one, other)
+			}
+		}
+	}
+}

@@ -1,0 +1,152 @@
+// Package timeman is Hex's time manager. It decides how long a move may take, when to
+// stop sooner, what share goes to the solver, and what happens if the engine is late.
+package timeman
+
+import (
+	"context"
+	"log"
+	"math"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"bitply/bitboard"
+	"bitply/hex"
+	"bitply/hex/internal/tuning"
+)
+
+// Allowance returns a move's part of a game clock. Stones is how many moves must be
+// played in the time that is left, or 0 if that is all of them.
+func Allowance(left time.Duration, stones, emptyCells int) time.Duration {
+	if stones == 0 {
+		return left / time.Duration(emptyCells/4+4) // games end with about half the board empty
+	}
+	return left / time.Duration(stones+1)
+}
+
+// Plan holds the moments of one move.
+type Plan struct {
+	// Stop is when thinking ends. Saving the state takes about 1% of the move after it.
+	Stop time.Time
+	// Watchdog is when the best move so far is given, whatever the engine is doing.
+	Watchdog time.Time
+}
+
+// NewPlan returns the plan for a move that must be answered by deadline. The reserve
+// covers a busy machine's time slice, where the move is long enough to spare that.
+func NewPlan(deadline time.Time) Plan {
+	left := time.Until(deadline)
+	reserve := min(5*time.Millisecond+left/30, left/5, 80*time.Millisecond)
+	return Plan{Stop: deadline.Add(-reserve), Watchdog: deadline.Add(-reserve / 3)}
+}
+
+// RequestPatience is how long to wait for a request, however near the deadline is.
+func (p Plan) RequestPatience() time.Duration { return max(time.Until(p.Stop), 250*time.Millisecond) }
+
+// DiskPatience is how long to wait for the state file before going on without it.
+func (p Plan) DiskPatience() time.Duration { return time.Until(p.Stop) / 10 }
+
+// Guard runs think in the background, with a context that ends at Stop. It returns
+// when think does, or panics, or at the watchdog's moment. Done closes once think
+// is over. A panic is logged with its stack.
+func (p Plan) Guard(ctx context.Context, think func(context.Context)) (done <-chan struct{}) {
+	over := make(chan struct{})
+	go func() {
+		ctx, cancel := context.WithDeadline(ctx, p.Stop)
+		defer func() {
+			if cause := recover(); cause != nil {
+				log.Printf("the search failed: %v\n%s", cause, debug.Stack())
+			}
+			cancel()
+			close(over)
+		}()
+		think(ctx)
+	}()
+	select {
+	case <-over:
+	case <-time.After(time.Until(p.Watchdog)):
+	}
+	return over
+}
+
+// Fallback is the move that the watchdog would give. Threads can share it.
+type Fallback struct {
+	allowed bitboard.Set128
+	move    atomic.Int32
+}
+
+// NewFallback starts from the rules alone: a win, a block, or any allowed cell.
+func NewFallback(p hex.Position, allowed bitboard.Set128) *Fallback {
+	f := &Fallback{allowed: allowed}
+	for _, cells := range [...]bitboard.Set128{allowed, p.WinningCells(p.Turn().Other()), p.WinningCells(p.Turn())} {
+		f.Offer(hex.Cell(cells.And(allowed).First()))
+	}
+	return f
+}
+
+// Offer takes a better move, if it is allowed.
+func (f *Fallback) Offer(move hex.Cell) {
+	if move >= 0 && move < 128 && f.allowed.Has(int(move)) {
+		f.move.Store(int32(move))
+	}
+}
+
+// Move returns the last move that was taken.
+func (f *Fallback) Move() hex.Cell { return hex.Cell(f.move.Load()) }
+
+// Decided reports whether a search that began at start can stop, because the playouts
+// that still fit before ctx's deadline cannot make up the best move's lead. A small
+// board is searched until it is proved, since that may overturn any lead.
+func Decided(ctx context.Context, start time.Time, playouts, lead uint64, emptyCells int) bool {
+	deadline, timed := ctx.Deadline()
+	if forced := lead == math.MaxUint64; forced || !timed || emptyCells <= solvableCells {
+		return forced && emptyCells > solvableCells
+	}
+	const leastPlayouts = 64 // before which the rate is a guess
+	rate := float64(playouts) / time.Since(start).Seconds()
+	return playouts >= leastPlayouts && float64(lead) > rate*time.Until(deadline).Seconds()
+}
+
+// Most positions with so few empty cells are solved within a tournament move.
+const solvableCells = 50
+
+// SolverShare returns how many positions the solver may expand for each visit that the
+// search gives a position. Proofs come soonest where the game is one-sided or late, and
+// matter most at the root.
+func SolverShare(p *tuning.Parameters, emptyCells int, valueLogit float64, root bool) float64 {
+	const most, rootFactor, surest = 4, 4, 6
+	if root && emptyCells <= solvableCells {
+		return most
+	}
+	lopsided := math.Exp(float64(p.SolverLopsided) * min(math.Abs(valueLogit), surest))
+	share := float64(p.SolverShare) * lopsided * math.Pow(60/float64(emptyCells), float64(p.SolverLate))
+	if root {
+		// Where the result is clear, more playouts add little and a proof makes it certain.
+		return min(rootFactor*lopsided*share, most)
+	}
+	return min(share, 1)
+}
+
+// Parts of the time that is left.
+const (
+	// SwapPart goes to solving the first stone, before the choice of whether to swap.
+	SwapPart = 0.5
+	// ResistPart goes, in a lost position, to finding the move that is hardest to refute.
+	ResistPart = 0.8
+)
+
+// Part returns a part of ctx's time and of a limit on nodes, which is 0 for none. With
+// neither limit it is a part of ten seconds.
+func Part(ctx context.Context, nodes uint64, part float64) (context.Context, context.CancelFunc, uint64) {
+	if nodes > 0 {
+		nodes = uint64(part*float64(nodes)) + 1
+	}
+	left := 10 * time.Second
+	if deadline, timed := ctx.Deadline(); timed {
+		left = time.Until(deadline)
+	} else if nodes > 0 {
+		return ctx, func() {}, nodes
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(part*float64(left)))
+	return ctx, cancel, nodes
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"strings"
+	"time"
+
+	"bitply/bench/arena"
+	"bitply/hex"
+	"bitply/hex/engine"
+	"bitply/hex/htp"
+	"bitply/hex/internal/neural"
+	"bitply/hex/internal/selfplay"
+	"bitply/hex/internal/tuning"
+	"bitply/search"
+)
+
+// setupPlayer serves the engine with one thread and no book. Unlike hex htp, it can
+// change the search's parameters.
+func setupPlayer(flags *flag.FlagSet) func(context.Context, string) error {
+	var server htp.Server
+	flags.DurationVar(&server.MoveTime, "time", time.Second, "for each move")
+	flags.Uint64Var(&server.Playouts, "playouts", 0, "if not 0, the most for each move")
+	flags.Func("parameters", "the search's, as `JSON` such as {\"Exploration\": 1.2}", func(text string) error {
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.DisallowUnknownFields()
+		return decoder.Decode(&tuning.Engine)
+	})
+	return func(_ context.Context, network string) (err error) {
+		if server.Engine, err = engine.New(engine.Options{Search: search.Options{Threads: 1}, NoBook: true, Network: network}); err != nil {
+			return err
+		}
+		server.Load = func(string) (string, error) { return "", errors.ErrUnsupported }
+		server.Save = func(string, string) error { return errors.ErrUnsupported }
+		return server.Serve(os.Stdin, os.Stdout)
+	}
+}
+
+// pairing is the settings of the games between two players of this program.
+type pairing struct {
+	side, threads int
+	limit         time.Duration
+}
+
+func (p *pairing) declare(flags *flag.FlagSet, limit time.Duration) {
+	flags.IntVar(&p.side, "board", 11, "the board's side")
+	flags.IntVar(&p.threads, "threads", runtime.GOMAXPROCS(0), "games played at once")
+	flags.DurationVar(&p.limit, "time", limit, "for each move")
+}
+
+// match returns the arena's match between two players, each given as the arguments of
+// the player command. It has an even opening for each of so many pairs.
+func (p *pairing) match(players [2][]string, pairs int, random *rand.Rand) (*arena.Match, error) {
+	if pairs < 1 || p.threads < 1 || p.limit <= 0 {
+		return nil, errors.New("-pairs, -threads and -time must be positive")
+	}
+	size, err := hex.NewSize(p.side, p.side)
+	if err != nil {
+		return nil, err
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	var entrants [2]arena.Player
+	for i, args := range players {
+		words := []string{"proto=htp", "threads=1", "cmd=" + program, "arg=player", fmt.Sprint("arg=-time=", p.limit), fmt.Sprint("st=", p.limit)}
+		for _, arg := range args {
+			words = append(words, "arg="+arg)
+		}
+		if entrants[i], err = arena.ParsePlayer(words...); err != nil {
+			return nil, err
+		}
+	}
+	settings, err := arena.NewSettings("hex", size.String(), entrants[:]...)
+	if settings.Openings = evenOpenings(size, pairs, random); len(settings.Openings) > 0 {
+		settings.OpeningPlies = 0
+	}
+	return &arena.Match{Settings: settings}, err
+}
+
+func evenOpenings(size hex.Size, count int, random *rand.Rand) (openings [][]string) {
+	opener := selfplay.NewSearcher(neural.NewEvaluator(neural.BuiltIn()), random, 2)
+	// On the smallest boards fill-in decides every opening; the arena's own then serve.
+	for tries := 0; len(openings) < count && tries < 100*count; tries++ {
+		// The arena bans the centre as a first move, which the players do not know.
+		if b, moves := opener.Opening(size); !b.Empty.Empty() && len(moves) > 0 && hex.Cell(moves[0]) != size.Centre() {
+			var names []string
+			for _, cell := range moves {
+				names = append(names, size.Name(hex.Cell(cell)))
+			}
+			openings = append(openings, names)
+		}
+	}
+	return openings
+}
+
+// firstWins returns 1 if the match's first player won the game, and otherwise 0.
+func firstWins(g arena.Game) int {
+	if g.Winner == g.Index%2 {
+		return 1
+	}
+	return 0
+}
+
+// refuseFaults stops a match at a crash, which says nothing of strength.
+func refuseFaults(g arena.Game) error {
+	if g.Fault != "" {
+		return fmt.Errorf("a player failed: %s", arena.Printable(g.Reason))
+	}
+	return nil
+}
