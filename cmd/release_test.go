@@ -86,14 +86,23 @@ func TestReleasedStateFileOfASearchOpens(t *testing.T) {
 	eachRelease(t, func(r release) {
 		d, err := record.Parse(r.read("searched.request"))
 		r.must(err)
-		e, err := engine.New(engine.Options{Search: search.Options{Threads: 1, HashMB: 4}})
-		r.must(err)
-		defer e.Close()
 		p := d.Position()
-		r.must(e.Recall([]byte(r.read("searched.state")), p.Size()))
-		// The second player has the centre and the move, against two loose stones.
-		if a := e.Think(r.Context(), p, engine.Limits{Nodes: 200}); p.Check(a.Move) != nil || a.Score <= 0 {
-			r.Errorf("%+v on\n%v", a, p)
+		var scores [2][]engine.Value
+		for recalls := range scores {
+			e, err := engine.New(engine.Options{Search: search.Options{Threads: 1, HashMB: 4}})
+			r.must(err)
+			defer e.Close()
+			if recalls == 1 {
+				r.must(e.Recall([]byte(r.read("searched.state")), p.Size()))
+			}
+			scores[recalls] = e.Values(p)
+			if a := e.Think(r.Context(), p, engine.Limits{Nodes: 200}); p.Check(a.Move) != nil || a.Score.Proved() {
+				r.Errorf("%+v on\n%v", a, p)
+			}
+		}
+		// The stored evaluations are the network's own, rounded to a point.
+		if !slices.EqualFunc(scores[0], scores[1], func(a, b engine.Value) bool { return max(a.Score-b.Score, b.Score-a.Score) <= 1 }) {
+			r.Errorf("%v\nin place of\n%v", scores[1], scores[0])
 		}
 	})
 }

@@ -40,6 +40,9 @@ func New[V any](memory []byte) *Table[V] {
 	t := &Table[V]{make([]shard[V], min(max(len(memory)/leastShardBytes, 1), mostShards))}
 	// A bucket of 4 bytes serves two entries.
 	count := len(memory) / len(t.shards) / (int(unsafe.Sizeof(entry[V]{})) + 2)
+	if count < 2 {
+		panic("cache: too little memory for a table")
+	}
 	entries := unsafe.Slice((*entry[V])(unsafe.Pointer(&memory[0])), count*len(t.shards))
 	buckets := unsafe.Slice((*uint32)(unsafe.Pointer(&memory[len(entries)*int(unsafe.Sizeof(entries[0]))])), count/2*len(t.shards))
 	for i := range t.shards {

@@ -36,7 +36,7 @@ type Solver struct {
 // Options configures a Solver.
 type Options struct {
 	Threads   int
-	Memory    []byte        // zeros, for the table
+	Memory    []byte        // zeros, at least 1 KB, for the table
 	Templates *vc.Templates // nil for the built-in ones
 	Cache     *eval.Cache   // orders the work; nil for a small one of the built-in network
 }

@@ -59,7 +59,8 @@ type store struct {
 type proofSet [3]Proof
 
 func newStore(memory []byte) *store {
-	split := len(memory) / 32 * 8
+	const leastProofBytes = 512
+	split := max(len(memory)/64*8, leastProofBytes)
 	return &store{nodes: cache.New[node](memory[split:]), proofs: cache.New[proofSet](memory[:split])}
 }
 
