@@ -12,15 +12,13 @@ import (
 // forcedDepth is enough for a score and a line when there is only one move.
 const forcedDepth = 8
 
-// searchAlphaBeta gives the solver its share of the move first, since alpha-beta has no
-// count of visits to share it out by.
+// searchAlphaBeta gives the solver its share of the move first.
 func (t *turn) searchAlphaBeta(ctx context.Context) Analysis {
 	t.limits.Nodes = cmp.Or(t.limits.Nodes, t.limits.Playouts)
 	choices := t.allowed.And(t.board.Empty)
 	if !t.banned() {
 		logit := t.solver.Threads[0].Evaluator.Evaluate(&t.board).ValueLogit
-		share := timeman.SolverShare(&t.parameters, t.board.Empty.Count(), float64(logit), true)
-		limited, cancel, nodes := timeman.Part(ctx, t.limits.Nodes, share/(1+share))
+		limited, cancel, nodes := timeman.Part(ctx, t.limits.Nodes, timeman.AlphaBetaSolverPart(&t.parameters, t.board.Empty.Count(), float64(logit)))
 		defer cancel()
 		if _, timed := ctx.Deadline(); t.options.Level != Best || t.limits.Depth > 0 && t.limits.Nodes == 0 && !timed {
 			nodes = 1 // still enough for the position's own connections

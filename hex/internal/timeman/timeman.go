@@ -111,20 +111,33 @@ func Decided(ctx context.Context, start time.Time, playouts, lead uint64, emptyC
 const solvableCells = 50
 
 // SolverShare returns how many positions the solver may expand for each visit that the
-// search gives a position. Proofs come soonest where the game is one-sided or late, and
-// matter most at the root.
-func SolverShare(p *tuning.Parameters, emptyCells int, valueLogit float64, root bool) float64 {
-	const most, rootFactor, surest = 4, 4, 6
-	if root && emptyCells <= solvableCells {
+// search gives a position below the root. Proofs come soonest where the game is one-sided
+// or late.
+func SolverShare(p *tuning.Parameters, emptyCells int, valueLogit float64) float64 {
+	return min(float64(p.SolverShare)*lopsided(p, valueLogit)*math.Pow(60/float64(emptyCells), float64(p.SolverLate)), 1)
+}
+
+// RootSolverShare is SolverShare for the root, where a proof settles the move. Its share
+// grows with the visits, since a few hundred expansions seldom prove anything, and grows
+// again where the result is clear, since more playouts then add little.
+func RootSolverShare(p *tuning.Parameters, emptyCells int, valueLogit float64, visits int) float64 {
+	const most = 4 // which leaves the search about a tenth of the time
+	if emptyCells <= solvableCells {
 		return most
 	}
-	lopsided := math.Exp(float64(p.SolverLopsided) * min(math.Abs(valueLogit), surest))
-	share := float64(p.SolverShare) * lopsided * math.Pow(60/float64(emptyCells), float64(p.SolverLate))
-	if root {
-		// Where the result is clear, more playouts add little and a proof makes it certain.
-		return min(rootFactor*lopsided*share, most)
-	}
-	return min(share, 1)
+	return min(min(max(float64(visits)/250, 4), 16)*lopsided(p, valueLogit)*SolverShare(p, emptyCells, valueLogit), most)
+}
+
+func lopsided(p *tuning.Parameters, valueLogit float64) float64 {
+	const surest = 6 // beyond which the network's logits mean little
+	return math.Exp(float64(p.SolverLopsided) * min(math.Abs(valueLogit), surest))
+}
+
+// AlphaBetaSolverPart is the part of a move that the solver takes before alpha-beta, which
+// has no visits to share it out by. An expansion costs about three playouts.
+func AlphaBetaSolverPart(p *tuning.Parameters, emptyCells int, valueLogit float64) float64 {
+	cost := 3 * RootSolverShare(p, emptyCells, valueLogit, math.MaxInt32)
+	return min(cost/(1+cost), 0.7)
 }
 
 // Parts of the time that is left.

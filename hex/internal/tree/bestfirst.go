@@ -140,7 +140,10 @@ func (g *BestFirst) Prove(ctx context.Context, ply, before, visits int, value fl
 	if float32(visits) >= g.parameters.SymmetryVisits {
 		g.evaluator.Symmetrize(b)
 	}
-	share := timeman.SolverShare(g.parameters, b.Empty.Count(), g.Logit(value), ply == 0)
+	share := timeman.SolverShare(g.parameters, b.Empty.Count(), g.Logit(value))
+	if ply == 0 {
+		share = timeman.RootSolverShare(g.parameters, b.Empty.Count(), g.Logit(value), visits)
+	}
 	budget := uint64(share*float64(visits)) - uint64(share*float64(before))
 	if most := g.Budget.Most; most > 0 {
 		budget = min(budget, most-min(most, g.Budget.Expanded.Load()))

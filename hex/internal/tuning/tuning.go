@@ -16,12 +16,13 @@ type Parameters struct {
 	SolverShare, SolverLopsided, SolverLate float32
 }
 
-// Engine is what a new engine copies. Only the tuner's players change it.
+// Engine is what a new engine copies, and only the tuner's players change it. The values
+// are from SPSA on 11x11 at 50 ms a move; see docs/training.md.
 var Engine = Parameters{
 	Parameters: mcts.Parameters{
-		Exploration: 1.0, ExplorationGrowth: 0.4, VarianceScaling: 0.4, FPUReduction: 0.25,
-		ValueWeighting: 0.3, BiasCorrection: 0.3, LCB: 3,
+		Exploration: 0.83, ExplorationGrowth: 0.71, VarianceScaling: 0.22, FPUReduction: 0.2,
+		ValueWeighting: 0.35, BiasCorrection: 0.26, LCB: 2.4,
 	},
-	PolicyTemperature: 1.2, ValueScale: 0.8, SymmetryVisits: 16,
-	SolverShare: 0.02, SolverLopsided: 0.5, SolverLate: 2,
+	PolicyTemperature: 1.4, ValueScale: 0.94, SymmetryVisits: 22,
+	SolverShare: 0.0039, SolverLopsided: 0.51, SolverLate: 1.7,
 }
