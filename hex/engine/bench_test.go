@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"bitply/hex/internal/truth"
 	"bitply/search"
 )
 
@@ -55,4 +56,24 @@ func BenchmarkStateFile(b *testing.B) {
 			b.ReportMetric(100*worst.Seconds()/c.time.Seconds(), "%-of-worst-move")
 		})
 	}
+}
+
+// Target: a winning move in every proved position.
+func BenchmarkPuzzles(b *testing.B) {
+	var found, proved int
+	for b.Loop() {
+		for _, puzzle := range truth.Puzzles() {
+			e := newEngine(b, Options{Search: search.Options{Threads: 1, HashMB: search.DefaultHashMB}})
+			a := e.Think(b.Context(), puzzle.Position, Limits{Time: 950 * time.Millisecond})
+			if puzzle.Winning.Has(int(a.Move)) {
+				found++
+			}
+			if a.Score.IsWin() {
+				proved++
+			}
+			e.Close()
+		}
+	}
+	b.ReportMetric(float64(found)/float64(b.N), "winning-moves")
+	b.ReportMetric(float64(proved)/float64(b.N), "proofs")
 }

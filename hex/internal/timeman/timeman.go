@@ -33,10 +33,11 @@ type Plan struct {
 }
 
 // NewPlan returns the plan for a move that must be answered by deadline. The reserve
-// covers a busy machine's time slice, where the move is long enough to spare that.
+// covers the process's start and end, the state file and, where the move is long enough
+// to spare that, a busy machine's time slice.
 func NewPlan(deadline time.Time) Plan {
 	left := time.Until(deadline)
-	reserve := min(5*time.Millisecond+left/30, left/5, 80*time.Millisecond)
+	reserve := min(8*time.Millisecond+left/30, left/5, 80*time.Millisecond)
 	return Plan{Stop: deadline.Add(-reserve), Watchdog: deadline.Add(-reserve / 3)}
 }
 
