@@ -32,7 +32,7 @@ func (s *Server) choose(ctx context.Context, colour string) (record.Move, error)
 	swappable := s.AllowSwap && size.Width() == size.Height() &&
 		s.game.Len() == 1 && player == hex.White && p.Stones(hex.Black).Count() == 1 && p.Stones(hex.White).Empty()
 
-	plan := timeman.NewPlan(time.Now().Add(s.clocks[player].allowance(s.MoveTime, p.Empty().Count())))
+	plan := timeman.NewPlan(time.Now().Add(s.clocks[player].allowance(s.MoveTime, p.Empty().Count()))).Lenient()
 	best, earlier := timeman.NewFallback(p, p.Empty()), s.thinking
 	var swaps atomic.Bool
 	s.thinking = plan.Guard(ctx, func(ctx context.Context) {

@@ -153,3 +153,9 @@ func TestWatchdogAnswersForALateEngine(t *testing.T) {
 		await(s.thinking)
 	})
 }
+
+func TestMoveWithNoTimeLeftIsStillTheNetworks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // whose clock stands still while the engine works
+		converse(t, time.Hour, "time_left black 0 0 => =\ngenmove black => = [c-i][3-9]")
+	})
+}

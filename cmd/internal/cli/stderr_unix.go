@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"log"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -18,5 +19,6 @@ func outliveStderr() {
 	if fd, err := unix.Dup(unix.Stderr); err == nil {
 		unix.CloseOnExec(fd)
 		os.Stderr = os.NewFile(uintptr(fd), firstStderr.Name())
+		log.SetOutput(os.Stderr)
 	}
 }

@@ -41,6 +41,15 @@ func NewPlan(deadline time.Time) Plan {
 	return Plan{Stop: deadline.Add(-reserve), Watchdog: deadline.Add(-reserve / 3)}
 }
 
+// Lenient holds the watchdog back until the engine can have looked at the position. It
+// is for a controller whose clock has run out, and who would get any cell otherwise.
+func (p Plan) Lenient() Plan {
+	if look := time.Now().Add(30 * time.Millisecond); p.Watchdog.Before(look) {
+		p.Watchdog = look
+	}
+	return p
+}
+
 // RequestPatience is how long to wait for a request, however near the deadline is.
 func (p Plan) RequestPatience() time.Duration { return max(time.Until(p.Stop), 250*time.Millisecond) }
 
