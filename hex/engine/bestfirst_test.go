@@ -133,3 +133,15 @@ func TestLargeGraphIsSavedInPart(t *testing.T) {
 		t.Errorf("%d bytes: %v", len(state), err)
 	}
 }
+
+func TestKnownWinIsNotClaimedWhenItsMovesAreBanned(t *testing.T) {
+	for _, puzzle := range truth.Puzzles()[:4] {
+		e := newEngine(t, oneThread)
+		if a := e.Think(t.Context(), puzzle.Position, Limits{}); !a.Score.IsWin() {
+			t.Fatalf("%+v on\n%v", a, puzzle.Position)
+		}
+		if a := e.Think(t.Context(), puzzle.Position, Limits{Playouts: 50, Banned: puzzle.Winning}); a.Score.IsWin() || puzzle.Winning.Has(int(a.Move)) {
+			t.Errorf("%+v under the ban on\n%v", a, puzzle.Position)
+		}
+	}
+}
