@@ -26,7 +26,7 @@ func Parse(text string) (d Document, err error) {
 	case len(words) == 0:
 		return d, errors.New("it is empty")
 	case strings.EqualFold(words[0], "move"):
-		r, err := request.ParseRequest(text)
+		r, err := request.Parse(text)
 		return Document{Record: New(r.Position), Request: true, Banned: r.Banned}, err
 	case sgfStart.MatchString(text):
 		if d.Record, err = parseSGF(text); err == nil {

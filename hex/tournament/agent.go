@@ -9,7 +9,6 @@ import (
 
 	"bitply/hex"
 	"bitply/hex/engine"
-	"bitply/hex/internal/request"
 	"bitply/hex/internal/timeman"
 )
 
@@ -46,7 +45,7 @@ func (a Agent) Run(in io.Reader, out io.Writer) error {
 	if !r.Tagline {
 		move := a.decide(r, plan)
 		if move == hex.NoCell {
-			return &RequestError{Line: request.LastLine(r), Cause: "the board has no cell left to play"}
+			return &RequestError{Line: r.lastLine, Cause: "the board has no cell left to play"}
 		}
 		answer = move.String()
 	}

@@ -13,18 +13,41 @@ import (
 	"bitply/hex/internal/request"
 )
 
-// Request asks for the tagline if its field Tagline is set. Otherwise it asks for a move,
-// with the fields StateFile, MoveNumber, Position and Banned. Its method String returns it
-// as a driver writes it.
-type Request = request.Request
+// Request asks for the tagline, or for a move.
+type Request struct {
+	Tagline    bool // if set, the other fields are unused
+	StateFile  string
+	MoveNumber int
+	Position   hex.Position
+	Banned     bitboard.Set128 // empty cells that this move may not take
+	lastLine   int
+}
 
-// RequestError says at which Line, and for what Cause, a request cannot be understood.
-type RequestError = request.RequestError
+// String returns the request as a driver writes it.
+func (r Request) String() string {
+	return request.Request{Tagline: r.Tagline, StateFile: r.StateFile, MoveNumber: r.MoveNumber, Position: r.Position, Banned: r.Banned}.String()
+}
+
+// RequestError says where and why a request cannot be understood.
+type RequestError struct {
+	Line  int
+	Cause string
+	short bool // more input could still mend it
+}
+
+func (e *RequestError) Error() string { return (&request.Error{Line: e.Line, Cause: e.Cause}).Error() }
+
+func init() {
+	request.Public = func(e *request.Error) error { return &RequestError{e.Line, e.Cause, e.Short} }
+}
 
 // ParseRequest reads a request. Line ends, indentation, blank lines and letter
 // case do not matter, and what follows the last row is ignored. Its error is a
 // [*RequestError].
-func ParseRequest(text string) (Request, error) { return request.ParseRequest(text) }
+func ParseRequest(text string) (Request, error) {
+	r, err := request.Parse(text)
+	return Request{r.Tagline, r.StateFile, r.MoveNumber, r.Position, r.Banned, r.LastLine}, err
+}
 
 // ParseAnswer reads an agent's answer, "x y" counted from 1.
 func ParseAnswer(line string, size hex.Size) (hex.Cell, error) {
@@ -70,7 +93,7 @@ func readRequest(in io.Reader, patience time.Duration) (Request, error) {
 		r, err := ParseRequest(text[:min(len(text), maxRequestBytes)])
 		bad, _ := errors.AsType[*RequestError](err)
 		switch {
-		case !request.Incomplete(err):
+		case bad == nil || !bad.short:
 			return r, err
 		case len(text) > maxRequestBytes:
 			return Request{}, &RequestError{Line: bad.Line, Cause: fmt.Sprintf("the request is longer than %d bytes", maxRequestBytes)}

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"bitply/hex/record"
 )
 
 // stalled gives its text only after the reader's patience has run out, as it seems to
@@ -66,5 +68,12 @@ func TestPanicIsLoggedWithItsStack(t *testing.T) {
 	err := Agent{Thinker: faulty{think: brokenThought}, Deadline: time.Now().Add(time.Minute), Log: &logged}.Run(strings.NewReader(request), &out)
 	if err != nil || out.String() != "5 5\n" || !strings.Contains(logged.String(), "brokenThought") {
 		t.Errorf("%v, %q, and in the log %q", err, &out, &logged)
+	}
+}
+
+func TestRecordsGiveThisPackagesError(t *testing.T) {
+	_, err := record.Parse("move\nf\n1 3\n")
+	if bad, isBad := err.(*RequestError); !isBad || bad.Line != 3 {
+		t.Errorf("%#v", err)
 	}
 }

@@ -3,7 +3,6 @@
 package request
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -20,7 +19,7 @@ type Request struct {
 	MoveNumber int
 	Position   hex.Position
 	Banned     bitboard.Set128 // empty cells that this move may not take
-	lastLine   int
+	LastLine   int             // the number of the line that held the last row
 }
 
 // FirstMoveBan returns the centre if the move is player 1's at move number 1.
@@ -59,14 +58,18 @@ func (r Request) String() string {
 	return out.String()
 }
 
-// RequestError says where and why a request cannot be understood.
-type RequestError struct {
+// Error says where and why a request cannot be understood.
+type Error struct {
 	Line  int
 	Cause string
-	short bool // more input could still mend it
+	Short bool // more input could still mend it
 }
 
-func (e *RequestError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
+
+// Public gives an error the type that callers see. Package tournament sets it to make its
+// own RequestError, so that a program which names that type gets it from records too.
+var Public = func(e *Error) error { return e }
 
 // lines walks the lines of a text that may still be arriving.
 type lines struct {
@@ -85,11 +88,11 @@ func (l *lines) next(wanted string) (string, error) {
 	if strings.TrimSpace(l.all[l.number-1]) != "" {
 		l.number++
 	}
-	return "", &RequestError{l.number, "the request ends before " + wanted, true}
+	return "", Public(&Error{l.number, "the request ends before " + wanted, true})
 }
 
 func (l *lines) fail(format string, args ...any) error {
-	return &RequestError{l.number, fmt.Sprintf(format, args...), l.number == len(l.all)}
+	return Public(&Error{l.number, fmt.Sprintf(format, args...), l.number == len(l.all)})
 }
 
 func (l *lines) pair(wanted string) (a, b int, err error) {
@@ -107,10 +110,9 @@ func (l *lines) pair(wanted string) (a, b int, err error) {
 	return 0, 0, l.fail("expected two numbers, %s, but found %.40q", wanted, line)
 }
 
-// ParseRequest reads a request. Line ends, indentation, blank lines and letter
-// case do not matter, and what follows the last row is ignored. Its error is a
-// [*RequestError].
-func ParseRequest(text string) (Request, error) {
+// Parse reads a request. Line ends, indentation, blank lines and letter
+// case do not matter, and what follows the last row is ignored.
+func Parse(text string) (Request, error) {
 	text = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)
 	l := &lines{all: strings.Split(text, "\n")}
 	kind, err := l.next(`"move" or "tagline"`)
@@ -178,7 +180,7 @@ func (r *Request) parseRow(l *lines, y int) error {
 	if x != size.Width() {
 		return l.fail("row %d has %d cells, but the board is %d wide", y+1, x, size.Width())
 	}
-	r.lastLine = l.number
+	r.LastLine = l.number
 	return nil
 }
 
@@ -193,12 +195,3 @@ func ParseAnswer(line string, size hex.Size) (hex.Cell, error) {
 	}
 	return hex.CellAt(x-1, y-1), nil
 }
-
-// Incomplete reports whether more input could still mend the error.
-func Incomplete(err error) bool {
-	bad, isBad := errors.AsType[*RequestError](err)
-	return isBad && bad.short
-}
-
-// LastLine returns the number of the line that held a request's last row.
-func LastLine(r Request) int { return r.lastLine }
