@@ -1,4 +1,5 @@
-// Package hex holds the rules and notation of Hex on boards up to 11x11.
+// Package hex holds Hex positions up to 11x11 on 128-bit boards, for programs that work
+// on the bits. Package [rules] has the same rules for boards up to 19x19.
 //
 // Positions are in the tournament's orientation: cell (x, y) touches (x±1, y),
 // (x, y±1), (x+1, y+1) and (x-1, y-1). HTP and SGF use the mirror image;
@@ -6,10 +7,9 @@
 package hex
 
 import (
-	"errors"
-	"fmt"
-
 	"bitply/bitboard"
+	"bitply/hex/internal/cellset"
+	"bitply/hex/rules"
 )
 
 // Player is a side.
@@ -24,7 +24,7 @@ const (
 // Other returns the opponent.
 func (p Player) Other() Player { return 1 - p }
 
-func (p Player) String() string { return [...]string{"black", "white"}[p] }
+func (p Player) String() string { return rules.Player(p).String() }
 
 // Position is the stones and the player to move. Positions compare with ==.
 // Any counts of stones are allowed, since a forfeited move leaves them uneven.
@@ -77,18 +77,26 @@ func (p Position) After(cell Cell) Position { return p.With(p.turn, cell).WithTu
 
 // Check returns why a stone cannot go on the cell, or nil.
 func (p Position) Check(cell Cell) error {
-	if !p.size.Contains(cell) {
-		return errors.New("the cell is off the board")
+	if p.size.Contains(cell) && p.Empty().Has(int(cell)) {
+		return nil
 	}
-	if !p.Empty().Has(int(cell)) {
-		return fmt.Errorf("cell %s is occupied", p.size.Name(cell))
+	return p.Rules().Check(cell.Rules())
+}
+
+// Rules returns the same position in the terms of package rules.
+func (p Position) Rules() rules.Position {
+	same := rules.NewPosition(p.size.rules).WithTurn(rules.Player(p.turn))
+	for player, stones := range p.stones {
+		for cell := range stones.Cells() {
+			same = same.With(rules.Player(player), Cell(cell).Rules())
+		}
 	}
-	return nil
+	return same
 }
 
 // Joined reports whether the player's stones join that player's edges.
 func (p Position) Joined(player Player) bool {
-	edges := &p.size.geometry().edges[player&1]
+	edges := p.size.Edges(player)
 	return bitboard.HexJoins(edges[0], edges[1], p.stones[player&1])
 }
 
@@ -102,9 +110,6 @@ func (p Position) Winner() (winner Player, over bool) {
 
 // WinningCells returns the empty cells where one stone would win for the player.
 func (p Position) WinningCells(player Player) bitboard.Set128 {
-	cells := p.Empty()
-	for _, edge := range p.size.Edges(player) {
-		cells = cells.And(edge.Or(bitboard.HexGrow(bitboard.HexFlood(edge, p.stones[player]))))
-	}
-	return cells
+	edges := p.size.Edges(player)
+	return cellset.Joining(edges[0], edges[1], p.stones[player], p.Empty())
 }

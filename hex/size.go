@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"bitply/bitboard"
+	"bitply/hex/internal/cellset"
+	"bitply/hex/rules"
 )
 
 // MaxSide is the greatest width and height.
@@ -21,6 +23,16 @@ func CellAt(x, y int) Cell { return Cell(y*MaxSide + x) }
 // XY returns the column and row, counted from 0.
 func (c Cell) XY() (x, y int) { return int(c) % MaxSide, int(c) / MaxSide }
 
+// Rules returns the same cell in the terms of package rules.
+func (c Cell) Rules() rules.Cell { return rules.CellAt(c.XY()) }
+
+func cellOf(c rules.Cell) Cell {
+	if c == rules.NoCell {
+		return NoCell
+	}
+	return CellAt(c.XY())
+}
+
 // String returns the tournament's form: column and row, counted from 1.
 func (c Cell) String() string {
 	x, y := c.XY()
@@ -28,14 +40,15 @@ func (c Cell) String() string {
 }
 
 // Size is a board's width and height.
-type Size struct{ width, height uint8 }
+type Size struct{ rules rules.Size }
 
 // NewSize checks and returns a size.
 func NewSize(width, height int) (Size, error) {
 	if width < 1 || height < 1 || width > MaxSide || height > MaxSide {
 		return Size{}, fmt.Errorf("a %dx%d board is not supported: width and height go from 1 to %d", width, height, MaxSide)
 	}
-	return Size{uint8(width), uint8(height)}, nil
+	size, err := rules.NewSize(width, height)
+	return Size{size}, err
 }
 
 // Square returns a square size. It panics unless side is from 1 to MaxSide.
@@ -48,48 +61,28 @@ func Square(side int) Size {
 }
 
 // Width returns the number of columns.
-func (s Size) Width() int { return int(s.width) }
+func (s Size) Width() int { return s.rules.Width() }
 
 // Height returns the number of rows.
-func (s Size) Height() int { return int(s.height) }
+func (s Size) Height() int { return s.rules.Height() }
 
-func (s Size) String() string { return fmt.Sprintf("%dx%d", s.width, s.height) }
+func (s Size) String() string { return s.rules.String() }
 
 // Cells returns every cell.
-func (s Size) Cells() bitboard.Set128 { return s.geometry().cells }
+func (s Size) Cells() bitboard.Set128 { return cellset.Board(s.Width(), s.Height()) }
 
 // Contains reports whether the cell is on the board.
 func (s Size) Contains(c Cell) bool { return c >= 0 && c < 128 && s.Cells().Has(int(c)) }
 
 // Edges returns the two lines of cells that the player must join.
-func (s Size) Edges(player Player) [2]bitboard.Set128 { return s.geometry().edges[player] }
+func (s Size) Edges(player Player) (edges [2]bitboard.Set128) {
+	if player == Black {
+		edges[0], edges[1] = cellset.Rows(s.Width(), s.Height())
+	} else {
+		edges[0], edges[1] = cellset.Columns(s.Width(), s.Height())
+	}
+	return edges
+}
 
 // Centre returns the middle cell, or NoCell if the width or height is even.
-func (s Size) Centre() Cell {
-	if s.width%2 == 0 || s.height%2 == 0 {
-		return NoCell
-	}
-	return CellAt(s.Width()/2, s.Height()/2)
-}
-
-type geometry struct {
-	cells bitboard.Set128
-	edges [2][2]bitboard.Set128
-}
-
-var geometries = func() (all [16][16]geometry) {
-	for right := range MaxSide {
-		for bottom := range MaxSide {
-			all[right+1][bottom+1] = geometry{
-				cells: bitboard.HexRect(0, 0, right, bottom),
-				edges: [2][2]bitboard.Set128{
-					Black: {bitboard.HexRect(0, 0, right, 0), bitboard.HexRect(0, bottom, right, bottom)},
-					White: {bitboard.HexRect(0, 0, 0, bottom), bitboard.HexRect(right, 0, right, bottom)},
-				},
-			}
-		}
-	}
-	return all
-}()
-
-func (s Size) geometry() *geometry { return &geometries[s.width&15][s.height&15] }
+func (s Size) Centre() Cell { return cellOf(s.rules.Centre()) }

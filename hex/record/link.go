@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bitply/hex"
+	"bitply/hex/rules"
 )
 
 var (
@@ -29,23 +29,26 @@ func linkText(text string) string {
 // IsLink reports whether text has the form of a hexworld or trmph link.
 func IsLink(text string) bool { return linkForm.MatchString(strings.ToLower(linkText(text))) }
 
-func parseSize(width, height string) (hex.Size, error) {
+// sizer checks a board against a limit.
+type sizer func(width, height int) (rules.Size, error)
+
+func (newSize sizer) parse(width, height string) (rules.Size, error) {
 	w, errWidth := strconv.Atoi(strings.TrimSpace(width))
 	h, errHeight := strconv.Atoi(strings.TrimSpace(cmp.Or(height, width)))
 	if errWidth != nil || errHeight != nil {
-		return hex.Size{}, fmt.Errorf("%.20q is not a board size", strings.TrimSuffix(width+":"+height, ":"))
+		return rules.Size{}, fmt.Errorf("%.20q is not a board size", strings.TrimSuffix(width+":"+height, ":"))
 	}
-	return hex.NewSize(w, h)
+	return newSize(w, h)
 }
 
-func parseLink(text string) (Document, error) {
+func parseLink(text string, newSize sizer) (Source, error) {
 	text = linkText(text)
 	parts := linkForm.FindStringSubmatch(strings.ToLower(text))
-	size, err := parseSize(parts[1], parts[2])
+	size, err := newSize.parse(parts[1], parts[2])
 	if err != nil {
-		return Document{}, err
+		return Source{}, err
 	}
-	d := Document{Record: New(hex.NewPosition(size)), Shown: -1}
+	d := Source{Game: NewGame(rules.NewPosition(size)), Shown: -1}
 	_, fragment, _ := strings.Cut(text, "#")
 	for _, rest, _ := strings.Cut(fragment, ","); rest != ""; {
 		word := linkMove.FindString(rest)
@@ -58,7 +61,7 @@ func parseLink(text string) (Document, error) {
 			err = d.playLinked(word)
 		}
 		if err != nil {
-			return Document{}, fmt.Errorf("move %d of the link: %w", d.Len()+1, err)
+			return Source{}, fmt.Errorf("move %d of the link: %w", d.Len()+1, err)
 		}
 		rest = rest[len(word):]
 	}
@@ -68,8 +71,8 @@ func parseLink(text string) (Document, error) {
 	return d, nil
 }
 
-func (r *Record) playLinked(word string) error {
-	player, lower := r.Position().Turn(), strings.ToLower(word)
+func (g *Game) playLinked(word string) error {
+	player, lower := g.Position().Turn(), strings.ToLower(word)
 	switch {
 	case word == ":S":
 		word = kindNames[SwapSides]
@@ -78,12 +81,12 @@ func (r *Record) playLinked(word string) error {
 	case lower == ":p":
 		word = kindNames[Pass]
 	case word[0] == ':': // resigning and forfeiting name their player
-		player, _ = hex.ParsePlayer(word[2:])
+		player, _ = rules.ParsePlayer(word[2:])
 		word = kindNames[Resign]
 	}
-	move, err := ParseMove(r.Position().Size(), player, word)
+	move, err := ParsePly(g.Position().Size(), player, word)
 	if err != nil {
 		return err
 	}
-	return r.Play(move)
+	return g.Play(move)
 }

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"bitply/bitboard"
-	"bitply/hex"
+	"bitply/hex/rules"
 )
 
 // sgfReader follows a main line, in the dialect that its root node shows.
 type sgfReader struct {
-	*Record
+	*Game
+	newSize sizer
 	// littleGolem files call the first player W.
 	littleGolem bool
 	// keepsStone says that the writer's swap-pieces moves nothing.
@@ -28,12 +28,12 @@ func (p property) squeezed() string { return strings.Join(strings.Fields(p.value
 
 func (p property) isMove() bool { return p.name == "B" || p.name == "W" }
 
-func parseSGF(text string) (*Record, error) {
+func parseSGF(text string, newSize sizer) (*Game, error) {
 	nodes, err := mainLine(text)
 	if err != nil {
 		return nil, located(text, err)
 	}
-	var s sgfReader
+	s := sgfReader{newSize: newSize}
 	all := slices.Concat(nodes...)
 	if err := s.start(all); err != nil {
 		return nil, located(text, err)
@@ -43,7 +43,7 @@ func parseSGF(text string) (*Record, error) {
 			return nil, located(text, sgfError{p.offset, fmt.Errorf("%s[%.20s]: %w", p.name, p.squeezed(), err)})
 		}
 	}
-	return s.Record, nil
+	return s.Game, nil
 }
 
 func (s *sgfReader) start(all []property) error {
@@ -63,17 +63,17 @@ func (s *sgfReader) start(all []property) error {
 	writer, _ := find("AP")
 	s.keepsStone = oldSwapWriter.MatchString(writer.squeezed())
 
-	size := hex.Square(hex.MaxSide) // the standard's default for Hex
+	size := rules.Square(11) // the standard's default for Hex
 	if given, found := find("SZ"); found {
 		width, height, _ := strings.Cut(given.squeezed(), ":")
 		var err error
-		if size, err = parseSize(width, height); err != nil {
+		if size, err = s.newSize.parse(width, height); err != nil {
 			return sgfError{given.offset, err}
 		}
 	} else if !named {
 		return errors.New("the record gives neither its game, GM[11], nor its size, SZ")
 	}
-	s.Record = New(hex.NewPosition(size))
+	s.Game = NewGame(rules.NewPosition(size))
 	return nil
 }
 
@@ -90,8 +90,8 @@ func cellName(p property) string {
 	return text
 }
 
-func (s *sgfReader) player(letter string) (hex.Player, error) {
-	player, err := hex.ParsePlayer(letter)
+func (s *sgfReader) player(letter string) (rules.Player, error) {
+	player, err := rules.ParsePlayer(letter)
 	if s.littleGolem {
 		player = player.Other()
 	}
@@ -138,7 +138,7 @@ func (s *sgfReader) move(p property, later []property) error {
 		}
 		name = kindNames[kind]
 	}
-	move, err := ParseMove(s.Position().Size(), player, name)
+	move, err := ParsePly(s.Position().Size(), player, name)
 	if err != nil {
 		return err
 	}
@@ -162,48 +162,48 @@ func (s *sgfReader) swapKind(swap property, later []property) (Kind, error) {
 }
 
 // SGF returns the record as a file that HexGui opens.
-func (r *Record) SGF() string {
-	size := r.Position().Size()
+func (g *Game) SGF() string {
+	size := g.Position().Size()
 	var out strings.Builder
 	fmt.Fprintf(&out, "(;FF[4]GM[11]CA[UTF-8]AP[bitply:1]SZ[%d", size.Width())
 	if size.Width() != size.Height() {
 		fmt.Fprintf(&out, ":%d", size.Height())
 	}
 	out.WriteString("]")
-	for player, name := range r.Players {
+	for player, name := range g.Players {
 		if name != "" {
 			fmt.Fprintf(&out, "P%c[%s]", "BW"[player], strings.NewReplacer(`\`, `\\`, `]`, `\]`).Replace(name))
 		}
 	}
-	if winner, over := r.Winner(); over {
+	if winner, over := g.Winner(); over {
 		fmt.Fprintf(&out, "RE[%c+]", "BW"[winner])
 	}
-	expected := hex.NewPosition(size)
-	for i, position := range r.positions {
+	expected := rules.NewPosition(size)
+	for i, position := range g.positions {
 		if position != expected {
 			out.WriteString("\n;" + setUp(expected, position))
 		}
-		if i < r.Len() {
+		if i < g.Len() {
 			if i%10 == 0 {
 				out.WriteString("\n")
 			}
-			fmt.Fprintf(&out, ";%c[%s]", "BW"[r.moves[i].Player], r.moves[i].Name(size))
-			expected, _ = r.moves[i].after(position)
+			fmt.Fprintf(&out, ";%c[%s]", "BW"[g.moves[i].Player], g.moves[i].Name(size))
+			expected, _ = g.moves[i].after(position)
 		}
 	}
 	return out.String() + ")\n"
 }
 
 // setUp returns the properties that turn one position into another.
-func setUp(from, to hex.Position) (text string) {
-	for i, cells := range [3]bitboard.Set128{
-		to.Stones(hex.Black).AndNot(from.Stones(hex.Black)), to.Stones(hex.White).AndNot(from.Stones(hex.White)), to.Empty().AndNot(from.Empty()),
+func setUp(from, to rules.Position) (text string) {
+	for i, cells := range [3]rules.Cells{
+		to.Stones(rules.Black).AndNot(from.Stones(rules.Black)), to.Stones(rules.White).AndNot(from.Stones(rules.White)), to.Empty().AndNot(from.Empty()),
 	} {
 		if !cells.Empty() {
 			text += "A" + "BWE"[i:i+1]
 		}
-		for cell := range cells.Cells() {
-			text += "[" + to.Size().Name(hex.Cell(cell)) + "]"
+		for cell := range cells.All() {
+			text += "[" + to.Size().Name(cell) + "]"
 		}
 	}
 	return text + fmt.Sprintf("PL[%c]", "BW"[to.Turn()])

@@ -10,6 +10,7 @@ import (
 
 	"bitply/bitboard"
 	"bitply/hex"
+	"bitply/hex/internal/narrow"
 	"bitply/hex/internal/request"
 )
 
@@ -25,7 +26,7 @@ type Request struct {
 
 // String returns the request as a driver writes it.
 func (r Request) String() string {
-	return request.Request{Tagline: r.Tagline, StateFile: r.StateFile, MoveNumber: r.MoveNumber, Position: r.Position, Banned: r.Banned}.String()
+	return request.Request{Tagline: r.Tagline, StateFile: r.StateFile, MoveNumber: r.MoveNumber, Position: r.Position.Rules(), Banned: narrow.Cells(r.Banned)}.String()
 }
 
 // RequestError says where and why a request cannot be understood.
@@ -45,18 +46,20 @@ func init() {
 // case do not matter, and what follows the last row is ignored. Its error is a
 // [*RequestError].
 func ParseRequest(text string) (Request, error) {
-	r, err := request.Parse(text)
-	return Request{r.Tagline, r.StateFile, r.MoveNumber, r.Position, r.Banned, r.LastLine}, err
+	r, err := request.Parse(text, narrow.NewSize)
+	p, _ := narrow.Position(r.Position) // a tagline's is the zero one
+	return Request{r.Tagline, r.StateFile, r.MoveNumber, p, narrow.Set(r.Banned), r.LastLine}, err
 }
 
 // ParseAnswer reads an agent's answer, "x y" counted from 1.
 func ParseAnswer(line string, size hex.Size) (hex.Cell, error) {
-	return request.ParseAnswer(line, size)
+	cell, err := request.ParseAnswer(line, narrow.Size(size))
+	return narrow.Cell(cell), err
 }
 
 // FirstMoveBan returns the centre if the move is player 1's at move number 1.
 func FirstMoveBan(p hex.Position, moveNumber int) bitboard.Set128 {
-	return request.FirstMoveBan(p, moveNumber)
+	return narrow.Set(request.FirstMoveBan(p.Rules(), moveNumber))
 }
 
 // maxRequestBytes is the most input that is read in search of a request.

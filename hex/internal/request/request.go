@@ -8,8 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"bitply/bitboard"
-	"bitply/hex"
+	"bitply/hex/rules"
 )
 
 // Request asks for the tagline, or for a move.
@@ -17,18 +16,18 @@ type Request struct {
 	Tagline    bool // if set, the other fields are unused
 	StateFile  string
 	MoveNumber int
-	Position   hex.Position
-	Banned     bitboard.Set128 // empty cells that this move may not take
-	LastLine   int             // the number of the line that held the last row
+	Position   rules.Position
+	Banned     rules.Cells // empty cells that this move may not take
+	LastLine   int         // the number of the line that held the last row
 }
 
 // FirstMoveBan returns the centre if the move is player 1's at move number 1.
-func FirstMoveBan(p hex.Position, moveNumber int) bitboard.Set128 {
+func FirstMoveBan(p rules.Position, moveNumber int) rules.Cells {
 	centre := p.Size().Centre()
-	if moveNumber > 1 || p.Turn() != hex.Black || centre == hex.NoCell || p.Empty() != p.Size().Cells() || p.Empty().Count() == 1 {
-		return bitboard.Set128{}
+	if moveNumber > 1 || p.Turn() != rules.Black || centre == rules.NoCell || p.Empty() != p.Size().Cells() || p.Empty().Count() == 1 {
+		return rules.Cells{}
 	}
-	return bitboard.Cell128(int(centre))
+	return rules.Cells{}.With(centre)
 }
 
 // String returns the request as a driver writes it.
@@ -42,10 +41,10 @@ func (r Request) String() string {
 	for y := range size.Height() {
 		marks := make([]string, size.Width())
 		for x := range marks {
-			switch cell := int(hex.CellAt(x, y)); {
-			case p.Stones(hex.Black).Has(cell):
+			switch cell := rules.CellAt(x, y); {
+			case p.Stones(rules.Black).Has(cell):
 				marks[x] = "1"
-			case p.Stones(hex.White).Has(cell):
+			case p.Stones(rules.White).Has(cell):
 				marks[x] = "2"
 			case r.Banned.Has(cell):
 				marks[x] = "X"
@@ -111,8 +110,8 @@ func (l *lines) pair(wanted string) (a, b int, err error) {
 }
 
 // Parse reads a request. Line ends, indentation, blank lines and letter
-// case do not matter, and what follows the last row is ignored.
-func Parse(text string) (Request, error) {
+// case do not matter, and what follows the last row is ignored. NewSize sets the limit.
+func Parse(text string, newSize func(width, height int) (rules.Size, error)) (Request, error) {
 	text = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)
 	l := &lines{all: strings.Split(text, "\n")}
 	kind, err := l.next(`"move" or "tagline"`)
@@ -142,11 +141,11 @@ func Parse(text string) (Request, error) {
 	if err != nil {
 		return Request{}, err
 	}
-	size, err := hex.NewSize(width, height)
+	size, err := newSize(width, height)
 	if err != nil {
 		return Request{}, l.fail("%v", err)
 	}
-	r.MoveNumber, r.Position = number, hex.NewPosition(size).WithTurn(hex.Player(player-1))
+	r.MoveNumber, r.Position = number, rules.NewPosition(size).WithTurn(rules.Player(player-1))
 	for y := range height {
 		if err := r.parseRow(l, y); err != nil {
 			return Request{}, err
@@ -164,14 +163,14 @@ func (r *Request) parseRow(l *lines, y int) error {
 	}
 	x := 0
 	for _, mark := range row {
-		cell := hex.CellAt(min(x, size.Width()-1), y)
+		cell := rules.CellAt(min(x, size.Width()-1), y)
 		switch {
 		case unicode.IsSpace(mark):
 			continue
 		case mark == '1', mark == '2':
-			r.Position = r.Position.With(hex.Player(mark-'1'), cell)
+			r.Position = r.Position.With(rules.Player(mark-'1'), cell)
 		case mark == 'X', mark == 'x':
-			r.Banned = r.Banned.With(int(cell))
+			r.Banned = r.Banned.With(cell)
 		case mark != '-':
 			return l.fail("cell %d of row %d is %q, not -, 1, 2 or X", x+1, y+1, mark)
 		}
@@ -185,13 +184,13 @@ func (r *Request) parseRow(l *lines, y int) error {
 }
 
 // ParseAnswer reads an agent's answer, "x y" counted from 1.
-func ParseAnswer(line string, size hex.Size) (hex.Cell, error) {
+func ParseAnswer(line string, size rules.Size) (rules.Cell, error) {
 	x, y, err := (&lines{all: []string{line}}).pair("x and y")
 	if err != nil {
-		return hex.NoCell, fmt.Errorf("%.40q is not a column and a row", line)
+		return rules.NoCell, fmt.Errorf("%.40q is not a column and a row", line)
 	}
 	if x < 1 || y < 1 || x > size.Width() || y > size.Height() {
-		return hex.NoCell, fmt.Errorf("%d %d is off the board", x, y)
+		return rules.NoCell, fmt.Errorf("%d %d is off the board", x, y)
 	}
-	return hex.CellAt(x-1, y-1), nil
+	return rules.CellAt(x-1, y-1), nil
 }

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"bitply/hex"
+	"bitply/hex/rules"
 )
 
 // Kind is what a move does.
@@ -24,26 +24,26 @@ const (
 
 var kindNames = [...]string{SwapPieces: "swap-pieces", SwapSides: "swap-sides", Pass: "pass", Resign: "resign"}
 
-// Move is one player's turn.
-type Move struct {
-	Player hex.Player
+// Ply is one player's turn.
+type Ply struct {
+	Player rules.Player
 	Kind   Kind
-	Cell   hex.Cell // of a Stone
+	Cell   rules.Cell // of a Stone
 }
 
-// ParseMove reads a move as HTP and SGF write it.
-func ParseMove(size hex.Size, player hex.Player, text string) (Move, error) {
+// ParsePly reads a move as HTP and SGF write it.
+func ParsePly(size rules.Size, player rules.Player, text string) (Ply, error) {
 	for kind := SwapPieces; kind <= Resign; kind++ {
 		if strings.EqualFold(text, kindNames[kind]) {
-			return Move{player, kind, hex.NoCell}, nil
+			return Ply{player, kind, rules.NoCell}, nil
 		}
 	}
 	cell, err := size.ParseName(text)
-	return Move{player, Stone, cell}, err
+	return Ply{player, Stone, cell}, err
 }
 
 // Name returns the move as HTP and SGF write it.
-func (m Move) Name(size hex.Size) string {
+func (m Ply) Name(size rules.Size) string {
 	if m.Kind == Stone {
 		return size.Name(m.Cell)
 	}
@@ -51,8 +51,8 @@ func (m Move) Name(size hex.Size) string {
 }
 
 // after returns the position that the move makes of p. Either player may move.
-func (m Move) after(p hex.Position) (hex.Position, error) {
-	size, black := p.Size(), p.Stones(hex.Black)
+func (m Ply) after(p rules.Position) (rules.Position, error) {
+	size, black := p.Size(), p.Stones(rules.Black)
 	switch {
 	case m.Kind == Stone:
 		if err := p.Check(m.Cell); err != nil {
@@ -63,64 +63,64 @@ func (m Move) after(p hex.Position) (hex.Position, error) {
 		return p.WithTurn(m.Player.Other()), nil
 	case m.Kind == Resign:
 		return p, nil
-	case m.Player != hex.White || black.Count() != 1 || !p.Stones(hex.White).Empty():
+	case m.Player != rules.White || black.Count() != 1 || !p.Stones(rules.White).Empty():
 		return p, errors.New("only white can swap, and only in answer to the first stone")
 	case m.Kind == SwapSides:
-		return p.WithTurn(hex.White), nil
+		return p.WithTurn(rules.White), nil
 	case size.Width() != size.Height():
 		return p, errors.New("swap-pieces needs a square board")
 	}
-	x, y := hex.Cell(black.First()).XY()
-	return hex.NewPosition(size).With(hex.White, size.Named(y, size.Width()-1-x)), nil
+	x, y := black.First().XY()
+	return rules.NewPosition(size).With(rules.White, size.Named(y, size.Width()-1-x)), nil
 }
 
-// Record is a game's main line.
-type Record struct {
+// Game is a game's main line.
+type Game struct {
 	Players   [2]string // names, by colour
-	positions []hex.Position
-	moves     []Move
+	positions []rules.Position
+	moves     []Ply
 }
 
-// New starts a record from any position.
-func New(start hex.Position) *Record { return &Record{positions: []hex.Position{start}} }
+// NewGame starts a record from any position.
+func NewGame(start rules.Position) *Game { return &Game{positions: []rules.Position{start}} }
 
 // Len returns the number of moves.
-func (r *Record) Len() int { return len(r.moves) }
+func (g *Game) Len() int { return len(g.moves) }
 
-// Move returns a move, counted from 0.
-func (r *Record) Move(i int) Move { return r.moves[i] }
+// Ply returns a move, counted from 0.
+func (g *Game) Ply(i int) Ply { return g.moves[i] }
 
 // Position returns the last position.
-func (r *Record) Position() hex.Position { return r.positions[len(r.moves)] }
+func (g *Game) Position() rules.Position { return g.positions[len(g.moves)] }
 
 // maxMoves is far above any real game, even with passes.
 const maxMoves = 2000
 
 // Play adds a move, or returns why it is illegal.
-func (r *Record) Play(m Move) error {
-	if len(r.moves) == maxMoves {
+func (g *Game) Play(m Ply) error {
+	if len(g.moves) == maxMoves {
 		return fmt.Errorf("a game cannot have more than %d moves", maxMoves)
 	}
-	next, err := m.after(r.Position())
+	next, err := m.after(g.Position())
 	if err == nil {
-		r.positions, r.moves = append(r.positions, next), append(r.moves, m)
+		g.positions, g.moves = append(g.positions, next), append(g.moves, m)
 	}
 	return err
 }
 
 // Rewind keeps only the first moves.
-func (r *Record) Rewind(moves int) error {
-	if moves < 0 || moves > len(r.moves) {
-		return fmt.Errorf("there is no move %d: the game has %d", moves, len(r.moves))
+func (g *Game) Rewind(moves int) error {
+	if moves < 0 || moves > len(g.moves) {
+		return fmt.Errorf("there is no move %d: the game has %d", moves, len(g.moves))
 	}
-	r.positions, r.moves = r.positions[:moves+1], r.moves[:moves]
+	g.positions, g.moves = g.positions[:moves+1], g.moves[:moves]
 	return nil
 }
 
 // Winner returns who has joined their edges, or else whose opponent has just resigned.
-func (r *Record) Winner() (winner hex.Player, over bool) {
-	if winner, over = r.Position().Winner(); !over && r.Len() > 0 {
-		last := r.moves[r.Len()-1]
+func (g *Game) Winner() (winner rules.Player, over bool) {
+	if winner, over = g.Position().Winner(); !over && g.Len() > 0 {
+		last := g.moves[g.Len()-1]
 		return last.Player.Other(), last.Kind == Resign
 	}
 	return winner, over

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestCopiesAreCurrent(t *testing.T) {
+	const internal = "../.."
+	if _, err := os.Stat("main.go"); err != nil {
+		t.Skip("the source is not at hand")
+	}
+	files, err := generate(internal)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range files {
+		if got, _ := os.ReadFile(path); !bytes.Equal(got, want) {
+			t.Errorf("%s is out of date or edited: run go generate ./hex/internal/gen/widths", path)
+		}
+	}
+	found, _ := filepath.Glob(filepath.Join(internal, "wide/*/*/*"))
+	for _, path := range found {
+		if files[path] == nil {
+			t.Errorf("%s has no source", path)
+		}
+	}
+}

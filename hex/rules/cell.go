@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"fmt"
+	"iter"
+
+	"bitply/hex/internal/wide/side19/cellset"
+)
+
+// Cell is a place on a board. Cells compare with ==.
+type Cell struct{ column, row uint8 } // counted from 1
+
+// NoCell, the zero Cell, stands where there is no cell.
+var NoCell Cell
+
+// CellAt returns the cell in column x and row y, or NoCell unless both are from 0 to MaxSide-1.
+func CellAt(x, y int) Cell {
+	if min(x, y) < 0 || max(x, y) >= MaxSide {
+		return NoCell
+	}
+	return Cell{uint8(x + 1), uint8(y + 1)}
+}
+
+// XY returns the column and row, counted from 0. Both are -1 for NoCell.
+func (c Cell) XY() (x, y int) { return int(c.column) - 1, int(c.row) - 1 }
+
+// String returns the tournament's form: column and row, counted from 1.
+func (c Cell) String() string { return fmt.Sprintf("%d %d", c.column, c.row) }
+
+func (c Cell) set() cellset.Set {
+	if c == NoCell {
+		return cellset.Set{}
+	}
+	return cellset.Of(cellset.At(c.XY()))
+}
+
+// Cells is a set of cells, which never holds NoCell. The zero value is empty, and sets
+// compare with ==.
+type Cells struct{ bits cellset.Set }
+
+// With returns the set with a cell added.
+func (s Cells) With(c Cell) Cells { return Cells{s.bits.Or(c.set())} }
+
+// Without returns the set with a cell removed.
+func (s Cells) Without(c Cell) Cells { return Cells{s.bits.AndNot(c.set())} }
+
+// Or returns the union.
+func (s Cells) Or(t Cells) Cells { return Cells{s.bits.Or(t.bits)} }
+
+// And returns the intersection.
+func (s Cells) And(t Cells) Cells { return Cells{s.bits.And(t.bits)} }
+
+// AndNot returns the cells of s that are not in t.
+func (s Cells) AndNot(t Cells) Cells { return Cells{s.bits.AndNot(t.bits)} }
+
+// Has reports whether the cell is in the set.
+func (s Cells) Has(c Cell) bool { return s.bits.Meets(c.set()) }
+
+// Empty reports whether the set has no cell.
+func (s Cells) Empty() bool { return s.bits.Empty() }
+
+// Count returns the number of cells.
+func (s Cells) Count() int { return s.bits.Count() }
+
+// First returns the first cell of All, or NoCell for the empty set.
+func (s Cells) First() Cell { return CellAt(cellset.XY(s.bits.First())) }
+
+// All yields the cells row by row.
+func (s Cells) All() iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		for cell := range s.bits.Cells() {
+			if !yield(CellAt(cellset.XY(cell))) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package rules
+
+import (
+	"fmt"
+
+	"bitply/hex/internal/wide/side19/cellset"
+)
+
+// MaxSide is the greatest width and height.
+const MaxSide = cellset.MaxSide
+
+// Size is a board's width and height.
+type Size struct{ width, height uint8 }
+
+// NewSize checks and returns a size.
+func NewSize(width, height int) (Size, error) {
+	if width < 1 || height < 1 || width > MaxSide || height > MaxSide {
+		return Size{}, fmt.Errorf("a %dx%d board is not supported: width and height go from 1 to %d", width, height, MaxSide)
+	}
+	return Size{uint8(width), uint8(height)}, nil
+}
+
+// Square returns a square size. It panics unless side is from 1 to MaxSide.
+func Square(side int) Size {
+	size, err := NewSize(side, side)
+	if err != nil {
+		panic("hex: " + err.Error())
+	}
+	return size
+}
+
+// Width returns the number of columns.
+func (s Size) Width() int { return int(s.width) }
+
+// Height returns the number of rows.
+func (s Size) Height() int { return int(s.height) }
+
+func (s Size) String() string { return fmt.Sprintf("%dx%d", s.width, s.height) }
+
+// Cells returns every cell.
+func (s Size) Cells() Cells { return Cells{cellset.Board(s.Width(), s.Height())} }
+
+// Contains reports whether the cell is on the board.
+func (s Size) Contains(c Cell) bool { return c != NoCell && c.column <= s.width && c.row <= s.height }
+
+// Centre returns the middle cell, or NoCell if the width or height is even.
+func (s Size) Centre() Cell {
+	if s.width%2 == 0 || s.height%2 == 0 {
+		return NoCell
+	}
+	return CellAt(s.Width()/2, s.Height()/2)
+}
+
+// edges returns the two lines of cells that the player must join.
+func (s Size) edges(player Player) (first, last cellset.Set) {
+	if player == Black {
+		return cellset.Rows(s.Width(), s.Height())
+	}
+	return cellset.Columns(s.Width(), s.Height())
+}
