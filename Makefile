@@ -1,5 +1,5 @@
 GO ?= go
-CHROMIUM ?= chromium
+BROWSERS ?= chromium,firefox
 FUZZTIME ?= 30s
 # The folder of the 7x6 tablebase, for the long checks.
 TABLEBASES ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bitply
@@ -29,7 +29,7 @@ test-race:
 	CGO_ENABLED=1 $(GO) test -race -short ./...
 
 test-page:
-	$(GO) test -count 1 ./cmd -run PageInABrowser -chromium '$(CHROMIUM)'
+	$(GO) test -count 1 ./cmd -run InABrowser -browsers '$(BROWSERS)'
 
 test-packages:
 	.release/check.sh

@@ -5,7 +5,6 @@ package cmd
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"io"
 	"os"
 	"os/exec"
@@ -17,9 +16,8 @@ import (
 	"time"
 
 	"bitply/bench/arena"
+	"bitply/cmd/internal/browser"
 )
-
-var chromium = flag.String("chromium", "", "the browser for the test of the arena's page")
 
 func script(t *testing.T, body string) string {
 	path := filepath.Join(t.TempDir(), "my player.sh")
@@ -143,9 +141,7 @@ document.title = "saw " + seen.map(String).join();
 </script>`
 
 func TestPageInABrowser(t *testing.T) {
-	if *chromium == "" {
-		t.Skip("needs -chromium; see make test-page")
-	}
+	browser.Require(t)
 	dir := t.TempDir()
 	match, page := filepath.Join(dir, "match.jsonl"), filepath.Join(dir, "match.html")
 	const hostile = "</script><script>window.injected=1</script><img src=x><b>"
@@ -154,14 +150,8 @@ func TestPageInABrowser(t *testing.T) {
 	run(t, "", "arena report", match).ends(0, "Wrote", "")
 	html, _ := os.ReadFile(page)
 	os.WriteFile(page, append(html, driver...), 0o644)
-
-	args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + filepath.Join(dir, "profile"), "--dump-dom", "file://" + page}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // Chromium will not start as root with it
-	}
-	dom, err := exec.CommandContext(t.Context(), *chromium, args...).Output()
-	if want := "<title>saw true,0,2,1,Move 1,true,4,0,undefined,true</title>"; err != nil || !bytes.Contains(dom, []byte(want)) {
-		t.Errorf("%v; want %s in:\n%.600s", err, want, dom)
-	}
+	browser.Each(t, func(p *browser.Page) {
+		p.Open(page, "")
+		p.Want("document.title", "saw true,0,2,1,Move 1,true,4,0,undefined,true")
+	})
 }

@@ -15,7 +15,7 @@ import (
 	"bitply/bench/arena/internal/hexgame"
 	"bitply/bench/stats"
 	"bitply/dc3"
-	"bitply/hex"
+	hex "bitply/hex/rules"
 )
 
 // Player is a player's settings. Make one with ParsePlayer.

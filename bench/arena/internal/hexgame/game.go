@@ -2,25 +2,20 @@
 package hexgame
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"bitply/bench/arena/internal/contest"
-	"bitply/bitboard"
-	"bitply/hex"
-	"bitply/hex/engine"
+	"bitply/hex/rules"
 	"bitply/hex/tournament"
-	"bitply/search"
 )
 
 // Game is Hex under the tournament's rules: no swap, and no first move on the centre.
-type Game struct{ Size hex.Size }
+type Game struct{ Size rules.Size }
 
 type referee struct {
-	position hex.Position
+	position rules.Position
 	plies    int
 }
 
@@ -29,14 +24,14 @@ func (g Game) Start() contest.Referee { return g.after(nil) }
 
 // after replays moves that a referee has accepted.
 func (g Game) after(moves []string) *referee {
-	r := &referee{position: hex.NewPosition(g.Size)}
+	r := &referee{position: rules.NewPosition(g.Size)}
 	for _, move := range moves {
 		_ = r.Play(move)
 	}
 	return r
 }
 
-func (r *referee) banned() bitboard.Set128 { return tournament.FirstMoveBan(r.position, r.plies+1) }
+func (r *referee) banned() rules.Cells { return tournament.Banned(r.position, r.plies+1) }
 
 func (r *referee) Play(move string) error {
 	next := r.position.WithTurn(r.position.Turn().Other())
@@ -48,7 +43,7 @@ func (r *referee) Play(move string) error {
 		if err != nil {
 			return err
 		}
-		if r.banned().Has(int(cell)) {
+		if r.banned().Has(cell) {
 			return errors.New("the first move may not take the centre")
 		}
 		next = r.position.After(cell)
@@ -65,8 +60,8 @@ func (r *referee) Outcome() (winner int, reason string) {
 }
 
 func (r *referee) randomMove(random *rand.Rand) string {
-	cells := slices.Collect(r.position.Empty().AndNot(r.banned()).Cells())
-	return r.position.Size().Name(hex.Cell(cells[random.IntN(len(cells))]))
+	cells := slices.Collect(r.position.Empty().AndNot(r.banned()).All())
+	return r.position.Size().Name(cells[random.IntN(len(cells))])
 }
 
 // Opening implements [contest.Game]. It stops short of a win in one.
@@ -89,56 +84,5 @@ func (g Game) Entrant(p contest.Player) (contest.Entrant, error) {
 	case contest.Server:
 		return nil, errors.New("proto=server is for Dynamic Connect-3")
 	}
-	options := engine.Options{Search: search.Options{Threads: p.Threads}}
-	for _, option := range p.Options {
-		var err error
-		if options.Level, err = engine.ParseLevel(option); err != nil {
-			return nil, fmt.Errorf("option=%s: %w", option, err)
-		}
-	}
-	return func(_ context.Context, _ int, seed uint64) (contest.Seat, error) {
-		s := &builtinSeat{game: g, random: rand.New(rand.NewPCG(seed, 0))}
-		if p.Kind == contest.Random {
-			return s, nil
-		}
-		seeded := options
-		seeded.Seed = seed
-		var err error
-		s.limits = engine.Limits{Time: p.ThinkingTime(), Depth: p.Depth, Nodes: uint64(p.Nodes)}
-		if s.engine, err = engine.New(seeded); err != nil {
-			return nil, contest.Failf("cannot make its engine: %w", err)
-		}
-		return s, nil
-	}, nil
-}
-
-// EngineMB implements [contest.Game].
-func (Game) EngineMB(p contest.Player) int { return search.DefaultHashMB + 2 + 2*p.Threads }
-
-// builtinSeat plays at random if it has no engine.
-type builtinSeat struct {
-	game   Game
-	now    *referee
-	random *rand.Rand
-	engine *engine.Engine
-	limits engine.Limits
-}
-
-func (s *builtinSeat) Prepare(_ context.Context, moves []string) error {
-	s.now = s.game.after(moves)
-	s.limits.Banned = s.now.banned()
-	return nil
-}
-
-func (s *builtinSeat) Move(ctx context.Context) (string, error) {
-	if s.engine == nil {
-		return s.now.randomMove(s.random), nil
-	}
-	return s.game.Size.Name(s.engine.Think(ctx, s.now.position, s.limits).Move), nil
-}
-
-func (s *builtinSeat) Close() {
-	if s.engine != nil {
-		s.engine.Close()
-	}
+	return g.builtinEntrant(p)
 }

@@ -8,7 +8,7 @@ import (
 
 	"bitply/bench/arena/internal/child"
 	"bitply/bench/arena/internal/contest"
-	"bitply/hex"
+	"bitply/hex/rules"
 )
 
 const maxReplyBytes = 1 << 20
@@ -17,7 +17,7 @@ const maxReplyBytes = 1 << 20
 type htpSeat struct {
 	game    Game
 	player  contest.Player
-	side    hex.Player
+	side    rules.Player
 	process *child.Process
 	// known is the moves on the engine's board. After an overrun it is unsure:
 	// the engine may yet play a move that does not count.
@@ -27,7 +27,7 @@ type htpSeat struct {
 
 func (g Game) htpEntrant(p contest.Player) contest.Entrant {
 	return func(ctx context.Context, side int, _ uint64) (contest.Seat, error) {
-		s := &htpSeat{game: g, player: p, side: hex.Player(side)}
+		s := &htpSeat{game: g, player: p, side: rules.Player(side)}
 		return s, s.launch(ctx)
 	}
 }
@@ -83,7 +83,7 @@ func (s *htpSeat) Prepare(ctx context.Context, moves []string) error {
 		if moves[i] == contest.Pass {
 			continue
 		}
-		if _, err := s.call(ctx, fmt.Sprintf("play %v %s", hex.Player(i%2), moves[i])); err != nil {
+		if _, err := s.call(ctx, fmt.Sprintf("play %v %s", rules.Player(i%2), moves[i])); err != nil {
 			return err
 		}
 	}

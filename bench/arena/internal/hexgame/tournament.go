@@ -23,7 +23,7 @@ type tournamentSeat struct {
 	player  contest.Player
 	tagline string
 	folder  *child.Folder // holds the state file, and whatever the program puts beside it
-	request tournament.Request
+	request string
 	process *child.Process
 }
 
@@ -51,7 +51,7 @@ func (s *tournamentSeat) stateFile() string { return filepath.Join(s.folder.Path
 func (s *tournamentSeat) askTagline(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, max(s.player.Time, time.Second))
 	defer cancel()
-	if err := s.ready(tournament.Request{Tagline: true}); err != nil {
+	if err := s.ready(tournament.Request{Tagline: true}.String()); err != nil {
 		return "", err
 	}
 	defer s.Rest()
@@ -66,10 +66,10 @@ func (s *tournamentSeat) Tagline() string { return s.tagline }
 
 func (s *tournamentSeat) Prepare(_ context.Context, moves []string) error {
 	now := s.game.after(moves)
-	return s.ready(tournament.Request{StateFile: s.stateFile(), MoveNumber: len(moves) + 1, Position: now.position, Banned: now.banned()})
+	return s.ready(tournament.MoveRequest(s.stateFile(), len(moves)+1, now.position, now.banned()))
 }
 
-func (s *tournamentSeat) ready(request tournament.Request) error {
+func (s *tournamentSeat) ready(request string) error {
 	process, err := child.New(s.player.Expand(s.player.Command), s.player.Dir)
 	if err == nil {
 		s.request, s.process = request, process
@@ -81,7 +81,7 @@ func (s *tournamentSeat) ask(ctx context.Context) (string, error) {
 	if err := s.process.Start(true); err != nil {
 		return "", err
 	}
-	s.process.Write(ctx, s.request.String())
+	s.process.Write(ctx, s.request)
 	s.process.CloseInput()
 	return s.process.ReadLine(ctx)
 }
@@ -91,7 +91,7 @@ func (s *tournamentSeat) Move(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", badIfLong(err)
 	}
-	cell, err := tournament.ParseAnswer(line, s.game.Size)
+	cell, err := tournament.ParseMove(line, s.game.Size)
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", contest.ErrBadAnswer, err)
 	}
