@@ -67,7 +67,7 @@ func TestSavedHexGameKeepsWhatItDoesNotContinue(t *testing.T) {
 	d := newDesk(t, "game.sgf", annotatedGame, "game.1.sgf", "taken")
 	d.run("c4\nd4\nundo\nundo\ne5\n", hexByHand+" -save game.sgf game.sgf").ends(0, "unfinished", "^The old game.sgf is kept as game.2.sgf.\n$")
 	d.run("d1\nsave ./game.sgf\n", hexByHand+" -save game.sgf game.sgf").ends(0, "Saved to", "^$")
-	const played = `B\[a1\];W\[b2\];B\[e5\];W\[d1\]\)`
+	const played = `C\[my notes\]\n;B\[a1\]\n\(;W\[b2\];B\[e5\];W\[d1\]\)\n\(;W\[c3\]\)\)`
 	d.has("game.sgf", played, "game.1.sgf", "^taken$", "game.2.sgf", verbatim(annotatedGame))
 
 	d.run("", hexByHand+" -save game.sgf -move 1 game.sgf").ends(0, "", "kept as game.3.sgf")
@@ -80,7 +80,7 @@ func TestSaveSGFTellsAnUndoFromANewGame(t *testing.T) {
 	const save = "savesgf g.sgf\n"
 	d.run("loadsgf g.sgf\n"+save+"play b c3\n"+save+"play w d4\n"+save+"undo\n"+save+"undo\nplay b e5\n"+save+"clear_board\nplay b b1\n"+save+"undo\n"+save, "hex htp").
 		ends(0, `^(= \n\n)+$`, "^The old g.sgf is kept as g.1.sgf.\nThe old g.sgf is kept as g.2.sgf.\n$")
-	d.has("g.sgf", `SZ\[5\]\)`, "g.1.sgf", verbatim(annotatedGame), "g.2.sgf", `B\[a1\];W\[b2\];B\[e5\]\)`)
+	d.has("g.sgf", `SZ\[5\]\)`, "g.1.sgf", verbatim(annotatedGame), "g.2.sgf", `B\[a1\]\n\(;W\[b2\];B\[e5\]\)\n\(;W\[c3\]\)\)`)
 }
 
 func TestDC3LogKeepsWhatItDoesNotContinue(t *testing.T) {

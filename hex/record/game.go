@@ -1,10 +1,11 @@
 // Package record keeps a game of Hex, and reads and writes the forms that players
-// pass around: SGF, links and tournament requests.
+// pass around: SGF, links, lists of moves and tournament requests.
 package record
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"bitply/hex/rules"
@@ -16,7 +17,7 @@ type Kind int
 // The kinds of move.
 const (
 	Stone      Kind = iota
-	SwapPieces      // the one stone changes colour, and is mirrored in the long diagonal
+	SwapPieces      // the one stone changes colour, and is mirrored in the long diagonal with the board
 	SwapSides       // the players exchange colours, and the board stays
 	Pass
 	Resign
@@ -67,61 +68,94 @@ func (m Ply) after(p rules.Position) (rules.Position, error) {
 		return p, errors.New("only white can swap, and only in answer to the first stone")
 	case m.Kind == SwapSides:
 		return p.WithTurn(rules.White), nil
-	case size.Width() != size.Height():
-		return p, errors.New("swap-pieces needs a square board")
 	}
 	x, y := black.First().XY()
-	return rules.NewPosition(size).With(rules.White, size.Named(y, size.Width()-1-x)), nil
+	mirrored, err := rules.NewSize(size.Height(), size.Width())
+	return rules.NewPosition(mirrored).With(rules.White, mirrored.Named(y, size.Width()-1-x)), err
 }
 
-// Game is a game's main line.
+// Game is a game's main line. One that was read from SGF also holds the file's comments,
+// variations and other properties, for [Game.SGF] to write back.
 type Game struct {
-	Players   [2]string // names, by colour
-	positions []rules.Position
-	moves     []Ply
+	Players [2]string // names, by colour
+	steps   []step    // the start, then one for each move
+	// playedOn says that a move was added after reading, so the file's IP is out of date.
+	playedOn bool
+}
+
+// step is a move, and all that the record has before the next.
+type step struct {
+	ply      Ply
+	position rules.Position
+	// nodes starts with the move's own node, or the root. Their children are only the side variations.
+	nodes  []node
+	result string // the RE of a file that ended here
 }
 
 // NewGame starts a record from any position.
-func NewGame(start rules.Position) *Game { return &Game{positions: []rules.Position{start}} }
+func NewGame(start rules.Position) *Game {
+	nodes := []node{{}}
+	if start != rules.NewPosition(start.Size()) {
+		nodes = append(nodes, setUp(start))
+	}
+	return &Game{steps: []step{{position: start, nodes: nodes}}}
+}
 
 // Len returns the number of moves.
-func (g *Game) Len() int { return len(g.moves) }
+func (g *Game) Len() int { return len(g.steps) - 1 }
+
+func (g *Game) last() *step { return &g.steps[g.Len()] }
 
 // Ply returns a move, counted from 0.
-func (g *Game) Ply(i int) Ply { return g.moves[i] }
+func (g *Game) Ply(i int) Ply { return g.steps[1:][i].ply }
 
 // Position returns the last position.
-func (g *Game) Position() rules.Position { return g.positions[len(g.moves)] }
+func (g *Game) Position() rules.Position { return g.last().position }
+
+// PositionAt returns the position after so many moves, which is the one that Ply(moves)
+// was played in. Its size names that move: swap-pieces turns a 7x5 board into 5x7.
+func (g *Game) PositionAt(moves int) rules.Position { return g.steps[moves].position }
 
 // maxMoves is far above any real game, even with passes.
 const maxMoves = 2000
 
 // Play adds a move, or returns why it is illegal.
 func (g *Game) Play(m Ply) error {
-	if len(g.moves) == maxMoves {
+	if g.Len() == maxMoves {
 		return fmt.Errorf("a game cannot have more than %d moves", maxMoves)
 	}
 	next, err := m.after(g.Position())
 	if err == nil {
-		g.positions, g.moves = append(g.positions, next), append(g.moves, m)
+		own := node{properties: []property{m.property(g.Position().Size())}}
+		g.steps, g.playedOn = append(g.steps, step{ply: m, position: next, nodes: []node{own}}), true
 	}
 	return err
 }
 
-// Rewind keeps only the first moves.
+// Rewind keeps only the first moves, with their comments and variations.
 func (g *Game) Rewind(moves int) error {
-	if moves < 0 || moves > len(g.moves) {
-		return fmt.Errorf("there is no move %d: the game has %d", moves, len(g.moves))
+	if moves < 0 || moves > g.Len() {
+		return fmt.Errorf("there is no move %d: the game has %d", moves, g.Len())
 	}
-	g.positions, g.moves = g.positions[:moves+1], g.moves[:moves]
+	g.steps = slices.Clip(g.steps[:moves+1])
 	return nil
 }
 
 // Winner returns who has joined their edges, or else whose opponent has just resigned.
 func (g *Game) Winner() (winner rules.Player, over bool) {
 	if winner, over = g.Position().Winner(); !over && g.Len() > 0 {
-		last := g.moves[g.Len()-1]
+		last := g.last().ply
 		return last.Player.Other(), last.Kind == Resign
 	}
 	return winner, over
+}
+
+// Result is [Game.Winner], or else the winner that the file names, as after a loss on time.
+func (g *Game) Result() (winner rules.Player, known bool) {
+	if winner, known = g.Winner(); known {
+		return winner, true
+	}
+	colour, _, _ := strings.Cut(g.last().result, "+")
+	winner, err := rules.ParsePlayer(strings.TrimSpace(colour))
+	return winner, err == nil
 }

@@ -3,7 +3,6 @@ package record
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -11,23 +10,19 @@ import (
 	"bitply/hex/rules"
 )
 
-var (
-	// After the # come the size, a view that changes nothing, and the moves.
-	linkForm = regexp.MustCompile(`^[^#]*#(\d+)(?:x(\d+))?[a-z0-9]*(?:,(.*))?$`)
-	linkMove = regexp.MustCompile(`^(?i:[a-z]\d+|:[sp]|:[rf][bw]|swap|,)`)
+// defaultSide is the board of SGF, hexworld and playhex when they are given none.
+const defaultSide = 11
+
+const (
+	linkView  = `(?:[rc]\d+|[mn])*`
+	linkMoves = `[a-z]\d+|:[sp]|:[rf][bw]|swap|,`
 )
 
-// linkText joins a link that was wrapped, and undoes percent escapes.
-func linkText(text string) string {
-	text = strings.Trim(strings.Join(strings.Fields(text), ""), `<>"'`)
-	if plain, err := url.PathUnescape(text); err == nil {
-		return plain
-	}
-	return text
-}
-
-// IsLink reports whether text has the form of a hexworld or trmph link.
-func IsLink(text string) bool { return linkForm.MatchString(strings.ToLower(linkText(text))) }
+var (
+	// After the # come the size, a view that changes nothing, and the moves.
+	linkForm = regexp.MustCompile(`^(?i:(\d+)(?:x(\d+))?[a-z0-9]*|` + linkView + `)(?:,(.*))?$`)
+	linkMove = regexp.MustCompile(`^(?i:` + linkMoves + `)`)
+)
 
 // sizer checks a board against a limit.
 type sizer func(width, height int) (rules.Size, error)
@@ -41,24 +36,23 @@ func (newSize sizer) parse(width, height string) (rules.Size, error) {
 	return newSize(w, h)
 }
 
-func parseLink(text string, newSize sizer) (Source, error) {
-	text = linkText(text)
-	parts := linkForm.FindStringSubmatch(strings.ToLower(text))
-	size, err := newSize.parse(parts[1], parts[2])
+// parseLink reads what follows a link's #.
+func parseLink(fragment string, newSize sizer) (Source, error) {
+	parts := linkForm.FindStringSubmatch(fragment)
+	size, err := newSize.parse(cmp.Or(parts[1], strconv.Itoa(defaultSide)), parts[2])
 	if err != nil {
 		return Source{}, err
 	}
 	d := Source{Game: NewGame(rules.NewPosition(size)), Shown: -1}
-	_, fragment, _ := strings.Cut(text, "#")
-	for _, rest, _ := strings.Cut(fragment, ","); rest != ""; {
+	for rest := parts[3]; rest != ""; {
 		word := linkMove.FindString(rest)
 		switch {
 		case word == "":
 			err = fmt.Errorf("%.12q is not a move", rest)
-		case word == ",": // the moves after a second comma have been taken back
+		case word != ",":
+			err = d.playWord(word)
+		case d.Shown < 0 || rest != ",": // the moves after a second comma have been taken back
 			d.Shown = d.Len()
-		default:
-			err = d.playLinked(word)
 		}
 		if err != nil {
 			return Source{}, fmt.Errorf("move %d of the link: %w", d.Len()+1, err)
@@ -71,7 +65,8 @@ func parseLink(text string, newSize sizer) (Source, error) {
 	return d, nil
 }
 
-func (g *Game) playLinked(word string) error {
+// playWord plays a move of a link or a list.
+func (g *Game) playWord(word string) error {
 	player, lower := g.Position().Turn(), strings.ToLower(word)
 	switch {
 	case word == ":S":

@@ -1,6 +1,8 @@
 package record
 
 import (
+	"errors"
+
 	"bitply/bitboard"
 	"bitply/hex"
 	"bitply/hex/internal/narrow"
@@ -54,8 +56,14 @@ func (r *Record) Position() hex.Position {
 	return p
 }
 
-// Play is [Game.Play].
-func (r *Record) Play(m Move) error { return r.game.Play(m.ply()) }
+// Play is [Game.Play], but it never changes the board's shape.
+func (r *Record) Play(m Move) error {
+	p := r.game.Position()
+	if next, err := m.ply().after(p); err == nil && next.Size() != p.Size() {
+		return errors.New("swap-pieces needs a square board")
+	}
+	return r.game.Play(m.ply())
+}
 
 // Rewind is [Game.Rewind].
 func (r *Record) Rewind(moves int) error { return r.game.Rewind(moves) }
@@ -82,7 +90,7 @@ type Document struct {
 
 // Parse is [Read] for boards up to 11x11.
 func Parse(text string) (Document, error) {
-	s, err := read(text, narrow.NewSize)
+	s, err := read(text, onlyGame, narrow.NewSize)
 	d := Document{Shown: s.Shown, Request: s.Request, Banned: narrow.Set(s.Banned)}
 	if s.Game != nil {
 		d.Record = &Record{s.Players, *s.Game}

@@ -80,13 +80,20 @@ func TestBrokenRecordsNameThePlace(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"(;GM[11]SZ[5:7]AB[a1]PL[W];W[b2](;B[])(;B[c3]))", "(;SZ[5];W[ab];B[swap])", "#5c1,a1:sb2:p,c3:rw", "move\nf\n1 1\n1 2\n-\nX"} {
+	for _, seed := range []string{"(;GM[11]SZ[5:7]AB[a1]PL[W];W[b2](;B[])(;B[c3]))", "(;SZ[5];W[ab];B[swap])", "#5c1,a1:sb2:p,c3:rw", "move\nf\n1 1\n1 2\n-\nX",
+		"(;EV[a [b]]SZ[5]RE[B]SO[littlegolem];W[ab](;B[cc])(;B[swap]))(;GM[11])", "(;GM[11]CA[Big5]AB[a1:b2]C[\xb3\x5c];IP[]B[c3])",
+		"see (hexworld.org/board/#r9c1%2Ca1\n1:s). #7x5,f2:s", "9x9 1. c2 2. swap f6"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if d, err := Parse(text); err == nil {
-			if again, err := Parse(d.SGF()); err != nil || again.Position() != d.Position() {
-				t.Errorf("written as %q: %v", d.SGF(), err)
+		for number := 1; number <= 2; number++ {
+			s, err := ReadGame(text, number)
+			if err != nil {
+				return
+			}
+			again, err := Read(s.SGF())
+			if err != nil || again.Position() != s.Position() || again.Len() != s.Len() || again.Players != s.Players {
+				t.Errorf("written as %q: %v", s.SGF(), err)
 			}
 		}
 	})

@@ -1,210 +1,139 @@
 package record
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"bitply/hex/rules"
 )
 
-// sgfReader follows a main line, in the dialect that its root node shows.
+// sgfReader follows a main line.
 type sgfReader struct {
-	*Game
-	newSize sizer
-	// littleGolem files call the first player W.
-	littleGolem bool
-	// keepsStone says that the writer's swap-pieces moves nothing.
-	keepsStone bool
+	Source
+	dialect
+	result string
+	// closed says that the last node cannot take a move: it is the root, or it has a move or set-up stones.
+	closed bool
 }
 
-// Benzene's tools have signed as themselves, and as a HexGui 1.0 that never was.
-var oldSwapWriter = regexp.MustCompile(`(?i)^hexgui:(0\.\d($|\D)|1\.0\.($|200))|benzene|mohex|wolve`)
-
-// squeezed removes the blanks and line breaks that wrapping leaves in a value.
-func (p property) squeezed() string { return strings.Join(strings.Fields(p.value), "") }
-
-func (p property) isMove() bool { return p.name == "B" || p.name == "W" }
-
-func parseSGF(text string, newSize sizer) (*Game, error) {
-	nodes, err := mainLine(text)
+func parseSGF(text string, game choice, newSize sizer) (Source, error) {
+	root, err := chooseTree(text, game)
+	var s sgfReader
+	if err == nil {
+		err = s.read(root, newSize)
+	}
 	if err != nil {
-		return nil, located(text, err)
+		return Source{}, located(text, err)
 	}
-	s := sgfReader{newSize: newSize}
-	all := slices.Concat(nodes...)
-	if err := s.start(all); err != nil {
-		return nil, located(text, err)
-	}
-	for i, p := range all {
-		if err := s.apply(p, all[i+1:]); err != nil {
-			return nil, located(text, sgfError{p.offset, fmt.Errorf("%s[%.20s]: %w", p.name, p.squeezed(), err)})
-		}
-	}
-	return s.Game, nil
+	return s.Source, nil
 }
 
-func (s *sgfReader) start(all []property) error {
-	find := func(name string) (property, bool) {
-		if i := slices.IndexFunc(all, func(p property) bool { return p.name == name }); i >= 0 {
-			return all[i], true
-		}
-		return property{}, false
+func (s *sgfReader) read(root *node, newSize sizer) (err error) {
+	line := []*node{root}
+	all := append(properties{}, root.properties...)
+	for n := root; len(n.children) > 0; {
+		n = n.children[0]
+		line, all = append(line, n), append(all, n.properties...)
 	}
-	game, named := find("GM")
-	if named && game.squeezed() != "11" {
-		return sgfError{game.offset, fmt.Errorf("GM[%.20s] is another game; Hex is GM[11]", game.squeezed())}
+	if s.dialect, err = dialectOf(all); err != nil {
+		return err
 	}
-	if first := slices.IndexFunc(all, property.isMove); !named && first >= 0 {
-		s.littleGolem = all[first].name == "W" && isLetterPair(strings.ToLower(all[first].squeezed()))
-	}
-	writer, _ := find("AP")
-	s.keepsStone = oldSwapWriter.MatchString(writer.squeezed())
-
-	size := rules.Square(11) // the standard's default for Hex
-	if given, found := find("SZ"); found {
+	size := rules.Square(defaultSide)
+	if given, found := all.find("SZ"); found {
 		width, height, _ := strings.Cut(given.squeezed(), ":")
-		var err error
-		if size, err = s.newSize.parse(width, height); err != nil {
+		if size, err = newSize.parse(width, height); err != nil {
 			return sgfError{given.offset, err}
 		}
-	} else if !named {
-		return errors.New("the record gives neither its game, GM[11], nor its size, SZ")
 	}
-	s.Game = NewGame(rules.NewPosition(size))
+	s.Game, s.Shown, s.closed = NewGame(rules.NewPosition(size)), -1, true
+	for _, n := range line {
+		if n != root {
+			s.last().nodes, s.closed = append(s.last().nodes, node{}), false
+		}
+		if err := s.follow(n); err != nil {
+			return err
+		}
+	}
+	if s.Shown < 0 {
+		s.Shown = s.Len()
+	}
+	s.last().result, s.playedOn = s.result, false
 	return nil
 }
 
-func isLetterPair(text string) bool {
-	return len(text) == 2 && min(text[0], text[1]) >= 'a' && max(text[0], text[1]) <= 'z'
-}
-
-// cellName turns a two-letter cell, such as ac, into a3.
-func cellName(p property) string {
-	text := strings.ToLower(p.squeezed())
-	if isLetterPair(text) {
-		return fmt.Sprintf("%c%d", text[0], text[1]-'a'+1)
+// follow takes in a node of the main line, and its side variations.
+func (s *sgfReader) follow(n *node) error {
+	for i, p := range n.properties {
+		standard, err := s.standard(n, i)
+		for j := 0; j < len(standard) && err == nil; j++ {
+			err = s.apply(standard[j])
+		}
+		if err != nil {
+			return sgfError{p.offset, fmt.Errorf("%s[%.20s]: %w", p.name, p.squeezed(), err)}
+		}
 	}
-	return text
-}
-
-func (s *sgfReader) player(letter string) (rules.Player, error) {
-	player, err := rules.ParsePlayer(letter)
-	if s.littleGolem {
-		player = player.Other()
+	if _, marked := properties(n.properties).find("IP"); marked && s.Shown < 0 {
+		s.Shown = s.Len()
 	}
-	return player, err
+	if len(n.children) < 2 {
+		return nil
+	}
+	s.last().end().children = n.children[1:]
+	return s.translate(n.children[1:])
 }
 
-func (s *sgfReader) apply(p property, later []property) error {
-	position := &s.positions[s.Len()]
+func (s *sgfReader) apply(p property) error {
+	position := &s.last().position
 	switch p.name {
-	case "B", "W":
-		return s.move(p, later)
+	case "FF", "GM", "CA", "AP", "SZ": // written afresh
+		return nil
 	case "PB", "PW":
-		player, _ := s.player(p.name[1:])
-		s.Players[player] = p.value
+		s.Players[playerOf(p.name[1:])] = p.text()
+		return nil
+	case "RE":
+		if s.result = p.text(); s.result == "B" || s.result == "W" {
+			s.result += "+"
+		}
+		return nil
+	case "B", "W":
+		return s.move(p)
 	case "PL":
-		player, err := s.player(p.squeezed())
-		*position = position.WithTurn(player)
-		return err
+		*position, s.closed = position.WithTurn(playerOf(p.value)), true
 	case "AB", "AW", "AE":
-		cell, err := position.Size().ParseName(cellName(p))
+		cell, err := position.Size().ParseName(p.value)
 		if err != nil {
 			return err
 		}
-		if *position = position.Without(cell); p.name != "AE" {
-			player, _ := s.player(p.name[1:])
-			*position = position.With(player, cell)
+		if *position, s.closed = position.Without(cell), true; p.name != "AE" {
+			*position = position.With(playerOf(p.name[1:]), cell)
 		}
 	}
+	end := s.last().end()
+	end.properties = append(end.properties, p)
 	return nil
 }
 
-func (s *sgfReader) move(p property, later []property) error {
-	player, _ := s.player(p.name)
-	name := cellName(p)
-	switch name {
-	case "":
-		name = kindNames[Pass]
-	case "forfeit":
-		name = kindNames[Resign]
-	case "swap", kindNames[SwapPieces]:
-		kind, err := s.swapKind(p, later)
-		if err != nil {
-			return err
-		}
-		name = kindNames[kind]
-	}
-	move, err := ParsePly(s.Position().Size(), player, name)
+// move gives a move a node of its own, with what its node had before it, such as a comment.
+func (s *sgfReader) move(p property) error {
+	ply, err := ParsePly(s.Position().Size(), playerOf(p.name), p.value)
 	if err != nil {
 		return err
 	}
-	return s.Play(move)
+	var earlier []property
+	if before := s.last(); !s.closed {
+		earlier, before.nodes = before.end().properties, before.nodes[:len(before.nodes)-1]
+	}
+	if err := s.Play(ply); err != nil {
+		return err
+	}
+	own := s.last().end()
+	own.properties, s.closed = append(own.properties, earlier...), true
+	return nil
 }
 
-// swapKind tells whether a swap moved the stone. If it did not, the same colour
-// moves next, which gives away the files that Benzene left unsigned.
-func (s *sgfReader) swapKind(swap property, later []property) (Kind, error) {
-	next := slices.IndexFunc(later, func(p property) bool { return p.isMove() && cellName(p) != kindNames[Resign] })
-	sameColourNext := next >= 0 && later[next].name == swap.name
-	keeps := s.keepsStone || swap.squeezed() == "SWAP" && !s.littleGolem
-	switch {
-	case keeps && next >= 0 && !sameColourNext:
-		return 0, errors.New("the swap is ambiguous: this file's writer leaves the stone as it is, yet the other colour moves next. " +
-			"Write swap-sides to leave the stone, or swap-pieces without AP to move it")
-	case keeps || sameColourNext:
-		return SwapSides, nil
-	}
-	return SwapPieces, nil
-}
+// end returns the node that the next move follows.
+func (s *step) end() *node { return &s.nodes[len(s.nodes)-1] }
 
-// SGF returns the record as a file that HexGui opens.
-func (g *Game) SGF() string {
-	size := g.Position().Size()
-	var out strings.Builder
-	fmt.Fprintf(&out, "(;FF[4]GM[11]CA[UTF-8]AP[bitply:1]SZ[%d", size.Width())
-	if size.Width() != size.Height() {
-		fmt.Fprintf(&out, ":%d", size.Height())
-	}
-	out.WriteString("]")
-	for player, name := range g.Players {
-		if name != "" {
-			fmt.Fprintf(&out, "P%c[%s]", "BW"[player], strings.NewReplacer(`\`, `\\`, `]`, `\]`).Replace(name))
-		}
-	}
-	if winner, over := g.Winner(); over {
-		fmt.Fprintf(&out, "RE[%c+]", "BW"[winner])
-	}
-	expected := rules.NewPosition(size)
-	for i, position := range g.positions {
-		if position != expected {
-			out.WriteString("\n;" + setUp(expected, position))
-		}
-		if i < g.Len() {
-			if i%10 == 0 {
-				out.WriteString("\n")
-			}
-			fmt.Fprintf(&out, ";%c[%s]", "BW"[g.moves[i].Player], g.moves[i].Name(size))
-			expected, _ = g.moves[i].after(position)
-		}
-	}
-	return out.String() + ")\n"
-}
+func letter(player rules.Player) string { return "BW"[player : player+1] }
 
-// setUp returns the properties that turn one position into another.
-func setUp(from, to rules.Position) (text string) {
-	for i, cells := range [3]rules.Cells{
-		to.Stones(rules.Black).AndNot(from.Stones(rules.Black)), to.Stones(rules.White).AndNot(from.Stones(rules.White)), to.Empty().AndNot(from.Empty()),
-	} {
-		if !cells.Empty() {
-			text += "A" + "BWE"[i:i+1]
-		}
-		for cell := range cells.All() {
-			text += "[" + to.Size().Name(cell) + "]"
-		}
-	}
-	return text + fmt.Sprintf("PL[%c]", "BW"[to.Turn()])
-}
+func playerOf(letter string) rules.Player { return rules.Player(strings.Index("BW", letter)) }

@@ -1,0 +1,193 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"bitply/hex/rules"
+)
+
+// properties is a run of them, from one node or several.
+type properties []property
+
+func (all properties) find(name string) (property, bool) {
+	if i := slices.IndexFunc(all, func(p property) bool { return p.name == name }); i >= 0 {
+		return all[i], true
+	}
+	return property{}, false
+}
+
+// dialect turns one writer's properties into those that HexGui reads today.
+type dialect struct {
+	littleGolem bool
+	// keepsStone says that the writer's swap-pieces moves nothing.
+	keepsStone bool
+	rangeCells int // so far
+}
+
+// maxRangeCells bounds what a small file of point ranges can grow to.
+const maxRangeCells = 100_000
+
+var errTooManyRanges = fmt.Errorf("point ranges cannot cover more than %d cells in all", maxRangeCells)
+
+// Benzene's tools have signed as themselves, and as a HexGui 1.0 that never was.
+var oldSwapWriter = regexp.MustCompile(`(?i)^hexgui:(0\.\d($|\D)|1\.0\.($|200))|benzene|mohex|wolve`)
+
+// dialectOf refuses a main line that is not Hex.
+func dialectOf(line properties) (dialect, error) {
+	writer, _ := line.find("AP")
+	d := dialect{keepsStone: oldSwapWriter.MatchString(writer.squeezed())}
+	if game, named := line.find("GM"); named {
+		if game.squeezed() != "11" {
+			return d, sgfError{game.offset, fmt.Errorf("GM[%.20s] is another game; Hex is GM[11]", game.squeezed())}
+		}
+		return d, nil
+	}
+	if _, sized := line.find("SZ"); !sized {
+		return d, errors.New("the record gives neither its game, GM[11], nor its size, SZ")
+	}
+	if d.littleGolem = isGolemHex(line); d.littleGolem {
+		return d, nil
+	}
+	// A cell such as a1 cannot be Go's, but Little Golem's other games have them.
+	first := slices.IndexFunc(line, func(p property) bool { return p.isMove() || p.isSetUp() })
+	if first < 0 || !strings.ContainsAny(line[first].value, "123456789") || fromGolem(line) {
+		return d, errors.New("a record without GM is a game of Go, unless it is Little Golem's Hex; Hex is GM[11]")
+	}
+	return d, nil
+}
+
+func isLetterPair(text string) bool {
+	return len(text) == 2 && min(text[0], text[1]) >= 'a' && max(text[0], text[1]) <= 'z'
+}
+
+// cellName turns a two-letter cell, such as ac, into a3.
+func cellName(text string) string {
+	if text = strings.ToLower(text); isLetterPair(text) {
+		return fmt.Sprintf("%c%d", text[0], text[1]-'a'+1)
+	}
+	return text
+}
+
+func moveName(p property) string {
+	switch name := cellName(p.squeezed()); name {
+	case "":
+		return kindNames[Pass]
+	case "forfeit":
+		return kindNames[Resign]
+	case "swap":
+		return kindNames[SwapPieces]
+	default:
+		return name
+	}
+}
+
+// standard returns what stands for a node's i-th property. It reads on in the tree,
+// where nothing may have been translated yet.
+func (d *dialect) standard(n *node, i int) (properties, error) {
+	p := n.properties[i]
+	switch {
+	case p.isSetUp():
+		return d.points(p)
+	case p.name == "PL":
+		player, err := rules.ParsePlayer(p.squeezed())
+		return properties{{name: "PL", value: d.colour(player)}}, err
+	case !p.isMove():
+		return properties{p}, nil
+	}
+	player, _ := rules.ParsePlayer(p.name)
+	name := moveName(p)
+	if name == kindNames[SwapPieces] {
+		kind, err := d.swapKind(p, nextMover(n, i))
+		if err != nil {
+			return nil, err
+		}
+		name = kindNames[kind]
+	}
+	return properties{{name: d.colour(player), value: escape(name)}}, nil
+}
+
+func (d *dialect) colour(written rules.Player) string {
+	if d.littleGolem {
+		written = written.Other()
+	}
+	return letter(written)
+}
+
+// points lists the cells of a rectangle such as a1:b2, which HexGui cannot read.
+func (d *dialect) points(p property) (cells properties, err error) {
+	from, to, isRange := strings.Cut(p.squeezed(), ":")
+	if !isRange {
+		return properties{{name: p.name, value: escape(cellName(from))}}, nil
+	}
+	board := rules.Square(rules.MaxSide)
+	first, errFirst := board.ParseName(cellName(from))
+	last, errLast := board.ParseName(cellName(to))
+	if errFirst != nil || errLast != nil {
+		return nil, errors.New("a range needs two cells of the board, as in a1:b2")
+	}
+	x1, y1 := first.XY()
+	x2, y2 := last.XY()
+	for y := min(y1, y2); y <= max(y1, y2); y++ {
+		for x := max(x1, x2); x >= min(x1, x2); x-- {
+			cells = append(cells, property{name: p.name, value: board.Name(rules.CellAt(x, y))})
+		}
+	}
+	if d.rangeCells += len(cells); d.rangeCells > maxRangeCells {
+		return nil, errTooManyRanges
+	}
+	return cells, nil
+}
+
+// nextMover returns the colour of the move after a node's i-th property, or "". A resignation is none.
+func nextMover(n *node, i int) string {
+	for later := n.properties[i+1:]; ; later = n.properties {
+		for _, p := range later {
+			if p.isMove() && moveName(p) != kindNames[Resign] {
+				return p.name
+			}
+		}
+		if len(n.children) == 0 {
+			return ""
+		}
+		n = n.children[0]
+	}
+}
+
+// swapKind tells whether a swap moved the stone. If it did not, the same colour
+// moves next, which gives away the files that Benzene left unsigned.
+func (d *dialect) swapKind(swap property, next string) (Kind, error) {
+	keeps := d.keepsStone || swap.squeezed() == "SWAP" && !d.littleGolem
+	switch {
+	case keeps && next != "" && next != swap.name:
+		return 0, errors.New("the swap is ambiguous: this file's writer leaves the stone as it is, yet the other colour moves next. " +
+			"Write swap-sides to leave the stone, or swap-pieces without AP to move it")
+	case keeps || next == swap.name:
+		return SwapSides, nil
+	}
+	return SwapPieces, nil
+}
+
+// translate rewrites side variations in place. They are never played, so what cannot be
+// understood in them stays as it was written.
+func (d *dialect) translate(variations []*node) error {
+	for pending := slices.Clone(variations); len(pending) > 0; {
+		n := pending[len(pending)-1]
+		pending = append(pending[:len(pending)-1], n.children...)
+		var translated properties
+		for i, p := range n.properties {
+			standard, err := d.standard(n, i)
+			if errors.Is(err, errTooManyRanges) {
+				return sgfError{p.offset, err}
+			} else if err != nil {
+				standard = properties{p}
+			}
+			translated = append(translated, standard...)
+		}
+		n.properties = translated
+	}
+	return nil
+}

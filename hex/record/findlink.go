@@ -1,0 +1,132 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"net/url"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var (
+	percentEscape = regexp.MustCompile(`%\n?[0-9a-fA-F]\n?[0-9a-fA-F]`)
+	// linkSite ends the address before a #.
+	linkSite = regexp.MustCompile(`(?i)(?:hexworld|trmph|board)[\w./-]*$`)
+	// bareLink starts a text that is only what follows the #. It needs more than a size.
+	bareLink = regexp.MustCompile(`^\d+(?:x\d+)?(?:(?:[rc]\d+|[mn])+$|(?:[rc]\d+|[mn])*,)`)
+
+	linkWord   = regexp.MustCompile(`^[a-zA-Z0-9,:]*`)
+	lineWrap   = regexp.MustCompile(`^[ \t]*\n[ \t>]*`) // with a mail's quotation marks
+	linkPrefix = regexp.MustCompile(`^(?i:(?:\d[a-z0-9]*|` + linkView + `)(?:,(?:` + linkMoves + `)*)?)`)
+	oneMove    = regexp.MustCompile(`^(?i:[a-z]?\d+|swap)[,:]?$`)
+	// strayMoves follows a link that a slip has cut short.
+	strayMoves = regexp.MustCompile(`^(?i:[-.;/_+]+[a-z]\d|(?:\s+(?:[a-z]\d+|:[sp])+)+\s*$)`)
+)
+
+// IsLink reports whether text has a hexworld or trmph link, or is what follows the # of one.
+func IsLink(text string) bool {
+	for range links(plainLines.Replace(text)) {
+		return true
+	}
+	return false
+}
+
+// link is what follows a #, or why that is unclear.
+type link struct {
+	fragment string
+	line     int
+	err      error
+}
+
+func parseLinks(text string, game choice, newSize sizer) (Source, error) {
+	var chosen link
+	seen := map[string]bool{} // Markdown and mail programs give an address twice
+	for l := range links(text) {
+		if seen[l.fragment] {
+			continue
+		}
+		if seen[l.fragment] = true; len(seen) > 1 && game == onlyGame {
+			return Source{}, fmt.Errorf("line %d: %w", l.line, ErrCollection)
+		}
+		if chosen = l; choice(len(seen)) == game {
+			break
+		}
+	}
+	if err := errors.Join(game.among(len(seen)), chosen.err); err != nil {
+		return Source{}, err
+	}
+	return parseLink(chosen.fragment, newSize)
+}
+
+// links finds the links in a text. One such as #7, with no address and no move, must be the whole text.
+func links(text string) iter.Seq[link] {
+	text = percentEscape.ReplaceAllStringFunc(text, func(escaped string) string {
+		plain, _ := url.PathUnescape(strings.ReplaceAll(escaped, "\n", ""))
+		return plain
+	})
+	if bare := strings.TrimFunc(text, isPunctuation); !strings.Contains(text, "#") && bareLink.MatchString(bare) {
+		text = "#" + bare
+	}
+	return func(yield func(link) bool) {
+		for rest, line := text, 1; ; {
+			before, after, found := strings.Cut(rest, "#")
+			if !found {
+				return
+			}
+			first := len(rest) == len(text)
+			l := link{line: line + strings.Count(before, "\n")}
+			l.fragment, rest, l.err = cutLink(after)
+			line = l.line + strings.Count(after[:len(after)-len(rest)], "\n")
+			parts := linkForm.FindStringSubmatch(l.fragment)
+			if parts == nil || l.fragment == "" {
+				continue
+			}
+			alone := first && parts[1] != "" && len(strings.Fields(before)) <= 1 && strings.TrimFunc(rest, isPunctuation) == ""
+			address := strings.ReplaceAll(before[max(len(before)-80, 0):], "\n", "")
+			if (alone || linkMove.MatchString(parts[3]) || linkSite.MatchString(address)) && !yield(l) {
+				return
+			}
+		}
+	}
+}
+
+func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// cutLink parts a link from the text after it. A space ends a link. A line end is taken
+// for a wrap if the next line starts with more of a link.
+func cutLink(text string) (fragment, rest string, err error) {
+	type piece struct {
+		start int // in the joined pieces
+		word  string
+		rest  string
+	}
+	var pieces []piece
+	var joined strings.Builder
+	for wrapped := true; wrapped; {
+		word := linkWord.FindString(text)
+		pieces = append(pieces, piece{joined.Len(), word, text[len(word):]})
+		joined.WriteString(word)
+		wrap := lineWrap.FindString(text[len(word):])
+		text, wrapped = text[len(word)+len(wrap):], wrap != "" && (word != "" || len(pieces) == 1)
+	}
+	understood := len(linkPrefix.FindString(joined.String()))
+	for len(pieces) > 1 && pieces[len(pieces)-1].start >= understood {
+		pieces = pieces[:len(pieces)-1]
+	}
+	last := pieces[len(pieces)-1]
+	above := joined.String()[:last.start]
+	if strayMoves.MatchString(last.rest) {
+		err = fmt.Errorf("it is unclear whether %.12q goes on with the link; join the two, or give the link alone", strings.TrimSpace(last.rest))
+	} else if above != "" && linkPrefix.FindString(above) == above && oneMove.MatchString(last.word) && hasWords(last.rest) {
+		err = fmt.Errorf("it is unclear whether %.12q goes on with the link above it; join the two, or give the link alone", last.word)
+	}
+	return strings.TrimRight(above+last.word, ":"), last.rest, err
+}
+
+// hasWords reports whether more than punctuation is left on the line.
+func hasWords(rest string) bool {
+	i := strings.IndexFunc(rest, func(r rune) bool { return r == '\n' || !isPunctuation(r) })
+	return i >= 0 && rest[i] != '\n'
+}
