@@ -10,35 +10,13 @@ import (
 	"time"
 
 	"bitply/cmd/internal/cli"
-	"bitply/hex"
+	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/record"
+	"bitply/hex/rules"
 	"bitply/hex/tournament"
 	"bitply/search"
 )
-
-// documentFlags declares -move, and returns a reader of the FILE or LINK operand.
-func documentFlags(flags *flag.FlagSet) func(operands []string) (record.Document, error) {
-	var moves int
-	cli.Parsed(flags, &moves, "move", "", "take the position after `N` moves (default: the last)", cli.Between(0, 1<<20))
-	return func(operands []string) (d record.Document, err error) {
-		if len(operands) != 1 {
-			return d, cli.BadInputf(`expected one file, link or "-", but got %d`, len(operands))
-		}
-		if _, statErr := os.Stat(operands[0]); statErr != nil && record.IsLink(operands[0]) {
-			d, err = record.Parse(operands[0])
-		} else {
-			d, err = cli.ParseFile(operands[0], record.Parse)
-		}
-		if err != nil {
-			return d, cli.BadInput(err)
-		}
-		if cli.IsSet(flags, "move") {
-			d.Shown = moves
-		}
-		return d, cli.BadInput(d.Rewind(d.Shown))
-	}
-}
 
 // report is what analyze and solve print, in the coordinates of their input.
 type report struct {
@@ -56,13 +34,13 @@ type report struct {
 	PV          []string `json:"pv"`
 }
 
-func show(d record.Document, a engine.Analysis, asJSON bool) error {
+func show(d record.Source, a analysis.Result, asJSON bool) error {
 	p := d.Position()
 	r := report{"htp", p.Size().String(), p.Turn().String(), "", "unknown", "", int(a.Score), a.Source, a.Depth, a.Nodes, a.Elapsed.Seconds(), []string{}}
 	name, board, legend := p.Size().Name, p.String(), "HTP, as in HexGui: column letter and row"
 	if d.Request {
-		r.Coordinates, name, legend = "tournament", hex.Cell.String, "the tournament's: x y from the top left; player 1 is black"
-		board = strings.SplitAfterN(tournament.Request{Position: p, Banned: d.Banned}.String(), "\n", 5)[4]
+		r.Coordinates, name, legend = "tournament", rules.Cell.String, "the tournament's: x y from the top left; player 1 is black"
+		board = strings.SplitAfterN(tournament.MoveRequest("", 0, p, d.Banned), "\n", 5)[4]
 	}
 	for _, cell := range a.PV {
 		r.PV = append(r.PV, name(cell))
@@ -97,7 +75,7 @@ func show(d record.Document, a engine.Analysis, asJSON bool) error {
 
 // examine declares the flags that analyze and solve share, and returns the command
 // that prints what think makes of the operand.
-func examine(flags *flag.FlagSet, options *engine.Options, think func(*engine.Engine, record.Document) engine.Analysis) func([]string) error {
+func examine(flags *flag.FlagSet, options *engine.Options, think func(*engine.Engine, record.Source) analysis.Result) func([]string) error {
 	read, asJSON := documentFlags(flags), flags.Bool("json", false, "print one JSON object")
 	return func(operands []string) error {
 		d, err := read(operands)
@@ -121,15 +99,15 @@ var analyzeCommand = cli.Command{
 	Details:  documentDetails,
 	Examples: []string{"hex analyze -move 12 game.sgf", "hex analyze -json -time 10s request.txt", "hex analyze 'https://hexworld.org/board/#11r9c1,b4:sh4g8'"},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
-		options, limits := engine.Options{NoBook: true}, engine.Limits{Exhaustive: true}
+		options, limits := engine.Options{NoBook: true}, analysis.Limits{Exhaustive: true}
 		engineFlags(flags, &options, &limits.Playouts)
 		cli.Parsed(flags, &limits.Time, "time", "3s", "the `time` to think; with -depth or -playouts, the default is no limit", cli.PositiveDuration)
 		cli.Parsed(flags, &limits.Depth, "depth", "", "search by alpha-beta to depth `N`: that many forced moves, or fewer doubtful ones", cli.Between(1, search.MaxPly))
-		return examine(flags, &options, func(e *engine.Engine, d record.Document) engine.Analysis {
+		return examine(flags, &options, func(e *engine.Engine, d record.Source) analysis.Result {
 			if limits.Banned = d.Banned; (limits.Depth > 0 || limits.Playouts > 0) && !cli.IsSet(flags, "time") {
 				limits.Time = 0
 			}
-			return e.Think(cli.Interruptible(), d.Position(), limits)
+			return e.Search(cli.Interruptible(), d.Position(), limits)
 		})
 	},
 }
@@ -144,14 +122,14 @@ var solveCommand = cli.Command{
 		var limit time.Duration
 		cli.SearchFlags(flags, &options.Search)
 		cli.Parsed(flags, &limit, "time", "", "give up after this `time` (default: never)", cli.PositiveDuration)
-		return examine(flags, &options, func(e *engine.Engine, d record.Document) engine.Analysis {
+		return examine(flags, &options, func(e *engine.Engine, d record.Source) analysis.Result {
 			ctx, cancel := cli.Interruptible(), func() {}
 			if limit > 0 {
 				ctx, cancel = context.WithTimeout(ctx, limit)
 			}
 			defer cancel()
 			start := time.Now()
-			return e.Solve(ctx, d.Position(), d.Banned, func(nodes uint64) {
+			return e.Prove(ctx, d.Position(), d.Banned, func(nodes uint64) {
 				fmt.Fprintf(os.Stderr, "solving: %d nodes in %.0f s\n", nodes, time.Since(start).Seconds())
 			})
 		})

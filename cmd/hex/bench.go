@@ -5,29 +5,30 @@ import (
 	"fmt"
 	"time"
 
-	"bitply/bitboard"
 	"bitply/cmd/internal/cli"
 	"bitply/cmd/internal/suite"
+	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/record"
+	"bitply/hex/rules"
 	"bitply/search"
 )
 
 var benchCommand = suite.Command("hex", demand(1), func() string { return engine.Kernel() + ", " + cli.Architecture() }, func() []suite.Case {
 	return []suite.Case{
-		benchCase("#11,c2f6", engine.Limits{Depth: 20}),
-		benchCase("#11,c2f6d7e7", engine.Limits{Depth: 20}),
-		benchCase("#11,a3g5e6e7g6f6f5h3", engine.Limits{Depth: 20}),
-		benchCase("#9,b2e5d5d6", engine.Limits{Depth: 20}),
-		benchCase("#11,c2f6", engine.Limits{Playouts: 3000}),
-		benchCase("#11,a3g5e6e7g6f6f5h3", engine.Limits{Playouts: 3000}),
-		benchCase("#7,b3", engine.Limits{}),
-		benchCase("#7,c2", engine.Limits{}),
+		benchCase("#11,c2f6", analysis.Limits{Depth: 20}),
+		benchCase("#11,c2f6d7e7", analysis.Limits{Depth: 20}),
+		benchCase("#11,a3g5e6e7g6f6f5h3", analysis.Limits{Depth: 20}),
+		benchCase("#9,b2e5d5d6", analysis.Limits{Depth: 20}),
+		benchCase("#11,c2f6", analysis.Limits{Playouts: 3000}),
+		benchCase("#11,a3g5e6e7g6f6f5h3", analysis.Limits{Playouts: 3000}),
+		benchCase("#7,b3", analysis.Limits{}),
+		benchCase("#7,c2", analysis.Limits{}),
 	}
 })
 
 // benchCase searches within limits, or solves if there are none.
-func benchCase(link string, limits engine.Limits) suite.Case {
+func benchCase(link string, limits analysis.Limits) suite.Case {
 	name, solves := link+" solved", limits.Depth == 0 && limits.Playouts == 0
 	if limits.Depth > 0 {
 		name = fmt.Sprintf("%s depth %d", link, limits.Depth)
@@ -35,7 +36,7 @@ func benchCase(link string, limits engine.Limits) suite.Case {
 		name = fmt.Sprintf("%s playouts %d", link, limits.Playouts)
 	}
 	return suite.Case{Name: name, Run: func(options search.Options) (uint64, time.Duration, error) {
-		d, err := record.Parse(link)
+		d, err := record.Read(link)
 		if err != nil {
 			return 0, 0, err
 		}
@@ -43,11 +44,11 @@ func benchCase(link string, limits engine.Limits) suite.Case {
 		if err != nil {
 			return 0, 0, err
 		}
-		var a engine.Analysis
+		var a analysis.Result
 		if solves {
-			a = e.Solve(context.Background(), d.Position(), bitboard.Set128{}, nil)
+			a = e.Prove(context.Background(), d.Position(), rules.Cells{}, nil)
 		} else {
-			a = e.Think(context.Background(), d.Position(), limits)
+			a = e.Search(context.Background(), d.Position(), limits)
 		}
 		return a.Nodes, a.Elapsed, e.Close()
 	}}

@@ -6,14 +6,13 @@ import (
 	"flag"
 	"math/rand/v2"
 	"os"
-	"strconv"
 	"strings"
 
 	"bitply/cmd/internal/cli"
-	"bitply/hex"
 	"bitply/hex/engine"
 	"bitply/hex/htp"
 	"bitply/hex/record"
+	"bitply/hex/rules"
 	"bitply/hex/terminal"
 )
 
@@ -43,16 +42,6 @@ var htpCommand = cli.Command{
 	},
 }
 
-func parseSize(text string) (hex.Size, error) {
-	across, down, oblong := strings.Cut(strings.ToLower(text), "x")
-	if !oblong {
-		down = across
-	}
-	width, _ := strconv.Atoi(across)
-	height, _ := strconv.Atoi(down)
-	return hex.NewSize(width, height)
-}
-
 var playCommand = cli.Command{
 	Name: "play", Operands: "[FILE | LINK]",
 	Summary:  "Play a game in the terminal.",
@@ -60,23 +49,24 @@ var playCommand = cli.Command{
 	Examples: []string{"hex play -board 7 -level easy", "hex play -black engine -white human -save game.sgf", "hex play -black beginner -white best"},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		var options engine.Options
-		var size hex.Size
+		var size rules.Size
 		s := terminal.Session{In: cli.Decoded(os.Stdin), Out: os.Stdout}
 		engineFlags(flags, &options, &s.Playouts)
 		levelFlag(flags, &options)
-		cli.Parsed(flags, &size, "board", "11", "the board's `size`, such as 7 or 9x7", parseSize)
+		cli.Parsed(flags, &size, "board", "11", "the board's `size`, such as 7 or 9x7", rules.ParseSize)
 		cli.Parsed(flags, &s.MoveTime, "time", "2s", "the `time` for each move of an engine", cli.PositiveDuration)
 		players := [2]*string{flags.String("black", "human", "the first `player`"), flags.String("white", "engine", "the second `player`")}
 		flags.StringVar(&s.SavePath, "save", "", "save the game to this SGF `file` after every move")
 		read := documentFlags(flags)
 		return func(operands []string) (err error) {
 			saver := cli.Saver{Inputs: []string{options.Network, "-"}, Continues: continuesInPlay, Live: s.SavePath}
-			if s.Game = record.New(hex.NewPosition(size)); len(operands) > 0 {
+			game := record.NewGame(rules.NewPosition(size))
+			if len(operands) > 0 {
 				document, err := read(operands)
 				if err != nil {
 					return err
 				}
-				if s.Game = document.Record; document.Request {
+				if game = document.Game; document.Request {
 					saver.Inputs = append(saver.Inputs, operands[0])
 				} else if operands[0] == "-" {
 					saver.Inputs = []string{options.Network} // standard input is a game too
@@ -99,13 +89,13 @@ var playCommand = cli.Command{
 				if s.Engines[color], err = newPlayer(*name, options); err != nil {
 					return err
 				}
-				s.Game.Players[color] = cmp.Or(s.Game.Players[color], *name)
+				game.Players[color] = cmp.Or(game.Players[color], *name)
 			}
 			options.Level = engine.Best
 			if s.Adviser, err = engine.New(options); err != nil {
 				return err
 			}
-			return s.Run(context.Background())
+			return s.Play(context.Background(), game)
 		}
 	},
 }

@@ -5,11 +5,11 @@ import "bitply/hex/record"
 // extends reports whether the SGF text is old with more moves or names. It is
 // not if old has anything that a record drops, such as comments or variations.
 func extends(old, text string) bool {
-	before, err := record.Parse(old)
+	before, err := record.Read(old)
 	if err != nil {
 		return false
 	}
-	after, err := record.Parse(text)
+	after, err := record.Read(text)
 	if err != nil || after.Rewind(before.Len()) != nil {
 		return false
 	}
@@ -30,11 +30,11 @@ func continuesInHTP(old, text string, own bool) bool {
 	if extends(old, text) {
 		return true
 	}
-	before, err := record.Parse(old)
+	before, err := record.Read(old)
 	if !own || err != nil {
 		return false
 	}
-	after, err := record.Parse(text)
+	after, err := record.Read(text)
 	if err != nil {
 		return false
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"bitply/hex/analysis"
 	"bitply/hex/internal/truth"
 	"bitply/search"
 )
@@ -18,7 +19,7 @@ func BenchmarkPlayouts(b *testing.B) {
 			var playouts uint64
 			for b.Loop() {
 				e := newEngine(b, Options{Search: search.Options{Threads: 1, HashMB: search.DefaultHashMB}, NoBook: true})
-				playouts += e.Think(b.Context(), after(11, moves...), Limits{Playouts: 2000}).Playouts
+				playouts += e.Search(b.Context(), after(11, moves...), analysis.Limits{Playouts: 2000}).Playouts
 				e.Close()
 			}
 			b.ReportMetric(float64(playouts)/b.Elapsed().Seconds(), "playouts/s")
@@ -42,8 +43,8 @@ func BenchmarkStateFile(b *testing.B) {
 					e, path := newEngine(b, Options{Search: search.Options{Threads: c.threads, HashMB: search.DefaultHashMB}, NoBook: true}), filepath.Join(folder, p.Turn().String())
 					start := time.Now()
 					state, _ := os.ReadFile(path)
-					_ = e.Recall(state, p.Size())
-					a := e.Think(b.Context(), p, Limits{Time: c.time, Exhaustive: true})
+					_ = e.Restore(state, p.Size())
+					a := e.Search(b.Context(), p, analysis.Limits{Time: c.time, Exhaustive: true})
 					if err := os.WriteFile(path, e.Remember(), 0o644); err != nil {
 						b.Fatal(err)
 					}
@@ -64,8 +65,8 @@ func BenchmarkPuzzles(b *testing.B) {
 	for b.Loop() {
 		for _, puzzle := range truth.Puzzles() {
 			e := newEngine(b, Options{Search: search.Options{Threads: 1, HashMB: search.DefaultHashMB}})
-			a := e.Think(b.Context(), puzzle.Position, Limits{Time: 950 * time.Millisecond})
-			if puzzle.Winning.Has(int(a.Move)) {
+			a := e.Search(b.Context(), puzzle.Position, analysis.Limits{Time: 950 * time.Millisecond})
+			if puzzle.Winning.Has(a.Move) {
 				found++
 			}
 			if a.Score.IsWin() {

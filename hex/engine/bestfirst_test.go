@@ -6,8 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"bitply/hex"
+	"bitply/hex/analysis"
 	"bitply/hex/internal/truth"
+	"bitply/hex/rules"
 	"bitply/search"
 )
 
@@ -23,13 +24,13 @@ func TestGraphsClaimsAgreeWithBruteForceOnEightThreads(t *testing.T) {
 	}
 	for i := 0; sources["search"] < wanted && i < 100_000; i++ {
 		p, brute := truth.LatePosition(random, 13), truth.Brute{}
-		e.parameters.SolverShare = []float32{0, 0.1}[i%2]
+		e.setup.Parameters.SolverShare = []float32{0, 0.1}[i%2]
 		// A ban keeps the solver from the root, and one on a dead cell changes nothing else.
-		limits := Limits{Playouts: 100_000}
-		if dead := e.Connections(p).Dead; i%3 > 0 && !dead.Empty() && dead != p.Empty() {
-			limits.Banned = dead.AndNot(dead.Rest())
+		limits := analysis.Limits{Playouts: 100_000}
+		if dead := e.Inspect(p).Dead; i%3 > 0 && !dead.Empty() && dead != p.Empty() {
+			limits.Banned = rules.Cells{}.With(dead.First())
 		}
-		a := e.Think(t.Context(), p, limits)
+		a := e.Search(t.Context(), p, limits)
 		if a.Playouts == 0 {
 			continue
 		}
@@ -44,13 +45,13 @@ func TestGraphsClaimsAgreeWithBruteForceOnEightThreads(t *testing.T) {
 }
 
 func TestEightThreadsAgreeWithTheProvedOpenings(t *testing.T) {
-	size := hex.Square(6)
+	size := rules.Square(6)
 	for i := 0; i < 18; i++ {
 		if testing.Short() && i < 14 {
 			continue
 		}
-		e, p := newEngine(t, Options{Search: search.Options{Threads: 8, HashMB: 2}}), hex.NewPosition(size).After(size.Named(i%6, i/6))
-		if a := e.Think(t.Context(), p, Limits{}); !a.Score.Proved() || a.Score.IsLoss() != (truth.Openings[6][i/6][i%6] == 'W') {
+		e, p := newEngine(t, Options{Search: search.Options{Threads: 8, HashMB: 2}}), rules.NewPosition(size).After(size.Named(i%6, i/6))
+		if a := e.Search(t.Context(), p, analysis.Limits{}); !a.Score.Proved() || a.Score.IsLoss() != (truth.Openings[6][i/6][i%6] == 'W') {
 			t.Errorf("%+v on\n%v", a, p)
 		}
 	}
@@ -59,8 +60,8 @@ func TestEightThreadsAgreeWithTheProvedOpenings(t *testing.T) {
 func TestFewPlayoutsFindMostWinningMoves(t *testing.T) {
 	e, found, hopeful := newEngine(t, oneThread), 0, 0
 	for _, puzzle := range truth.Puzzles() {
-		a := e.Think(t.Context(), puzzle.Position, Limits{Playouts: 40})
-		if puzzle.Winning.Has(int(a.Move)) {
+		a := e.Search(t.Context(), puzzle.Position, analysis.Limits{Playouts: 40})
+		if puzzle.Winning.Has(a.Move) {
 			found++
 		}
 		if a.Score > 0 {
@@ -74,18 +75,18 @@ func TestFewPlayoutsFindMostWinningMoves(t *testing.T) {
 
 func TestScoreKeepsItsScale(t *testing.T) {
 	e, p := newEngine(t, Options{Search: oneThread.Search, NoBook: true}), after(11, "f6")
-	values := e.Values(p)
+	values := e.Evaluate(p)
 	// The second playout evaluates the move that is then played.
-	a := e.Think(t.Context(), p, Limits{Playouts: 2})
-	want := values[slices.IndexFunc(values, func(v Value) bool { return v.Cell == a.Move })].Score
+	a := e.Search(t.Context(), p, analysis.Limits{Playouts: 2})
+	want := values[slices.IndexFunc(values, func(v analysis.Candidate) bool { return v.Move == a.Move })].Score
 	if want > -100 || a.Score < want-1 || a.Score > want+1 {
 		t.Errorf("the search gives %v, and the network %v", a.Score, want)
 	}
 }
 
 func TestPlayoutsAreReproducibleAndAlphaBetaIsAChoice(t *testing.T) {
-	think := func(alphaBeta bool) Analysis {
-		return newEngine(t, Options{Search: oneThread.Search, AlphaBeta: alphaBeta}).Think(t.Context(), after(11, middleGame...), Limits{Playouts: 300})
+	think := func(alphaBeta bool) analysis.Result {
+		return newEngine(t, Options{Search: oneThread.Search, AlphaBeta: alphaBeta}).Search(t.Context(), after(11, middleGame...), analysis.Limits{Playouts: 300})
 	}
 	if a, b := think(false), think(false); a.Playouts != 300 || a.Nodes != b.Nodes || a.Score != b.Score || !slices.Equal(a.PV, b.PV) {
 		t.Errorf("%+v, then %+v", a, b)
@@ -98,14 +99,14 @@ func TestPlayoutsAreReproducibleAndAlphaBetaIsAChoice(t *testing.T) {
 // Two playouts cannot see far, unless they start from the last move's graph.
 func TestGraphCarriesOverInMemoryAndInTheStateFile(t *testing.T) {
 	e, p := newEngine(t, oneThread), after(11, middleGame...)
-	first := e.Think(t.Context(), p, Limits{Playouts: 1000})
+	first := e.Search(t.Context(), p, analysis.Limits{Playouts: 1000})
 	recalled := newEngine(t, oneThread)
-	if err := recalled.Recall(e.Remember(), p.Size()); err != nil {
+	if err := recalled.Restore(e.Remember(), p.Size()); err != nil {
 		t.Fatal(err)
 	}
 	p = p.After(first.PV[0]).After(first.PV[1])
 	for name, e := range map[string]*Engine{"same": e, "recalled": recalled, "new": newEngine(t, oneThread)} {
-		a := e.Think(t.Context(), p, Limits{Playouts: 2})
+		a := e.Search(t.Context(), p, analysis.Limits{Playouts: 2})
 		if carried := len(a.PV) >= 4 && slices.Equal(a.PV[:2], first.PV[2:4]); carried != (name != "new") {
 			t.Errorf("the %s engine expects %v, after %v", name, a.PV, first.PV)
 		}
@@ -114,9 +115,9 @@ func TestGraphCarriesOverInMemoryAndInTheStateFile(t *testing.T) {
 
 func TestForcedMoveIsPlayedAtOnce(t *testing.T) {
 	p := after(11, middleGame...)
-	limits := Limits{Time: time.Hour, Playouts: 500, Banned: p.Empty().Without(int(hex.CellAt(1, 1)))}
+	limits := analysis.Limits{Time: time.Hour, Playouts: 500, Banned: p.Empty().Without(rules.CellAt(1, 1))}
 	for _, limits.Exhaustive = range []bool{false, true} {
-		if a := newEngine(t, oneThread).Think(t.Context(), p, limits); a.Move != hex.CellAt(1, 1) || a.Playouts == 500 != limits.Exhaustive {
+		if a := newEngine(t, oneThread).Search(t.Context(), p, limits); a.Move != rules.CellAt(1, 1) || a.Playouts == 500 != limits.Exhaustive {
 			t.Errorf("%+v with %+v", a, limits)
 		}
 	}
@@ -127,9 +128,9 @@ func TestLargeGraphIsSavedInPart(t *testing.T) {
 		t.Skip("takes seconds")
 	}
 	e, p := newEngine(t, Options{Search: search.Options{HashMB: 32}}), after(9, "b2", "e5")
-	e.Think(t.Context(), p, Limits{Playouts: 30_000, Banned: p.Empty().Without(int(hex.CellAt(3, 5)))})
+	e.Search(t.Context(), p, analysis.Limits{Playouts: 30_000, Banned: p.Empty().Without(rules.CellAt(3, 5))})
 	state := e.Remember()
-	if err := e.Recall(state, p.Size()); err != nil || len(state) < 200<<10 || len(state) > MaxMemoryBytes {
+	if err := e.Restore(state, p.Size()); err != nil || len(state) < 200<<10 || len(state) > MaxMemoryBytes {
 		t.Errorf("%d bytes: %v", len(state), err)
 	}
 }
@@ -137,10 +138,10 @@ func TestLargeGraphIsSavedInPart(t *testing.T) {
 func TestKnownWinIsNotClaimedWhenItsMovesAreBanned(t *testing.T) {
 	for _, puzzle := range truth.Puzzles()[:4] {
 		e := newEngine(t, oneThread)
-		if a := e.Think(t.Context(), puzzle.Position, Limits{}); !a.Score.IsWin() {
+		if a := e.Search(t.Context(), puzzle.Position, analysis.Limits{}); !a.Score.IsWin() {
 			t.Fatalf("%+v on\n%v", a, puzzle.Position)
 		}
-		if a := e.Think(t.Context(), puzzle.Position, Limits{Playouts: 50, Banned: puzzle.Winning}); a.Score.IsWin() || puzzle.Winning.Has(int(a.Move)) {
+		if a := e.Search(t.Context(), puzzle.Position, analysis.Limits{Playouts: 50, Banned: puzzle.Winning}); a.Score.IsWin() || puzzle.Winning.Has(a.Move) {
 			t.Errorf("%+v under the ban on\n%v", a, puzzle.Position)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"bitply/hex/internal/setup"
 )
 
 // Level is a playing strength. The zero Level is the strongest.
@@ -22,10 +24,7 @@ var levelNames = []string{"best", "hard", "medium", "easy", "beginner"}
 
 // handicaps weaken the lower levels, which also go without the book and the solver:
 // a depth limit, and a share of random moves.
-var handicaps = [...]struct {
-	depth  int
-	random float64
-}{Hard: {4, 0}, Medium: {1, 0.08}, Easy: {1, 0.3}, Beginner: {1, 0.65}}
+var handicaps = [...]setup.Handicap{Hard: {Depth: 4}, Medium: {Depth: 1, Random: 0.08}, Easy: {Depth: 1, Random: 0.3}, Beginner: {Depth: 1, Random: 0.65}}
 
 func (l Level) String() string { return levelNames[l] }
 

@@ -7,13 +7,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
+	"reflect"
 	"testing"
 
-	"bitply/bitboard"
-	"bitply/hex"
+	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/internal/truth"
+	"bitply/hex/rules"
 	"bitply/search"
 )
 
@@ -31,11 +31,11 @@ func open(t *testing.T, options engine.Options) *engine.Engine {
 }
 
 func TestScoresAreForTheSideToMove(t *testing.T) {
-	start := hex.NewPosition(hex.Square(11))
+	start := rules.NewPosition(rules.Square(11))
 	centre, corner := start.Size().Centre(), start.Size().Named(0, 0)
-	for _, limits := range []engine.Limits{{Depth: 1}, {Depth: 4}, {Nodes: 100}} {
-		for p, ahead := range map[hex.Position]bool{start: true, start.After(centre): false, start.After(corner): true} {
-			if a := open(t, engine.Options{}).Think(t.Context(), p, limits); a.Score == 0 || a.Score > 0 != ahead || a.Score.Proved() {
+	for _, limits := range []analysis.Limits{{Depth: 1}, {Depth: 4}, {Nodes: 100}} {
+		for p, ahead := range map[rules.Position]bool{start: true, start.After(centre): false, start.After(corner): true} {
+			if a := open(t, engine.Options{}).Search(t.Context(), p, limits); a.Score == 0 || a.Score > 0 != ahead || a.Score.Proved() {
 				t.Errorf("with %+v, %v gets %v on\n%v", limits, p.Turn(), a.Score, p)
 			}
 		}
@@ -45,11 +45,11 @@ func TestScoresAreForTheSideToMove(t *testing.T) {
 // The level has no solver, so the network and the search must find the moves.
 func TestShortSearchFindsMostWinningMoves(t *testing.T) {
 	puzzles := truth.Puzzles()
-	for _, limits := range []engine.Limits{{Depth: 4}, {Nodes: 100}} {
+	for _, limits := range []analysis.Limits{{Depth: 4}, {Nodes: 100}} {
 		e, found, hopeful := open(t, engine.Options{Level: engine.Hard}), 0, 0
 		for _, puzzle := range puzzles {
-			a := e.Think(t.Context(), puzzle.Position, limits)
-			if puzzle.Winning.Has(int(a.Move)) {
+			a := e.Search(t.Context(), puzzle.Position, limits)
+			if puzzle.Winning.Has(a.Move) {
 				found++
 			}
 			if a.Score > 0 {
@@ -63,10 +63,10 @@ func TestShortSearchFindsMostWinningMoves(t *testing.T) {
 }
 
 func TestValuesAreForThePlayerWhoMoves(t *testing.T) {
-	e, size := open(t, engine.Options{}), hex.Square(7)
-	values, agreed := e.Values(hex.NewPosition(size)), 0
+	e, size := open(t, engine.Options{}), rules.Square(7)
+	values, agreed := e.Evaluate(rules.NewPosition(size)), 0
 	for _, v := range values {
-		x, y := v.Cell.XY()
+		x, y := v.Move.XY()
 		if v.Score > 0 == (truth.Openings[7][y][6-x] == 'W') {
 			agreed++
 		}
@@ -78,11 +78,11 @@ func TestValuesAreForThePlayerWhoMoves(t *testing.T) {
 	random, proofs := rand.New(rand.NewPCG(1, 1)), 0
 	for range 50 {
 		p, brute := truth.LatePosition(random, 8), truth.Brute{}
-		for _, v := range e.Values(p) {
+		for _, v := range e.Evaluate(p) {
 			if !v.Score.Proved() {
 				continue
 			}
-			if proofs++; v.Verdict != map[bool]string{true: "loss", false: "win"}[brute.MoverWins(p.After(v.Cell))] {
+			if proofs++; analysis.Verdict(v.Score) != map[bool]string{true: "loss", false: "win"}[brute.MoverWins(p.After(v.Move))] {
 				t.Fatalf("%+v is wrong for %v on\n%v", v, p.Turn(), p)
 			}
 		}
@@ -95,8 +95,8 @@ func TestValuesAreForThePlayerWhoMoves(t *testing.T) {
 func TestSwapsJustTheWinningOpenings(t *testing.T) {
 	e := open(t, engine.Options{})
 	swaps := func(side, column, row int) bool {
-		size := hex.Square(side)
-		return e.WouldSwap(t.Context(), hex.NewPosition(size).After(size.Named(column, row)))
+		size := rules.Square(side)
+		return e.Swaps(t.Context(), rules.NewPosition(size).After(size.Named(column, row)), analysis.Limits{})
 	}
 	for _, at := range [][2]int{{0, 0}, {0, 1}, {1, 1}, {2, 2}, {5, 0}} {
 		if want := truth.Openings[6][at[1]][at[0]] == 'W'; swaps(6, at[0], at[1]) != want {
@@ -114,24 +114,24 @@ func TestBanProvesNoLossWhileAForcingMoveWins(t *testing.T) {
 	random, e, tested := rand.New(rand.NewPCG(2, 2)), open(t, engine.Options{}), 0
 	for i := 0; i < 20_000 && tested < 10; i++ {
 		p, brute := truth.LatePosition(random, 10), truth.Brute{}
-		c := e.Connections(p)
+		c := e.Inspect(p)
 		captured := c.Captured[p.Turn().Other()]
 		if captured.Empty() || !c.Connected[p.Turn()] {
 			continue
 		}
-		var winning bitboard.Set128
-		for cell := range p.Empty().Cells() {
-			if !brute.MoverWins(p.After(hex.Cell(cell))) {
+		var winning rules.Cells
+		for cell := range p.Empty().All() {
+			if !brute.MoverWins(p.After(cell)) {
 				winning = winning.With(cell)
 			}
 		}
-		if !winning.Meets(captured) || winning == p.Empty() {
+		if winning.And(captured).Empty() || winning == p.Empty() {
 			continue
 		}
 		tested++
-		for _, limits := range []engine.Limits{{Depth: 30}, {Nodes: 1000}} {
+		for _, limits := range []analysis.Limits{{Depth: 30}, {Nodes: 1000}} {
 			limits.Banned = winning.AndNot(captured)
-			if a := e.Think(t.Context(), p, limits); a.Score.IsLoss() {
+			if a := e.Search(t.Context(), p, limits); a.Score.IsLoss() {
 				t.Fatalf("%+v, with %+v, but %v wins on\n%v", a, limits, p.Turn(), p)
 			}
 		}
@@ -154,18 +154,18 @@ func constantNetwork(t *testing.T, logit float32) string {
 }
 
 func TestAnotherNetworksScoresAreNotRecalled(t *testing.T) {
-	size := hex.Square(11)
-	other, p := open(t, engine.Options{Network: constantNetwork(t, 1)}), hex.NewPosition(size).After(size.Centre())
-	p = p.After(other.Think(t.Context(), p, engine.Limits{Nodes: 600}).Move)
+	size := rules.Square(11)
+	other, p := open(t, engine.Options{Network: constantNetwork(t, 1)}), rules.NewPosition(size).After(size.Centre())
+	p = p.After(other.Search(t.Context(), p, analysis.Limits{Nodes: 600}).Move)
 
-	e, want := open(t, engine.Options{}), open(t, engine.Options{}).Values(p)
-	if err := e.Recall(other.Remember(), size); err != nil {
+	e, want := open(t, engine.Options{}), open(t, engine.Options{}).Evaluate(p)
+	if err := e.Restore(other.Remember(), size); err != nil {
 		t.Fatal(err)
 	}
-	if slices.Equal(other.Values(p), want) {
+	if reflect.DeepEqual(other.Evaluate(p), want) {
 		t.Error("the other network was not used")
 	}
-	if got := e.Values(p); !slices.Equal(got, want) {
+	if got := e.Evaluate(p); !reflect.DeepEqual(got, want) {
 		t.Errorf("%v\nin place of\n%v", got, want)
 	}
 }

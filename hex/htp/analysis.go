@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"bitply/bitboard"
-	"bitply/hex"
-	"bitply/hex/engine"
+	"bitply/hex/analysis"
+	"bitply/hex/rules"
 )
 
 const analysisMenu = `var/Best line/bitply-line
@@ -17,11 +16,11 @@ plist/Must-play region/bitply-mustplay
 string/Solve/dfpn-solve-state`
 
 // analyses is a command about the position, with the mover as an optional argument.
-func analyses(analyse func(*Server, context.Context, hex.Position) string) command {
+func analyses(analyse func(*Server, context.Context, rules.Position) string) command {
 	return command{"[COLOUR]", 0, 1, func(s *Server, ctx context.Context, args []string) (string, error) {
 		p := s.game.Position()
 		if len(args) > 0 {
-			player, err := hex.ParsePlayer(args[0])
+			player, err := rules.ParsePlayer(args[0])
 			if err != nil {
 				return "", fmt.Errorf("syntax error: %w", err)
 			}
@@ -33,56 +32,56 @@ func analyses(analyse func(*Server, context.Context, hex.Position) string) comma
 }
 
 // names lists cells, each followed by the suffix.
-func (s *Server) names(cells bitboard.Set128, suffix string) string {
+func (s *Server) names(cells rules.Cells, suffix string) string {
 	var words []string
-	for cell := range cells.Cells() {
-		words = append(words, s.size().Name(hex.Cell(cell))+suffix)
+	for cell := range cells.All() {
+		words = append(words, s.size().Name(cell)+suffix)
 	}
 	return strings.Join(words, " ")
 }
 
-func (s *Server) bestLine(ctx context.Context, p hex.Position) string {
+func (s *Server) bestLine(ctx context.Context, p rules.Position) string {
 	var words []string
-	for _, cell := range s.Engine.Think(ctx, p, engine.Limits{Time: s.MoveTime, Playouts: s.Playouts, Exhaustive: true}).PV {
+	for _, cell := range s.Engine.Search(ctx, p, analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts, Exhaustive: true}).PV {
 		words = append(words, s.size().Name(cell))
 	}
 	return strings.Join(words, " ")
 }
 
-func (s *Server) evaluation(ctx context.Context, p hex.Position) string {
+func (s *Server) evaluation(ctx context.Context, p rules.Position) string {
 	if winner, over := p.Winner(); over {
 		return winner.String() + " has won"
 	}
-	a := s.Engine.Think(ctx, p, engine.Limits{Time: s.MoveTime, Playouts: s.Playouts, Exhaustive: true})
-	return fmt.Sprintf("%s for %v, by %s (%s, depth %d)", a.Verdict(), p.Turn(), s.size().Name(a.Move), a.Source, a.Depth)
+	a := s.Engine.Search(ctx, p, analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts, Exhaustive: true})
+	return fmt.Sprintf("%s for %v, by %s (%s, depth %d)", analysis.Verdict(a.Score), p.Turn(), s.size().Name(a.Move), a.Source, a.Depth)
 }
 
-func (s *Server) cellValues(_ context.Context, p hex.Position) string {
+func (s *Server) cellValues(_ context.Context, p rules.Position) string {
 	var words []string
-	for _, v := range s.Engine.Values(p) {
-		words = append(words, s.size().Name(v.Cell), v.Verdict)
+	for _, v := range s.Engine.Evaluate(p) {
+		words = append(words, s.size().Name(v.Move), analysis.Verdict(v.Score))
 	}
 	return strings.Join(words, " ")
 }
 
-func (s *Server) mustPlay(_ context.Context, p hex.Position) string {
-	return s.names(s.Engine.Connections(p).MustPlay, "")
+func (s *Server) mustPlay(_ context.Context, p rules.Position) string {
+	return s.names(s.Engine.Inspect(p).MustPlay, "")
 }
 
 // buildConnections marks cells as HexGui expects: fc for captured and fd for dead,
 // with a colour, and x for outside the must-play region.
-func (s *Server) buildConnections(_ context.Context, p hex.Position) string {
-	c := s.Engine.Connections(p)
-	open := p.Empty().AndNot(c.Dead).AndNot(c.Captured[hex.Black]).AndNot(c.Captured[hex.White])
+func (s *Server) buildConnections(_ context.Context, p rules.Position) string {
+	c := s.Engine.Inspect(p)
+	open := p.Empty().AndNot(c.Dead).AndNot(c.Captured[rules.Black]).AndNot(c.Captured[rules.White])
 	return strings.Join(strings.Fields(strings.Join([]string{
-		s.names(c.Captured[hex.Black], " fcb"), s.names(c.Captured[hex.White], " fcw"),
+		s.names(c.Captured[rules.Black], " fcb"), s.names(c.Captured[rules.White], " fcw"),
 		s.names(c.Dead, " fdb"), s.names(open.AndNot(c.MustPlay), " x"),
 	}, " ")), " ")
 }
 
 // solve runs until it has the answer, or is interrupted.
-func (s *Server) solve(ctx context.Context, p hex.Position) string {
-	switch score := s.Engine.Solve(ctx, p, bitboard.Set128{}, nil).Score; {
+func (s *Server) solve(ctx context.Context, p rules.Position) string {
+	switch score := s.Engine.Prove(ctx, p, rules.Cells{}, nil).Score; {
 	case score.IsWin():
 		return p.Turn().String()
 	case score.IsLoss():

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"bitply/hex"
 	"bitply/hex/internal/timeman"
+	"bitply/hex/rules"
 )
 
 // clock is a player's time, under GTP's main time and Canadian overtime.
@@ -72,7 +72,7 @@ func (s *Server) timeSettings(_ context.Context, args []string) (string, error) 
 }
 
 func (s *Server) timeLeft(_ context.Context, args []string) (string, error) {
-	player, err := hex.ParsePlayer(args[0])
+	player, err := rules.ParsePlayer(args[0])
 	if err != nil {
 		return "", fmt.Errorf("syntax error: %w", err)
 	}

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"bitply/hex"
 	"bitply/hex/record"
+	"bitply/hex/rules"
 )
 
 func says(text string) command {
@@ -65,10 +65,10 @@ func commands() map[string]command {
 	}
 }
 
-func (s *Server) size() hex.Size { return s.game.Position().Size() }
+func (s *Server) size() rules.Size { return s.game.Position().Size() }
 
-func (s *Server) newGame(size hex.Size) {
-	s.game = record.New(hex.NewPosition(size))
+func (s *Server) newGame(size rules.Size) {
+	s.game = record.NewGame(rules.NewPosition(size))
 	for player := range s.clocks {
 		s.clocks[player].restart()
 	}
@@ -97,7 +97,7 @@ func (s *Server) boardSize(_ context.Context, args []string) (string, error) {
 	if errWidth != nil || errHeight != nil {
 		return "", errors.New("syntax error: a size is a whole number")
 	}
-	size, err := hex.NewSize(width, height)
+	size, err := rules.NewSize(width, height)
 	if err != nil {
 		return "", fmt.Errorf("unacceptable size: %w", err)
 	}
@@ -106,11 +106,11 @@ func (s *Server) boardSize(_ context.Context, args []string) (string, error) {
 }
 
 func (s *Server) play(_ context.Context, args []string) (string, error) {
-	player, err := hex.ParsePlayer(args[0])
+	player, err := rules.ParsePlayer(args[0])
 	if err != nil {
 		return "", fmt.Errorf("syntax error: %w", err)
 	}
-	move, err := record.ParseMove(s.size(), player, args[1])
+	move, err := record.ParsePly(s.size(), player, args[1])
 	if err == nil {
 		err = s.game.Play(move)
 	}
@@ -151,14 +151,14 @@ func (s *Server) loadSGF(_ context.Context, args []string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %w", err)
 	}
-	loaded, err := record.Parse(text)
+	loaded, err := record.Read(text)
 	if err != nil {
 		return "", fmt.Errorf("cannot load file: %w", err)
 	}
 	if numbered {
 		loaded.Shown = min(max(before-1, 0), loaded.Len())
 	}
-	s.game = loaded.Record
+	s.game = loaded.Game
 	return "", s.game.Rewind(loaded.Shown)
 }
 

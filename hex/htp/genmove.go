@@ -6,45 +6,45 @@ import (
 	"sync/atomic"
 	"time"
 
-	"bitply/hex"
-	"bitply/hex/engine"
+	"bitply/hex/analysis"
 	"bitply/hex/internal/timeman"
 	"bitply/hex/record"
+	"bitply/hex/rules"
 )
 
 // choose resigns only when the game is over.
-func (s *Server) choose(ctx context.Context, colour string) (record.Move, error) {
-	player, err := hex.ParsePlayer(colour)
+func (s *Server) choose(ctx context.Context, colour string) (record.Ply, error) {
+	player, err := rules.ParsePlayer(colour)
 	if err != nil {
-		return record.Move{}, fmt.Errorf("syntax error: %w", err)
+		return record.Ply{}, fmt.Errorf("syntax error: %w", err)
 	}
 	p := s.game.Position().WithTurn(player)
 	if winner, over := p.Winner(); over && winner == player {
-		return record.Move{Player: player, Kind: record.Pass}, nil
+		return record.Ply{Player: player, Kind: record.Pass}, nil
 	} else if over {
-		return record.Move{Player: player, Kind: record.Resign}, nil
+		return record.Ply{Player: player, Kind: record.Resign}, nil
 	}
 	size := s.size()
 	if s.AllowSwap && p.Empty() == size.Cells() && min(size.Width(), size.Height()) > 3 {
 		// A strong first stone would be taken. On the solved boards a3 is the nearest to even.
-		return record.Move{Player: player, Cell: size.Named(0, 2)}, nil
+		return record.Ply{Player: player, Cell: size.Named(0, 2)}, nil
 	}
 	swappable := s.AllowSwap && size.Width() == size.Height() &&
-		s.game.Len() == 1 && player == hex.White && p.Stones(hex.Black).Count() == 1 && p.Stones(hex.White).Empty()
+		s.game.Len() == 1 && player == rules.White && p.Stones(rules.Black).Count() == 1 && p.Stones(rules.White).Empty()
 
 	plan := timeman.NewPlan(time.Now().Add(s.clocks[player].allowance(s.MoveTime, p.Empty().Count()))).Lenient()
 	best, earlier := timeman.NewFallback(p, p.Empty()), s.thinking
 	var swaps atomic.Bool
 	s.thinking = plan.Guard(ctx, func(ctx context.Context) {
 		await(earlier)
-		if swaps.Store(swappable && s.Engine.WouldSwap(ctx, p)); !swaps.Load() {
-			best.Offer(s.Engine.Think(ctx, p, engine.Limits{Playouts: s.Playouts, Progress: func(a engine.Analysis) { best.Offer(a.Move) }}).Move)
+		if swaps.Store(swappable && s.Engine.Swaps(ctx, p, analysis.Limits{Playouts: s.Playouts})); !swaps.Load() {
+			best.Offer(s.Engine.Search(ctx, p, analysis.Limits{Playouts: s.Playouts, Progress: func(a analysis.Result) { best.Offer(a.Move) }}).Move)
 		}
 	})
 	if swaps.Load() {
-		return record.Move{Player: player, Kind: record.SwapPieces}, nil
+		return record.Ply{Player: player, Kind: record.SwapPieces}, nil
 	}
-	return record.Move{Player: player, Cell: best.Move()}, nil
+	return record.Ply{Player: player, Cell: best.Move()}, nil
 }
 
 // await waits for a search that the watchdog has left running, if there is one.

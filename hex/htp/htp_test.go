@@ -62,7 +62,7 @@ func TestProtocol(t *testing.T) {
 		play white k11 => \? illegal move: cell k11 is occupied
 		play red a1 => \? syntax error.*
 		play black => \? syntax error: write play COLOUR MOVE
-		boardsize 13 => \? unacceptable size.*
+		boardsize 20 => \? unacceptable size.*
 		undo => =
 		undo => \? cannot undo
 		time_left black soon => \? syntax error.*

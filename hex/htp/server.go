@@ -11,9 +11,9 @@ import (
 	"time"
 	"unicode"
 
-	"bitply/hex"
 	"bitply/hex/engine"
 	"bitply/hex/record"
+	"bitply/hex/rules"
 )
 
 // maxLineBytes is the longest command.
@@ -30,7 +30,7 @@ type Server struct {
 	Load func(path string) (string, error)
 	Save func(path, text string) error
 
-	game     *record.Record
+	game     *record.Game
 	clocks   [2]clock
 	thinking <-chan struct{} // closes when the last genmove has let go of the engine
 }
@@ -48,7 +48,7 @@ const maxQueued = 4096
 // Serve answers commands until quit or the end of in, or until out is a pipe that
 // nobody reads any more. It may leave a read of in waiting.
 func (s *Server) Serve(in io.Reader, out io.Writer) error {
-	s.game = record.New(hex.NewPosition(hex.Square(hex.MaxSide)))
+	s.game = record.NewGame(rules.NewPosition(rules.Square(11)))
 	requests := make(chan request, maxQueued)
 	session, end := context.WithCancel(context.Background())
 	defer func() {

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
 	"bitply/hex/internal/wide/side19/cellset"
 )
@@ -18,6 +20,20 @@ func NewSize(width, height int) (Size, error) {
 		return Size{}, fmt.Errorf("a %dx%d board is not supported: width and height go from 1 to %d", width, height, MaxSide)
 	}
 	return Size{uint8(width), uint8(height)}, nil
+}
+
+// ParseSize reads a size such as "13" or "9x7".
+func ParseSize(text string) (Size, error) {
+	across, down, oblong := strings.Cut(strings.ToLower(text), "x")
+	if !oblong {
+		down = across
+	}
+	width, errWidth := strconv.Atoi(across)
+	height, errHeight := strconv.Atoi(down)
+	if errWidth != nil || errHeight != nil {
+		return Size{}, fmt.Errorf("%.20q is not a board size, such as 13 or 9x7", text)
+	}
+	return NewSize(width, height)
 }
 
 // Square returns a square size. It panics unless side is from 1 to MaxSide.

@@ -9,14 +9,15 @@ import (
 	"strings"
 	"time"
 
-	"bitply/hex"
+	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/record"
+	"bitply/hex/rules"
 )
 
 // Session is a game between people, engines or one of each.
 type Session struct {
-	Game     *record.Record
+	Game     *record.Record    // for Run
 	Engines  [2]*engine.Engine // by colour; nil for a person
 	Adviser  *engine.Engine    // gives hints
 	MoveTime time.Duration
@@ -26,30 +27,36 @@ type Session struct {
 	SavePath string
 	In       io.Reader
 	Out      io.Writer
+
+	game *record.Game
 }
 
 const help = `Black (X) joins top and bottom, and white (O) joins left and right.
 A move is a column letter and a row number, such as c3.
 Commands: undo, hint, board, save FILE, resign, help, quit.`
 
-// Run plays until the game ends, a person quits or the input ends.
-func (s Session) Run(ctx context.Context) error {
-	if s.Engines[hex.Black] == nil || s.Engines[hex.White] == nil {
+// Run is Play for the session's Game.
+func (s Session) Run(ctx context.Context) error { return s.Play(ctx, s.Game.Game()) }
+
+// Play goes on with a game until it ends, a person quits or the input ends.
+func (s Session) Play(ctx context.Context, game *record.Game) error {
+	s.game = game
+	if s.Engines[rules.Black] == nil || s.Engines[rules.White] == nil {
 		fmt.Fprintf(s.Out, "%s\n\n", help)
 	}
-	fmt.Fprint(s.Out, s.Game.Position())
+	fmt.Fprint(s.Out, s.game.Position())
 	for input := bufio.NewScanner(s.In); ; {
 		if s.SavePath != "" {
-			if err := s.Save(s.SavePath, s.Game.SGF()); err != nil {
+			if err := s.Save(s.SavePath, s.game.SGF()); err != nil {
 				return err
 			}
 		}
-		p := s.Game.Position()
-		if winner, over := s.Game.Winner(); over {
+		p := s.game.Position()
+		if winner, over := s.game.Winner(); over {
 			fmt.Fprintf(s.Out, "Game over: %v wins.\n", winner)
 			return nil
 		} else if e := s.Engines[p.Turn()]; e != nil {
-			s.play(p.Size().Name(e.Think(ctx, p, engine.Limits{Time: s.MoveTime, Playouts: s.Playouts}).Move))
+			s.play(p.Size().Name(e.Search(ctx, p, analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts}).Move))
 		} else if fmt.Fprintf(s.Out, "%v> ", p.Turn()); !input.Scan() || !s.obey(ctx, input.Text()) {
 			fmt.Fprintln(s.Out, "\nThe game is unfinished.")
 			return input.Err()
@@ -59,7 +66,7 @@ func (s Session) Run(ctx context.Context) error {
 
 func (s Session) obey(ctx context.Context, line string) (goOn bool) {
 	word, path, _ := strings.Cut(strings.TrimSpace(line), " ")
-	switch p := s.Game.Position(); strings.ToLower(word) {
+	switch p := s.game.Position(); strings.ToLower(word) {
 	case "quit", "exit":
 		return false
 	case "":
@@ -68,8 +75,8 @@ func (s Session) obey(ctx context.Context, line string) (goOn bool) {
 	case "board":
 		fmt.Fprint(s.Out, p)
 	case "hint":
-		a := s.Adviser.Think(ctx, p, engine.Limits{Time: s.MoveTime, Playouts: s.Playouts})
-		fmt.Fprintf(s.Out, "Hint: %s (%s).\n", p.Size().Name(a.Move), a.Verdict())
+		a := s.Adviser.Search(ctx, p, analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts})
+		fmt.Fprintf(s.Out, "Hint: %s (%s).\n", p.Size().Name(a.Move), analysis.Verdict(a.Score))
 	case "undo":
 		s.undo()
 	case "save":
@@ -84,30 +91,30 @@ func (s Session) save(path string) (message string) {
 	if path == "" {
 		return "Say where: save FILE."
 	}
-	if err := s.Save(path, s.Game.SGF()); err != nil {
+	if err := s.Save(path, s.game.SGF()); err != nil {
 		return fmt.Sprintf("Not saved: %v.", err)
 	}
 	return "Saved to " + path + "."
 }
 
 func (s Session) play(name string) {
-	p := s.Game.Position()
-	move, err := record.ParseMove(p.Size(), p.Turn(), name)
+	p := s.game.Position()
+	move, err := record.ParsePly(p.Size(), p.Turn(), name)
 	if err == nil {
-		err = s.Game.Play(move)
+		err = s.game.Play(move)
 	}
 	if err != nil {
 		fmt.Fprintf(s.Out, "Illegal move: %v. Try again, or type help.\n", err)
 		return
 	}
-	fmt.Fprintf(s.Out, "\n%d. %v plays %s\n%v", s.Game.Len(), move.Player, move.Name(p.Size()), s.Game.Position())
+	fmt.Fprintf(s.Out, "\n%d. %v plays %s\n%v", s.game.Len(), move.Player, move.Name(p.Size()), s.game.Position())
 }
 
 // undo takes back the last move of a person's, and the engine's since.
 func (s Session) undo() {
-	for last := s.Game.Len() - 1; last >= 0; last-- {
-		if s.Engines[s.Game.Move(last).Player] == nil && s.Game.Rewind(last) == nil {
-			fmt.Fprint(s.Out, s.Game.Position())
+	for last := s.game.Len() - 1; last >= 0; last-- {
+		if s.Engines[s.game.Ply(last).Player] == nil && s.game.Rewind(last) == nil {
+			fmt.Fprint(s.Out, s.game.Position())
 			return
 		}
 	}

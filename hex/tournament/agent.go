@@ -7,20 +7,14 @@ import (
 	"io"
 	"time"
 
-	"bitply/hex"
-	"bitply/hex/engine"
+	"bitply/hex/analysis"
+	"bitply/hex/internal/request"
 	"bitply/hex/internal/timeman"
+	"bitply/hex/rules"
 )
 
 // Tagline is the agent's answer to a tagline request.
 const Tagline = "bitply: parallel bitboard search, one ply ahead of you"
-
-// Thinker finds a move, and carries what it learns to the next turn; an [engine.Engine] is one.
-type Thinker interface {
-	Think(context.Context, hex.Position, engine.Limits) engine.Analysis
-	Remember() []byte
-	Recall([]byte, hex.Size) error
-}
 
 // Agent answers one request.
 type Agent struct {
@@ -43,9 +37,13 @@ func (a Agent) Run(in io.Reader, out io.Writer) error {
 	}
 	answer := Tagline
 	if !r.Tagline {
-		move := a.decide(r, plan)
-		if move == hex.NoCell {
-			return &RequestError{Line: r.lastLine, Cause: "the board has no cell left to play"}
+		searcher, err := searcherFor(a.Thinker, r.Position)
+		if err != nil {
+			return &RequestError{Line: r.LastLine, Cause: err.Error()}
+		}
+		move := a.decide(searcher, r, plan)
+		if move == rules.NoCell {
+			return &RequestError{Line: r.LastLine, Cause: "the board has no cell left to play"}
 		}
 		answer = move.String()
 	}
@@ -55,22 +53,22 @@ func (a Agent) Run(in io.Reader, out io.Writer) error {
 
 // decide searches in the background, and returns the best move so far if the
 // search or the disk is late, or the search panics.
-func (a Agent) decide(r Request, plan timeman.Plan) hex.Cell {
+func (a Agent) decide(searcher searcher, r request.Request, plan timeman.Plan) rules.Cell {
 	allowed := r.Position.Empty().AndNot(r.Banned)
 	if allowed.Empty() {
-		return hex.NoCell
+		return rules.NoCell
 	}
 	best := timeman.NewFallback(r.Position, allowed)
-	report := func(found engine.Analysis) {
+	report := func(found analysis.Result) {
 		best.Offer(found.Move)
-		a.logf("%s  depth %d  score %s  nodes %d  %.3fs  line %v", found.Source, found.Depth, found.Verdict(), found.Nodes, found.Elapsed.Seconds(), commaSeparated(found.PV))
+		a.logf("%s  depth %d  score %s  nodes %d  %.3fs  line %v", found.Source, found.Depth, analysis.Verdict(found.Score), found.Nodes, found.Elapsed.Seconds(), commaSeparated(found.PV))
 	}
 
 	plan.Guard(context.Background(), func(ctx context.Context) {
-		if err := a.recall(r, plan); err != nil {
+		if err := recall(searcher, r, plan); err != nil {
 			a.logf("starting without the state file: %v", err)
 		}
-		report(a.Thinker.Think(ctx, r.Position, engine.Limits{Playouts: a.Playouts, Banned: r.Banned, Progress: report}))
+		report(searcher.Search(ctx, r.Position, analysis.Limits{Playouts: a.Playouts, Banned: r.Banned, Progress: report}))
 		// Before the answer, since the driver may kill the process once it has that.
 		if err := saveState(r.StateFile, a.Thinker.Remember()); err != nil {
 			a.logf("the state was not saved: %v", err)
@@ -80,7 +78,7 @@ func (a Agent) decide(r Request, plan timeman.Plan) hex.Cell {
 }
 
 // recall does not wait long for a slow disk.
-func (a Agent) recall(r Request, plan timeman.Plan) error {
+func recall(searcher searcher, r request.Request, plan timeman.Plan) error {
 	var state []byte
 	loaded := make(chan error, 1)
 	go func() {
@@ -93,7 +91,7 @@ func (a Agent) recall(r Request, plan timeman.Plan) error {
 	} else if err != nil {
 		return err
 	}
-	return a.Thinker.Recall(state, r.Position.Size())
+	return searcher.Restore(state, r.Position.Size())
 }
 
 func (a Agent) logf(format string, args ...any) {
@@ -102,7 +100,7 @@ func (a Agent) logf(format string, args ...any) {
 	}
 }
 
-func commaSeparated(cells []hex.Cell) (line []string) {
+func commaSeparated(cells []rules.Cell) (line []string) {
 	for _, cell := range cells {
 		x, y := cell.XY()
 		line = append(line, fmt.Sprintf("%d,%d", x+1, y+1))

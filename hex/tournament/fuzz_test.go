@@ -17,7 +17,7 @@ func FuzzRequest(f *testing.F) {
 			if !errors.As(err, &bad) || bad.Line < 1 || strings.ContainsAny(err.Error(), "\r\n\x1b") || len(err.Error()) > 500 {
 				t.Errorf("%q is not one short line that names its place", err)
 			}
-		} else if again, err := ParseRequest(r.String()); err != nil || again.Position != r.Position || again.Banned != r.Banned || again.StateFile != r.StateFile {
+		} else if again, err := readRequest(strings.NewReader(r.String()), time.Minute); err != nil || again.Position != r.Position || again.Banned != r.Banned || again.StateFile != r.StateFile {
 			t.Errorf("written as %q: %v", r, err)
 		}
 	})

@@ -12,6 +12,7 @@ import (
 	"bitply/hex"
 	"bitply/hex/internal/narrow"
 	"bitply/hex/internal/request"
+	"bitply/hex/rules"
 )
 
 // Request asks for the tagline, or for a move.
@@ -21,7 +22,6 @@ type Request struct {
 	MoveNumber int
 	Position   hex.Position
 	Banned     bitboard.Set128 // empty cells that this move may not take
-	lastLine   int
 }
 
 // String returns the request as a driver writes it.
@@ -48,7 +48,7 @@ func init() {
 func ParseRequest(text string) (Request, error) {
 	r, err := request.Parse(text, narrow.NewSize)
 	p, _ := narrow.Position(r.Position) // a tagline's is the zero one
-	return Request{r.Tagline, r.StateFile, r.MoveNumber, p, narrow.Set(r.Banned), r.LastLine}, err
+	return Request{r.Tagline, r.StateFile, r.MoveNumber, p, narrow.Set(r.Banned)}, err
 }
 
 // ParseAnswer reads an agent's answer, "x y" counted from 1.
@@ -70,7 +70,7 @@ const lastLook = 20 * time.Millisecond
 
 // readRequest returns as soon as the text so far is a whole request, since
 // neither the end of input nor a last newline is promised.
-func readRequest(in io.Reader, patience time.Duration) (Request, error) {
+func readRequest(in io.Reader, patience time.Duration) (request.Request, error) {
 	type chunk struct {
 		text string
 		err  error
@@ -93,17 +93,17 @@ func readRequest(in io.Reader, patience time.Duration) (Request, error) {
 			c.err = io.EOF
 		}
 		text += c.text
-		r, err := ParseRequest(text[:min(len(text), maxRequestBytes)])
+		r, err := request.Parse(text[:min(len(text), maxRequestBytes)], rules.NewSize)
 		bad, _ := errors.AsType[*RequestError](err)
 		switch {
 		case bad == nil || !bad.short:
 			return r, err
 		case len(text) > maxRequestBytes:
-			return Request{}, &RequestError{Line: bad.Line, Cause: fmt.Sprintf("the request is longer than %d bytes", maxRequestBytes)}
+			return request.Request{}, &RequestError{Line: bad.Line, Cause: fmt.Sprintf("the request is longer than %d bytes", maxRequestBytes)}
 		case c.err == io.EOF:
 			return r, err
 		case c.err != nil:
-			return Request{}, &RequestError{Line: bad.Line, Cause: "the request cannot be read: " + c.err.Error()}
+			return request.Request{}, &RequestError{Line: bad.Line, Cause: "the request cannot be read: " + c.err.Error()}
 		}
 	}
 }

@@ -57,7 +57,7 @@ func TestBadRequestsNameTheLine(t *testing.T) {
 		"hello\n":                       `line 1: expected "move"`,
 		"move\nf\n1\n":                  "line 3: expected two numbers",
 		"move\nf\n1 3\n":                "line 3: the player must be 1 or 2",
-		"move\nf\n\n1 1\n13 13\n":       "line 5: a 13x13 board is not supported",
+		"move\nf\n\n1 1\n20 20\n":       "line 5: a 20x20 board is not supported",
 		"move\nf\n1 1\n2 2\n- -\n":      "line 6: the request ends before row 2",
 		"move\nf\n1 1\n2 2\n- - -\n":    "line 5: row 1 has 3 cells",
 		"move\nf\n1 1\n2 2\n- -\n- 3":   "line 6: cell 2 of row 2 is '3'",

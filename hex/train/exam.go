@@ -7,12 +7,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"bitply/hex"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/eval"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/solver"
 	"bitply/hex/internal/vc"
+	"bitply/hex/rules"
 )
 
 func setupExam(flags *flag.FlagSet) func(context.Context, string) error {
@@ -24,7 +24,7 @@ func setupExam(flags *flag.FlagSet) func(context.Context, string) error {
 		}
 		evaluator, hSearch := eval.NewCache(make([]byte, 64<<10), eval.Running(network)).NewEvaluator(), new(vc.HSearch)
 		prover := solver.New(solver.Options{Threads: 1, Memory: make([]byte, 64<<20)})
-		moverWins := func(b *board.Board) bool { return hex.Player(prover.Solve(ctx, b, 0, nil).Proof.Winner) == b.Turn }
+		moverWins := func(b *board.Board) bool { return rules.Player(prover.Solve(ctx, b, 0, nil).Proof.Winner) == b.Turn }
 		random := rand.New(rand.NewPCG(1, 1))
 		var asked, rightValues, won, rightMoves int
 		for asked < *count && ctx.Err() == nil {
@@ -54,10 +54,10 @@ func setupExam(flags *flag.FlagSet) func(context.Context, string) error {
 }
 
 func scattered(random *rand.Rand) board.Board {
-	p := hex.NewPosition(hex.Square(7))
+	p := rules.NewPosition(rules.Square(7))
 	for range 4 + random.IntN(6) {
-		cells := slices.Collect(p.Empty().Cells())
-		p = p.After(hex.Cell(cells[random.IntN(len(cells))]))
+		cells := slices.Collect(p.Empty().All())
+		p = p.After(cells[random.IntN(len(cells))])
 	}
 	return board.New(p)
 }

@@ -6,15 +6,15 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from network import MAX_SIDE, Network
+from network import Network
 
 GPU = torch.cuda.is_available()
 DEVICE = torch.device("cuda" if GPU else "cpu")
 
 
-def compiled(net: Network, side: int) -> Any:
-    """Compiling takes most of a minute, which only the largest board on a GPU repays."""
-    return torch.compile(net, dynamic=False) if GPU and side == MAX_SIDE else net
+def compiled(net: Network, shape: tuple[int, int]) -> Any:
+    """Compiling takes most of a minute, which only a full-sized board on a GPU repays."""
+    return torch.compile(net, dynamic=False) if GPU and min(shape) >= 11 else net
 
 
 def recorded(work: Callable[[], Tensor]) -> Callable[[], Tensor]:

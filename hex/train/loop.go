@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"bitply/hex"
 	"bitply/hex/internal/neural"
-	"bitply/hex/internal/selfplay"
+	"bitply/hex/internal/samples"
+	"bitply/hex/rules"
 )
 
 func setupLoop(flags *flag.FlagSet) func(context.Context, string) error {
@@ -56,7 +56,7 @@ func writeCalibration(folder string) error {
 	if _, err := os.Stat(filepath.Join(folder, "weights.pt")); err == nil {
 		return nil // the folder is past its first network
 	}
-	const side, simulations, count = hex.MaxSide, 2, 256
-	samples := playGames(neural.BuiltIn(), side, simulations, count)
-	return writeFile(filepath.Join(folder, "calibration.samples"), selfplay.Encode(side, samples))
+	const side, simulations, count = 11, 2, 256
+	played := playGames(neural.BuiltIn(), rules.Square(side), simulations, count)
+	return writeFile(filepath.Join(folder, "calibration.samples"), samples.Encode(played))
 }

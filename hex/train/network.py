@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 # These follow hex/internal/planes and hex/internal/neural.
-PLANES, CHANNELS, MAX_SIDE = 16, 32, 11
+PLANES, CHANNELS, MAX_SIDE = 16, 32, 19
 INPUT_SCALE = 64.0
 
 
@@ -27,7 +27,7 @@ class HexConv(nn.Module):
 
 
 def pool(x: Tensor) -> Tensor:
-    highest = x.amax((2, 3)) if x.is_cuda else F.max_pool2d(x, x.shape[2]).flatten(1)  # the faster on each
+    highest = x.amax((2, 3)) if x.is_cuda else F.max_pool2d(x, x.shape[2:]).flatten(1)  # the faster on each
     return torch.cat([x.permute(0, 2, 3, 1).mean((1, 2)), highest], 1)
 
 

@@ -13,12 +13,12 @@ import (
 	"time"
 
 	"bitply/bench/arena"
-	"bitply/hex"
 	"bitply/hex/engine"
 	"bitply/hex/htp"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/selfplay"
 	"bitply/hex/internal/tuning"
+	"bitply/hex/rules"
 	"bitply/search"
 )
 
@@ -45,12 +45,17 @@ func setupPlayer(flags *flag.FlagSet) func(context.Context, string) error {
 
 // pairing is the settings of the games between two players of this program.
 type pairing struct {
-	side, threads int
-	limit         time.Duration
+	size    rules.Size
+	threads int
+	limit   time.Duration
 }
 
 func (p *pairing) declare(flags *flag.FlagSet, limit time.Duration) {
-	flags.IntVar(&p.side, "board", 11, "the board's side")
+	p.size = rules.Square(11)
+	flags.Func("board", "the board's `size`, such as 13 or 9x7 (default 11)", func(text string) (err error) {
+		p.size, err = rules.ParseSize(text)
+		return err
+	})
 	flags.IntVar(&p.threads, "threads", runtime.GOMAXPROCS(0), "games played at once")
 	flags.DurationVar(&p.limit, "time", limit, "for each move")
 }
@@ -60,10 +65,6 @@ func (p *pairing) declare(flags *flag.FlagSet, limit time.Duration) {
 func (p *pairing) match(players [2][]string, pairs int, random *rand.Rand) (*arena.Match, error) {
 	if pairs < 1 || p.threads < 1 || p.limit <= 0 {
 		return nil, errors.New("-pairs, -threads and -time must be positive")
-	}
-	size, err := hex.NewSize(p.side, p.side)
-	if err != nil {
-		return nil, err
 	}
 	program, err := os.Executable()
 	if err != nil {
@@ -79,22 +80,22 @@ func (p *pairing) match(players [2][]string, pairs int, random *rand.Rand) (*are
 			return nil, err
 		}
 	}
-	settings, err := arena.NewSettings("hex", size.String(), entrants[:]...)
-	if settings.Openings = evenOpenings(size, pairs, random); len(settings.Openings) > 0 {
+	settings, err := arena.NewSettings("hex", p.size.String(), entrants[:]...)
+	if settings.Openings = evenOpenings(p.size, pairs, random); len(settings.Openings) > 0 {
 		settings.OpeningPlies = 0
 	}
 	return &arena.Match{Settings: settings}, err
 }
 
-func evenOpenings(size hex.Size, count int, random *rand.Rand) (openings [][]string) {
-	opener := selfplay.NewSearcher(neural.NewEvaluator(neural.BuiltIn()), random, 2)
+func evenOpenings(size rules.Size, count int, random *rand.Rand) (openings [][]string) {
+	opener := selfplay.NewPlayer(size, neural.NewEvaluator(neural.BuiltIn()), random, 2)
 	// On the smallest boards fill-in decides every opening; the arena's own then serve.
 	for tries := 0; len(openings) < count && tries < 100*count; tries++ {
 		// The arena bans the centre as a first move, which the players do not know.
-		if b, moves := opener.Opening(size); !b.Empty.Empty() && len(moves) > 0 && hex.Cell(moves[0]) != size.Centre() {
+		if moves := opener.Opening(); len(moves) > 0 && moves[0] != size.Centre() {
 			var names []string
 			for _, cell := range moves {
-				names = append(names, size.Name(hex.Cell(cell)))
+				names = append(names, size.Name(cell))
 			}
 			openings = append(openings, names)
 		}

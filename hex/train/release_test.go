@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"bitply/hex"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/neural"
+	"bitply/hex/rules"
 )
 
 // As .release/record.sh has them: the board's side, and the step between the samples in answers.txt.
@@ -81,20 +81,18 @@ func TestReleasedNetworkGivesItsAnswers(t *testing.T) {
 	eachReleasedRun(t, func(t *testing.T, r releasedRun) {
 		evaluator, samples := neural.NewEvaluator(must(neural.Load(filepath.Join(r.folder, "network.bin")))), r.decoded()
 		for i, want := range r.answers {
-			p := hex.NewPosition(hex.Square(releasedSide))
-			for cell := range p.Empty().Cells() {
-				x, y := hex.Cell(cell).XY()
+			p := rules.NewPosition(rules.Square(releasedSide))
+			for cell := range p.Empty().All() {
+				x, y := cell.XY()
 				if player := slices.Index(samples[i*releasedStep].Planes[y+1][x+1][:2], 127); player >= 0 {
-					p = p.With(hex.Player(player), hex.Cell(cell))
+					p = p.With(rules.Player(player), cell)
 				}
 			}
-			var j neural.Output
 			b := board.Unfilled(p)
-			evaluator.Evaluate(&b, &j)
-			off := math.Abs(float64(j.ValueLogit) - want[0])
-			for cell := range j.Moves.Cells() {
-				x, y := hex.Cell(cell).XY()
-				off = max(off, math.Abs(float64(j.Logits[cell])-want[1+y*releasedSide+x]))
+			value, logits := evaluate(evaluator, &b)
+			off := math.Abs(value - want[0])
+			for inner, logit := range logits {
+				off = max(off, math.Abs(logit-want[1+inner]))
 			}
 			// Eight bits leave some noise. The answers themselves span over 1.
 			if off > 0.05 {

@@ -12,29 +12,35 @@ from gpu import DEVICE
 from network import INPUT_SCALE, MAX_SIDE, PLANES
 
 
-def record_bytes(side: int) -> int:
-    return (side + 2) ** 2 * PLANES + 2 * side * side + 4
+Shape = tuple[int, int]  # columns and rows, as the mover sees them
 
 
-def read_samples(path: Path) -> tuple[int, Tensor]:
-    """Returns the board's side, and a row of bytes for each sample."""
+def record_bytes(shape: Shape) -> int:
+    columns, rows = shape
+    return (columns + 2) * (rows + 2) * PLANES + 2 * columns * rows + 4
+
+
+def read_samples(path: Path) -> tuple[Shape, Tensor]:
+    """Returns the board's shape, and a row of bytes for each sample."""
     data = np.fromfile(path, np.uint8)
-    if len(data) < 16 or bytes(data[:12]) != b"BITPLYSP" + struct.pack("<I", 1) or not 0 < data[12] <= MAX_SIDE:
-        raise SystemExit(f"{path} is not a file of samples in format version 1")
-    side = int(data[12])
-    if len(data) == 16 or (len(data) - 16) % record_bytes(side):
+    magic, version, columns, rows = struct.unpack("<8sIHH", bytes(data[:16]).ljust(16))
+    shape = columns, columns if version == 1 else rows
+    if magic != b"BITPLYSP" or version not in (1, 2) or min(shape) < 1 or max(shape) > MAX_SIDE:
+        raise SystemExit(f"{path} is not a file of samples in format version 1 or 2")
+    if len(data) == 16 or (len(data) - 16) % record_bytes(shape):
         raise SystemExit(f"{path} is truncated; delete it")
-    return side, torch.from_numpy(data[16:]).view(-1, record_bytes(side))
+    return shape, torch.from_numpy(data[16:]).view(-1, record_bytes(shape))
 
 
 def as_input(planes: Tensor, kind: torch.dtype = torch.float32) -> Tensor:
     return (planes.to(kind) / INPUT_SCALE).permute(0, 3, 1, 2)
 
 
-def tensors(side: int, rows: Tensor, turned: int = 0) -> tuple[Tensor, Tensor, Tensor]:
+def tensors(shape: Shape, rows: Tensor, turned: int = 0) -> tuple[Tensor, Tensor, Tensor]:
     """Returns the planes, policies and values, with the first so many boards turned round."""
-    planes, policy, value = rows[:, : record_bytes(side)].split([(side + 2) ** 2 * PLANES, 2 * side * side, 4], 1)
-    planes = planes.unflatten(1, (side + 2, side + 2, PLANES))
+    width, height = shape
+    planes, policy, value = rows[:, : record_bytes(shape)].split([(width + 2) * (height + 2) * PLANES, 2 * width * height, 4], 1)
+    planes = planes.unflatten(1, (height + 2, width + 2, PLANES))
     policy = (policy[:, ::2] + 256.0 * policy[:, 1::2]) / 65535
     stones, edges, rest = planes[:turned].flip(1, 2).split([2, 4, PLANES - 6], 3)
     planes = torch.cat([torch.cat([stones, edges.unflatten(3, (2, 2)).flip(4).flatten(3), rest], 3), planes[turned:]])
@@ -46,8 +52,9 @@ class Window:
 
     def __init__(self, folder: Path, capacity: int) -> None:
         self.folder, self.capacity = folder, capacity
-        self.rows = torch.empty(capacity, record_bytes(MAX_SIDE), dtype=torch.uint8, device=DEVICE)
-        self.sides = torch.zeros(capacity, dtype=torch.uint8, device=DEVICE)
+        self.rows = torch.empty(capacity, 0, dtype=torch.uint8, device=DEVICE)  # as wide as the largest board yet
+        self.shapes: list[Shape] = []
+        self.kinds = torch.zeros(capacity, dtype=torch.int16, device=DEVICE)  # indexes into shapes
         self.known: set[str] = set()
         self.total = self.written = 0
 
@@ -63,15 +70,22 @@ class Window:
         for name, count in zip(names, counts, strict=True):
             newer -= count
             if newer < self.size():
-                side, rows = read_samples(self.folder / name)
-                places = torch.arange(self.written, self.written + len(rows), device=DEVICE) % self.capacity
-                self.rows[places, : rows.shape[1]], self.sides[places] = rows.to(DEVICE), side
-                self.written += len(rows)
+                self.add(*read_samples(self.folder / name))
 
-    def draw(self, batches: int, count: int) -> list[tuple[int, Tensor]]:
-        """Returns batches of places in the ring, each from boards of one side."""
+    def add(self, shape: Shape, rows: Tensor) -> None:
+        if shape not in self.shapes:
+            self.shapes.append(shape)
+        if rows.shape[1] > self.rows.shape[1]:
+            held, self.rows = self.rows[: self.written], self.rows.new_empty(self.capacity, rows.shape[1])
+            self.rows[: len(held), : held.shape[1]] = held
+        places = torch.arange(self.written, self.written + len(rows), device=DEVICE) % self.capacity
+        self.rows[places, : rows.shape[1]], self.kinds[places] = rows.to(DEVICE), self.shapes.index(shape)
+        self.written += len(rows)
+
+    def draw(self, batches: int, count: int) -> list[tuple[Shape, Tensor]]:
+        """Returns batches of places in the ring, each from boards of one shape."""
         places = torch.arange(max(self.written - self.size(), 0), self.written, device=DEVICE) % self.capacity
-        held = self.sides[places]
-        sides = held[torch.randint(len(held), [batches], device=DEVICE)].tolist()
-        alike = {side: places[held == side] for side in set(sides)}
-        return [(side, alike[side][torch.randint(len(alike[side]), [count], device=DEVICE)]) for side in sides]
+        held = self.kinds[places]
+        kinds = held[torch.randint(len(held), [batches], device=DEVICE)].tolist()
+        alike = {kind: places[held == kind] for kind in set(kinds)}
+        return [(self.shapes[kind], alike[kind][torch.randint(len(alike[kind]), [count], device=DEVICE)]) for kind in kinds]

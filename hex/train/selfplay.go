@@ -11,47 +11,54 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"bitply/hex"
 	"bitply/hex/internal/neural"
+	"bitply/hex/internal/samples"
 	"bitply/hex/internal/selfplay"
+	"bitply/hex/rules"
 	"bitply/search/atomicfile"
 )
 
 // samplesPerFile is a few seconds' play, which is all that a kill can lose.
 const samplesPerFile = 1000
 
+// leastSide is where fill-in stops deciding most games in the opening.
+const leastSide = 5
+
 func samplesFolder(folder string) string { return filepath.Join(folder, "samples") }
 
 // players holds the settings of self-play.
 type players struct {
 	threads, simulations, batch int
-	sides                       []int
+	sizes                       []rules.Size
 	python                      string
 }
 
 func declarePlayers(flags *flag.FlagSet, threads int) *players {
-	p := &players{sides: []int{11, 11, 11, 11, 11, 11, 11, 9, 9, 7}}
+	p := new(players)
 	flags.IntVar(&p.threads, "threads", threads, "threads that play; with -batch, for each of -boards")
 	flags.IntVar(&p.batch, "batch", 0, "if not 0, PyTorch evaluates this many games at once for each of -boards; for a GPU")
 	flags.StringVar(&p.python, "python", "python3", "a Python that has PyTorch and NumPy")
 	flags.IntVar(&p.simulations, "simulations", 48, "for each move")
-	flags.Func("boards", "the sides of the boards, drawn evenly from a `list` such as 7,9,9 (default 70% 11, 20% 9, 10% 7)", func(list string) error {
-		p.sides = nil
+	parse := func(list string) error {
+		p.sizes = nil
 		for word := range strings.SplitSeq(list, ",") {
-			side, err := strconv.Atoi(word)
-			if err != nil || side < 5 || side > hex.MaxSide {
-				return fmt.Errorf("%q is not a side from 5 to %d", word, hex.MaxSide)
+			size, err := rules.ParseSize(word)
+			if err != nil {
+				return err
+			} else if min(size.Width(), size.Height()) < leastSide {
+				return fmt.Errorf("%v is too small to learn from: a side needs %d cells", size, leastSide)
 			}
-			p.sides = append(p.sides, side)
+			p.sizes = append(p.sizes, size)
 		}
 		return nil
-	})
+	}
+	_ = parse("11,11,11,11,11,11,11,9,9,7")
+	flags.Func("boards", "the boards, drawn evenly from a `list` such as 7,13,13,9x7 (default 70% 11, 20% 9, 10% 7)", parse)
 	return p
 }
 
@@ -95,24 +102,30 @@ func (p *players) playFile(folder string) error {
 	} else if err != nil {
 		return err
 	}
-	side := p.sides[rand.IntN(len(p.sides))]
-	return writeSamples(folder, side, playGames(network, side, p.simulations, samplesPerFile))
+	return writeSamples(folder, playGames(network, p.sizes[rand.IntN(len(p.sizes))], p.simulations, samplesPerFile))
 }
 
 // playGames plays whole games until they have given count samples.
-func playGames(network *neural.Network, side, simulations, count int) (samples []selfplay.Sample) {
-	s := selfplay.NewSearcher(neural.NewEvaluator(network), newRandom(), simulations)
-	for len(samples) < count {
-		samples = append(samples, s.Game(hex.Square(side), simulations)...)
+func playGames(network *neural.Network, size rules.Size, simulations, count int) (played []samples.Sample) {
+	player := selfplay.NewPlayer(size, neural.NewEvaluator(network), newRandom(), simulations)
+	for len(played) < count {
+		played = append(played, player.Game()...)
 	}
-	return samples
+	return played
 }
 
-// writeSamples adds a file to the folder. Names sort by time, end with the count of
-// samples, and cannot clash between shards.
-func writeSamples(folder string, side int, samples []selfplay.Sample) error {
-	path := filepath.Join(samplesFolder(folder), fmt.Sprintf("%d-%08x-%d.samples", time.Now().UnixMilli(), rand.Uint32(), len(samples)))
-	return writeFile(path, selfplay.Encode(side, samples))
+// writeSamples adds a file to the folder for each shape. Names sort by time, end with
+// the count of samples, and cannot clash between shards.
+func writeSamples(folder string, played []samples.Sample) (err error) {
+	byShape := map[samples.Shape][]samples.Sample{}
+	for _, s := range played {
+		byShape[s.Shape] = append(byShape[s.Shape], s)
+	}
+	for _, alike := range byShape {
+		name := fmt.Sprintf("%d-%08x-%d.samples", time.Now().UnixMilli(), rand.Uint32(), len(alike))
+		err = errors.Join(err, writeFile(filepath.Join(samplesFolder(folder), name), samples.Encode(alike)))
+	}
+	return err
 }
 
 func writeFile(path string, data []byte) error {

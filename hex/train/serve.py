@@ -13,14 +13,14 @@ from torch import Tensor
 
 from gpu import DEVICE, GPU, compiled, recorded
 from network import PLANES, Network, load
-from samples import as_input
+from samples import Shape, as_input
 
 KIND = torch.float16 if GPU else torch.float32
 
 
-def evaluator(net: Network, games: int, side: int) -> Callable[[Tensor], Tensor]:
-    planes = torch.zeros(games, side + 2, side + 2, PLANES, dtype=torch.uint8, device=DEVICE)
-    forward = compiled(net, side)
+def evaluator(net: Network, games: int, shape: Shape) -> Callable[[Tensor], Tensor]:
+    planes = torch.zeros(games, shape[1] + 2, shape[0] + 2, PLANES, dtype=torch.uint8, device=DEVICE)
+    forward = compiled(net, shape)
 
     def answer() -> Tensor:
         logits, odds = forward(as_input(planes, KIND))
@@ -36,11 +36,11 @@ def evaluator(net: Network, games: int, side: int) -> Callable[[Tensor], Tensor]
 
 
 class Batch:
-    def __init__(self, exchange: Path, number: int, games: int, side: int) -> None:
-        self.number, self.side = number, side
+    def __init__(self, exchange: Path, number: int, games: int, shape: Shape) -> None:
+        self.number, self.shape = number, shape
         self.file = os.open(exchange / str(number), os.O_RDWR | os.O_CREAT)
-        self.planes = torch.empty(games, side + 2, side + 2, PLANES, dtype=torch.uint8, pin_memory=GPU)
-        self.answers = torch.empty(games, 1 + side * side, pin_memory=GPU)
+        self.planes = torch.empty(games, shape[1] + 2, shape[0] + 2, PLANES, dtype=torch.uint8, pin_memory=GPU)
+        self.answers = torch.empty(games, 1 + shape[0] * shape[1], pin_memory=GPU)
         self.done = torch.cuda.Event(blocking=True) if GPU else None
 
     def start(self, evaluate: Callable[[Tensor], Tensor]) -> None:
@@ -72,7 +72,7 @@ def main() -> None:
     parser.add_argument("weights", type=Path)
     parser.add_argument("exchange", type=Path)
     parser.add_argument("games", type=int)
-    parser.add_argument("sides", type=int, nargs="+")
+    parser.add_argument("shapes", type=lambda text: tuple(map(int, text.split("x"))), nargs="+")
     args = parser.parse_args()
     torch.set_num_threads(1)
     torch.backends.cudnn.benchmark = True
@@ -81,8 +81,8 @@ def main() -> None:
         time.sleep(0.2)
     loaded = args.weights.stat().st_mtime
     net = load(args.weights)[0].to(DEVICE, KIND)
-    evaluators = {side: evaluator(net, args.games, side) for side in set(args.sides)}
-    batches = [Batch(args.exchange, number, args.games, side) for number, side in enumerate(args.sides)]
+    evaluators = {shape: evaluator(net, args.games, shape) for shape in set(args.shapes)}
+    batches = [Batch(args.exchange, number, args.games, shape) for number, shape in enumerate(args.shapes)]
     started: queue.Queue[Batch] = queue.Queue()
     threading.Thread(target=reply_in_turn, args=[started], daemon=True).start()
     while numbers := os.read(0, len(batches)):
@@ -90,7 +90,7 @@ def main() -> None:
             loaded = changed
             net.load_state_dict(load(args.weights)[0].state_dict())
         for batch in (batches[number] for number in numbers):
-            batch.start(evaluators[batch.side])
+            batch.start(evaluators[batch.shape])
             started.put(batch)
 
 

@@ -7,19 +7,28 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"golang.org/x/sync/errgroup"
 
+	"bitply/hex/internal/samples"
 	"bitply/hex/internal/selfplay"
+	"bitply/hex/rules"
 )
 
 // runServed plays a batch of games for each board, with serve.py as the network.
-// A batch's planes and answers pass through a file, and its number, as one byte
+// A batch's planes and answers pass through a file for each shape, and its number, as one byte
 // each way, says that they are ready.
 func (p *players) runServed(outer context.Context, folder string) error {
-	if len(p.sides) > 256 {
-		return errors.New("-batch takes at most 256 boards")
+	var shapes []string
+	for _, size := range p.sizes {
+		for _, shape := range selfplay.Shapes(size) {
+			shapes = append(shapes, fmt.Sprint(shape.Columns, "x", shape.Rows))
+		}
+	}
+	if len(shapes) > 256 {
+		return errors.New("-batch takes at most 256 boards, an oblong counting twice")
 	}
 	exchange, err := os.MkdirTemp("", "bitply-batches")
 	if err != nil {
@@ -27,11 +36,8 @@ func (p *players) runServed(outer context.Context, folder string) error {
 	}
 	defer os.RemoveAll(exchange)
 	args := []string{filepath.Join(folder, "weights.pt"), exchange, strconv.Itoa(p.batch)}
-	for _, side := range p.sides {
-		args = append(args, strconv.Itoa(side))
-	}
 	group, ctx := errgroup.WithContext(outer)
-	server, remove, err := script(ctx, p.python, "serve.py", append([]string{"--"}, args...))
+	server, remove, err := script(ctx, p.python, "serve.py", slices.Concat([]string{"--"}, args, shapes))
 	if err != nil {
 		return err
 	}
@@ -42,18 +48,21 @@ func (p *players) runServed(outer context.Context, folder string) error {
 		return err
 	}
 
-	answered := make([]chan struct{}, len(p.sides))
-	for i, side := range p.sides {
-		answered[i] = make(chan struct{}, 1)
-		group.Go(func() error {
-			return p.playBatch(ctx, folder, filepath.Join(exchange, strconv.Itoa(i)), side, func() {
-				_, _ = requests.Write([]byte{byte(i)}) // if the server is gone, its exit says why
+	var answered []chan struct{}
+	for _, size := range p.sizes {
+		var desks []desk
+		for range selfplay.Shapes(size) {
+			number, done := len(answered), make(chan struct{}, 1)
+			answered = append(answered, done)
+			desks = append(desks, desk{path: filepath.Join(exchange, strconv.Itoa(number)), ask: func() {
+				_, _ = requests.Write([]byte{byte(number)}) // if the server is gone, its exit says why
 				select {
-				case <-answered[i]:
+				case <-done:
 				case <-ctx.Done():
 				}
-			})
-		})
+			}})
+		}
+		group.Go(func() error { return p.playBatch(ctx, folder, size, desks) })
 	}
 	group.Go(func() error {
 		for number := []byte{0}; ; answered[number[0]] <- struct{}{} {
@@ -70,30 +79,40 @@ func (p *players) runServed(outer context.Context, folder string) error {
 	return nil
 }
 
-// playBatch plays until ctx ends. Ask returns once the file holds the answers.
-func (p *players) playBatch(ctx context.Context, folder, path string, side int, ask func()) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
+// desk is the exchange for one shape. Ask returns once the file holds the answers.
+type desk struct {
+	path string
+	ask  func()
+	file *os.File
+}
+
+// playBatch plays until ctx ends.
+func (p *players) playBatch(ctx context.Context, folder string, size rules.Size, desks []desk) (err error) {
+	for i := range desks {
+		if desks[i].file, err = os.Create(desks[i].path); err != nil {
+			return err
+		}
+		defer desks[i].file.Close()
 	}
-	defer file.Close()
-	batch := selfplay.NewBatch(side, p.batch, p.simulations, newRandom)
-	var samples []selfplay.Sample
+	batch := selfplay.NewBatch(size, p.batch, p.simulations, newRandom)
+	var played []samples.Sample
 	for {
-		if samples = append(samples, batch.Advance(p.threads)...); len(samples) >= samplesPerFile {
-			if err := writeSamples(folder, side, samples); err != nil {
+		if played = append(played, batch.Advance(p.threads)...); len(played) >= samplesPerFile {
+			if err := writeSamples(folder, played); err != nil {
 				return err
 			}
-			samples = samples[:0]
+			played = played[:0]
 		}
-		if _, err := file.WriteAt(batch.Planes, 0); err != nil {
-			return err
-		}
-		if ask(); ctx.Err() != nil {
-			return nil
-		}
-		if _, err := file.ReadAt(batch.Answers, int64(len(batch.Planes))); err != nil {
-			return err
+		for i, d := range desks {
+			if _, err := d.file.WriteAt(batch.Planes, 0); err != nil {
+				return err
+			}
+			if d.ask(); ctx.Err() != nil {
+				return nil
+			}
+			if _, err := d.file.ReadAt(batch.Answers[i], int64(len(batch.Planes))); err != nil {
+				return err
+			}
 		}
 	}
 }

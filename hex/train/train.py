@@ -15,7 +15,7 @@ from torch import Tensor
 from gpu import DEVICE, GPU, compiled, recorded
 from network import CHANNELS, PLANES, Network, grown, load, replace, store
 from quantise import quantise
-from samples import Window, read_samples, tensors
+from samples import Shape, Window, read_samples, tensors
 
 VULNERABLE = 14  # the plane's number in hex/internal/planes
 ROUND = 200  # steps between looks at the folder
@@ -65,18 +65,19 @@ class Learner:
         self.muon = Muon([p for p in net.parameters() if p.dim() == 2 and len(p) > 1])
         vectors = [p for p in net.parameters() if p.dim() == 1 or len(p) == 1]
         self.adam = torch.optim.AdamW(vectors, self.adam_rate, betas=(0.9, 0.99), fused=True, capturable=GPU)
-        self.steps: dict[int, Callable[[], Tensor]] = {}
+        self.steps: dict[tuple[Shape, int], Callable[[], Tensor]] = {}
 
-    def step(self, side: int, places: Tensor, rate: float) -> Tensor:
+    def step(self, shape: Shape, places: Tensor, rate: float) -> Tensor:
         self.places.copy_(places)
         self.rate.fill_(rate)
-        if side not in self.steps:
-            net = compiled(self.net, side)
-            self.steps[side] = recorded(lambda: self.descend(net, side))
-        return self.steps[side]()
+        key = shape, self.window.rows.shape[1]  # a recording holds the rows' address, which changes as they widen
+        if key not in self.steps:
+            net = compiled(self.net, shape)
+            self.steps[key] = recorded(lambda: self.descend(net, shape))
+        return self.steps[key]()
 
-    def descend(self, net: Network, side: int) -> Tensor:
-        loss = losses(net, *tensors(side, self.window.rows[self.places], len(self.places) // 2))
+    def descend(self, net: Network, shape: Shape) -> Tensor:
+        loss = losses(net, *tensors(shape, self.window.rows[self.places], len(self.places) // 2))
         self.net.zero_grad()
         torch.autograd.backward(loss[0] + 2 * loss[1])
         self.adam_rate.copy_(self.rate / 4)
@@ -128,15 +129,15 @@ def train(args: argparse.Namespace) -> None:
         if not window.total:
             raise SystemExit(f"no samples came to {window.folder}")
         total, batches = torch.zeros(2, device=DEVICE), window.draw(ROUND, args.batch)
-        for side, places in batches:
+        for shape, places in batches:
             steps += 1
-            total += learner.step(side, places, args.rate * min(max(left, 0.01), (steps - first) / ROUND))
+            total += learner.step(shape, places, args.rate * min(max(left, 0.01), (steps - first) / ROUND))
         finished = left <= 0 or 0 < args.steps <= steps
         policy, value = (total / ROUND).tolist()
         if finished or time.time() > saved + SAVE_SECONDS:
-            side = max(side for side, _ in batches)
-            places = torch.cat([places for other, places in batches if other == side])[: 2048 if finished else 256]
-            save(args.folder, learner.average, steps, tensors(side, window.rows[places])[0])
+            shape = max(shape for shape, _ in batches)
+            places = torch.cat([places for other, places in batches if other == shape])[: 2048 if finished else 256]
+            save(args.folder, learner.average, steps, tensors(shape, window.rows[places])[0])
             saved = time.time()
             print(
                 f"{time.strftime('%X')} step {steps}, {window.total} positions: policy {policy:.3f}, value {value:.3f}",
@@ -165,7 +166,7 @@ def main() -> None:
     run.add_argument("--steps", type=int, default=0, help="stop at this step (default: never)")
     run.add_argument("--minutes", type=float, default=float("inf"), help="stop after so long, lowering the rate evenly to 0")
     run.add_argument("--reuse", type=float, default=4, help="the most times that a sample is used, on average")
-    run.add_argument("--window", type=int, default=1_000_000, help="the most samples held, at 3 KB each")
+    run.add_argument("--window", type=int, default=1_000_000, help="the most samples held, at 3 KB each on 11x11 and 8 KB on 19x19")
     run.add_argument("--batch", type=int, default=1024 if GPU else 128, help="samples in a step")
     run.add_argument("--rate", type=float, default=0.003, help="the learning rate")
     run.add_argument("--threads", type=int, default=1)

@@ -12,11 +12,13 @@ import (
 	"strings"
 	"testing"
 
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/features"
+	"bitply/hex/internal/gumbel"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/planes"
-	"bitply/hex/internal/selfplay"
+	"bitply/hex/internal/samples"
+	"bitply/hex/rules"
 )
 
 var (
@@ -35,7 +37,7 @@ func storedPositions(t *testing.T) (boards []board.Board) {
 	for line := range strings.Lines(string(text)) {
 		words := strings.Fields(line)
 		side, _ := strconv.Atoi(words[0])
-		p := hex.NewPosition(hex.Square(side))
+		p := rules.NewPosition(rules.Square(side))
 		for _, name := range words[1:] {
 			cell, err := p.Size().ParseName(name)
 			if err != nil {
@@ -52,7 +54,7 @@ func trainerAnswers(t *testing.T, weights string) string {
 	args := []string{"train.py", "answer", weights}
 	for i, b := range storedPositions(t) {
 		args = append(args, filepath.Join(t.TempDir(), fmt.Sprint(i)))
-		if err := os.WriteFile(args[len(args)-1], selfplay.Encode(b.Size.Width(), []selfplay.Sample{{Board: b}}), 0o644); err != nil {
+		if err := os.WriteFile(args[len(args)-1], samples.Encode([]samples.Sample{gumbel.Sample(&b, new(gumbel.Choice))}), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -71,6 +73,19 @@ func numbers(text string) (all []float64) {
 	return all
 }
 
+// evaluate returns the log-odds, and the moves' logits by their index in the trainer's rows.
+func evaluate(e *neural.Evaluator, b *board.Board) (value float64, logits map[int]float64) {
+	var in features.Input
+	var out neural.Output
+	in.Set(b, b.Vulnerable())
+	e.Evaluate(&in.Grid, &out)
+	logits = map[int]float64{}
+	for cell := range b.Empty.AndNot(b.Vulnerable()).Cells() {
+		logits[in.Inner(cell)] = float64(out.Logits[in.Place(cell)])
+	}
+	return float64(out.ValueLogit), logits
+}
+
 // With -python the answers come fresh from the trainer and its committed weights.
 func TestGoReproducesTheTrainer(t *testing.T) {
 	stored, err := os.ReadFile(answersFile)
@@ -87,19 +102,17 @@ func TestGoReproducesTheTrainer(t *testing.T) {
 	evaluator := neural.NewEvaluator(neural.BuiltIn())
 	for i, b := range boards {
 		want := numbers(lines[i])
-		var j neural.Output
-		evaluator.Evaluate(&b, &j)
+		value, logits := evaluate(evaluator, &b)
 		var squares float64
-		for cell := range j.Moves.Cells() {
-			place := planes.Place(b.Turn, cell)
-			squares += math.Pow(float64(j.Logits[cell])-want[1+(place/planes.Stride-1)*b.Size.Width()+place%planes.Stride-1], 2)
+		for inner, logit := range logits {
+			squares += math.Pow(logit-want[1+inner], 2)
 		}
 		// Eight bits leave this much noise, and more in the odds of a decided game.
 		// Logits themselves span about 10.
-		if off := math.Sqrt(squares / float64(j.Moves.Count())); off > 0.15 || math.Abs(float64(j.ValueLogit)-want[0]) > max(0.2, 0.06*math.Abs(want[0])) {
-			t.Errorf("position %d: log-odds %v against %v, and logits off by %.3f", i+1, j.ValueLogit, want[0], off)
+		if off := math.Sqrt(squares / float64(len(logits))); off > 0.15 || math.Abs(value-want[0]) > max(0.2, 0.06*math.Abs(want[0])) {
+			t.Errorf("position %d: log-odds %v against %v, and logits off by %.3f", i+1, value, want[0], off)
 		} else {
-			t.Logf("position %d: log-odds %.2f against %v, and logits off by %.3f", i+1, j.ValueLogit, want[0], off)
+			t.Logf("position %d: log-odds %.2f against %v, and logits off by %.3f", i+1, value, want[0], off)
 		}
 	}
 }
@@ -143,7 +156,7 @@ func TestWideNetworkPlaysInBatchesAndTeachesANarrowOne(t *testing.T) {
 	}
 	wide, narrow := t.TempDir(), t.TempDir()
 	const brief = " --blocks 2 --batch 8 --window 9000 --steps 200"
-	if err := runCommand(t, "loop", "-python", *python, "-batch", "32", "-boards", "5,6", "-simulations", "4", "-trainer", "--channels 40"+brief, wide); err != nil {
+	if err := runCommand(t, "loop", "-python", *python, "-batch", "32", "-boards", "5,6x5", "-simulations", "4", "-trainer", "--channels 40"+brief, wide); err != nil {
 		t.Fatal(err)
 	}
 	if err := runCommand(t, "selfplay", wide); err == nil || !strings.Contains(err.Error(), "-batch") {
@@ -187,12 +200,12 @@ func TestShardWritesWholeFiles(t *testing.T) {
 	}
 	os.Mkdir(samplesFolder(folder), 0o755)
 	os.WriteFile(filepath.Join(folder, "network.bin"), network, 0o644)
-	if err := (&players{simulations: 4, sides: []int{5}}).playFile(folder); err != nil {
+	if err := (&players{simulations: 4, sizes: []rules.Size{rules.Square(5)}}).playFile(folder); err != nil {
 		t.Fatal(err)
 	}
 	paths, _ := filepath.Glob(filepath.Join(samplesFolder(folder), "*"))
 	data, _ := os.ReadFile(paths[0])
-	const header, record = "BITPLYSP\x01\x00\x00\x00\x05\x00\x00\x00", 7*7*planes.Count + 5*5*2 + 4
+	const header, record = "BITPLYSP\x02\x00\x00\x00\x05\x00\x05\x00", 7*7*planes.Count + 5*5*2 + 4
 	if len(paths) != 1 || !strings.HasPrefix(string(data), header) || !strings.HasSuffix(paths[0], fmt.Sprintf("-%d.samples", (len(data)-len(header))/record)) {
 		t.Errorf("%q, of %d bytes", paths, len(data))
 	}

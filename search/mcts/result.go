@@ -26,12 +26,13 @@ type Edge struct {
 	Visits          uint32
 	Value, Variance float32
 	Proof           Proof
+	Prior           float32
 }
 
 func (s *shard) appendEdges(list []Edge, n *node) []Edge {
 	for e := range s.edgesOf(n) {
 		if e.visits > 0 && (e.prior >= 0 || e.proof != Unproved) {
-			list = append(list, Edge{e.move, e.visits, e.value.mean, e.value.variance(), e.proof})
+			list = append(list, Edge{e.move, e.visits, e.value.mean, e.value.variance(), e.proof, max(e.prior, 0)})
 		}
 	}
 	return list
@@ -92,6 +93,17 @@ func (w *worker) result(r *Result, playouts uint64) *Result {
 		r.PV = append(r.PV, r.Edges[0].Move) // all lose, and this took longest to refute
 	}
 	return r
+}
+
+// Line returns the expected line that starts with a move at the root. It is for a
+// Monitor, or for the time between searches.
+func (s *Searcher) Line(move Move) (line []Move) {
+	for w := s.workers[0]; move != NoMove; {
+		key := w.game.Play(len(line), move)
+		line = append(line, move)
+		move = w.follow(nil, len(line), key)
+	}
+	return line
 }
 
 // follow returns the expected move at a node. The root also gives r its figures.

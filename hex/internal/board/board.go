@@ -10,81 +10,83 @@ package board
 import (
 	"math/bits"
 
-	"bitply/bitboard"
-	"bitply/hex"
+	"bitply/hex/internal/cellset"
+	"bitply/hex/internal/ring"
+	"bitply/hex/rules"
 	"bitply/search"
 )
 
 // Board is a position. Copy it freely.
 type Board struct {
-	Stones [2]bitboard.Set128
-	Empty  bitboard.Set128
-	Dead   bitboard.Set128 // the stones that were filled in as dead
-	Turn   hex.Player
-	Size   hex.Size
+	Stones [2]cellset.Set
+	Empty  cellset.Set
+	Dead   cellset.Set // the stones that were filled in as dead
+	Turn   rules.Player
+	Size   rules.Size
 	keys   [2]uint64 // Zobrist keys of each player's stones
-	rings  [128]ring
+	rings  [cellset.Capacity]ring.Ring
 }
 
 // outside is where ring updates go that fall off the grid.
-const outside = 127
+const outside = cellset.Capacity - 1
 
 var (
 	// Neighbours holds the cells round each cell of the largest board.
-	Neighbours [128]bitboard.Set128
-	beside     [128][sides]uint8
-	stoneKeys  [2][128]uint64
+	Neighbours [cellset.Capacity]cellset.Set
+	beside     [cellset.Capacity][ring.Sides]cellset.Index
+	stoneKeys  [2][cellset.Capacity]uint64
 	whiteKey   = search.ZobristKey("hex white to move", 0)
 )
 
 func init() {
-	for cell := range hex.Cell(hex.MaxSide * hex.MaxSide) {
-		x, y := cell.XY()
-		for side, step := range ringSteps {
+	for cell := range cellset.Board(cellset.MaxSide, cellset.MaxSide).Cells() {
+		x, y := cellset.XY(cell)
+		for side, step := range ring.Steps {
 			beside[cell][side] = outside
-			if x, y := x+step[0], y+step[1]; min(x, y) >= 0 && max(x, y) < hex.MaxSide {
-				beside[cell][side] = uint8(hex.CellAt(x, y))
-				Neighbours[cell] = Neighbours[cell].With(int(hex.CellAt(x, y)))
+			if x, y := x+step[0], y+step[1]; min(x, y) >= 0 && max(x, y) < cellset.MaxSide {
+				beside[cell][side] = cellset.Index(cellset.At(x, y))
+				Neighbours[cell] = Neighbours[cell].With(cellset.At(x, y))
 			}
 		}
 		for player := range stoneKeys {
-			stoneKeys[player][cell] = search.ZobristKey("hex stone", 128*player+int(cell))
+			// State files hold keys, so a narrow board's cannot change.
+			stoneKeys[player][cell] = search.ZobristKey("hex stone", ID(cell)/128*256+128*player+ID(cell)%128)
 		}
 	}
 }
 
 // Unfilled returns the position as it stands.
-func Unfilled(p hex.Position) Board {
+func Unfilled(p rules.Position) Board {
 	size := p.Size()
-	b := Board{Empty: size.Cells(), Turn: p.Turn(), Size: size}
+	b := Board{Empty: Cells(size), Turn: p.Turn(), Size: size}
 	for cell := range b.Empty.Cells() {
-		x, y := hex.Cell(cell).XY()
-		for side, step := range ringSteps {
+		x, y := cellset.XY(cell)
+		for side, step := range ring.Steps {
 			if y := y + step[1]; y < 0 || y >= size.Height() {
-				b.rings[cell] |= ringBit(hex.Black, side)
+				b.rings[cell] |= ring.Bit(rules.Black, side)
 			} else if x := x + step[0]; x < 0 || x >= size.Width() {
-				b.rings[cell] |= ringBit(hex.White, side)
+				b.rings[cell] |= ring.Bit(rules.White, side)
 			}
 		}
 	}
-	for player := range hex.Player(2) {
-		b.keys[player] = StonesKey(size, player, bitboard.Set128{})
-		for cell := range p.Stones(player).Cells() {
-			b.place(player, cell)
+	for player := range rules.Player(2) {
+		b.keys[player] = StonesKey(size, player, cellset.Set{})
+		for cell := range p.Stones(player).All() {
+			b.place(player, Number(cell))
 		}
 	}
 	return b
 }
 
 // New returns the position, filled in.
-func New(p hex.Position) Board {
+func New(p rules.Position) Board {
 	b := Unfilled(p)
 	b.fill(b.Empty)
 	return b
 }
 
 // StonesKey returns the Zobrist key of one player's stones.
-func StonesKey(size hex.Size, player hex.Player, stones bitboard.Set128) uint64 {
+func StonesKey(size rules.Size, player rules.Player, stones cellset.Set) uint64 {
 	key := search.ZobristKey("hex size", int(player)<<16|size.Width()<<8|size.Height())
 	for cell := range stones.Cells() {
 		key ^= stoneKeys[player][cell]
@@ -93,17 +95,17 @@ func StonesKey(size hex.Size, player hex.Player, stones bitboard.Set128) uint64 
 }
 
 // StonesKey is the function of that name for the board's own stones.
-func (b *Board) StonesKey(player hex.Player) uint64 { return b.keys[player&1] }
+func (b *Board) StonesKey(player rules.Player) uint64 { return b.keys[player&1] }
 
 // Key returns the position's Zobrist key.
 func (b *Board) Key() uint64 { return b.keys[0] ^ b.keys[1] ^ whiteKey*uint64(b.Turn) }
 
-func (b *Board) place(player hex.Player, cell int) {
-	cell, player = cell&127, player&1
+func (b *Board) place(player rules.Player, cell int) {
+	cell, player = cell&cellset.Mask, player&1
 	b.Stones[player], b.Empty = b.Stones[player].With(cell), b.Empty.Without(cell)
 	b.keys[player] ^= stoneKeys[player][cell]
 	for side, neighbour := range &beside[cell] {
-		b.rings[neighbour&127] |= ringBit(player, (side+sides/2)%sides)
+		b.rings[neighbour&cellset.Mask] |= ring.Bit(player, (side+ring.Sides/2)%ring.Sides)
 	}
 }
 
@@ -111,14 +113,14 @@ func (b *Board) place(player hex.Player, cell int) {
 func (b *Board) Play(cell int) {
 	b.place(b.Turn, cell)
 	b.Turn = b.Turn.Other()
-	b.fill(Neighbours[cell&127])
+	b.fill(Neighbours[cell&cellset.Mask])
 }
 
 // fill looks at the cells whose rings have changed, until nothing more does.
-func (b *Board) fill(changed bitboard.Set128) {
+func (b *Board) fill(changed cellset.Set) {
 	for {
 		for changed = changed.And(b.Empty); !changed.Empty(); changed = changed.And(b.Empty) {
-			changed = changed.Rest().Or(b.fillAt(changed.First() & 127))
+			changed = changed.Rest().Or(b.fillAt(changed.First() & cellset.Mask))
 		}
 		if changed = b.fillPockets(); changed.Empty() {
 			return
@@ -127,20 +129,20 @@ func (b *Board) fill(changed bitboard.Set128) {
 }
 
 // fillAt fills the cell if it is dead or captured, and returns the cells affected.
-func (b *Board) fillAt(cell int) (changed bitboard.Set128) {
-	p := b.rings[cell].pattern()
-	if p.dead {
-		b.place(b.rings[cell].commoner(), cell)
+func (b *Board) fillAt(cell int) (changed cellset.Set) {
+	p := b.rings[cell].Pattern()
+	if p.Dead {
+		b.place(b.rings[cell].Commoner(), cell)
 		b.Dead = b.Dead.With(cell)
 		return Neighbours[cell]
 	}
-	for player, killers := range p.killers {
+	for player, killers := range p.Killers {
 		for ; killers != 0; killers &= killers - 1 {
 			side := bits.TrailingZeros8(killers)
-			partner := int(beside[cell][side] & 127)
-			if b.rings[partner].pattern().killers[player]>>((side+sides/2)%sides)&1 != 0 {
-				b.place(hex.Player(player), cell)
-				b.place(hex.Player(player), partner)
+			partner := int(beside[cell][side] & cellset.Mask)
+			if b.rings[partner].Pattern().Killers[player]>>((side+ring.Sides/2)%ring.Sides)&1 != 0 {
+				b.place(rules.Player(player), cell)
+				b.place(rules.Player(player), partner)
 				return Neighbours[cell].Or(Neighbours[partner])
 			}
 		}
@@ -149,46 +151,46 @@ func (b *Board) fillAt(cell int) (changed bitboard.Set128) {
 }
 
 // fillPockets fills the cells that a player cannot join to both edges, which are dead.
-func (b *Board) fillPockets() (changed bitboard.Set128) {
-	for player := range hex.Player(2) {
-		edges := b.Size.Edges(player)
-		live := bitboard.HexFlood(edges[1], bitboard.HexFlood(edges[0], b.Stones[player].Or(b.Empty)))
+func (b *Board) fillPockets() (changed cellset.Set) {
+	for player := range rules.Player(2) {
+		first, last := b.Edges(player)
+		live := cellset.Flood(last, cellset.Flood(first, b.Stones[player].Or(b.Empty)))
 		for cell := range b.Empty.AndNot(live).Cells() {
 			b.place(player.Other(), cell)
-			b.Dead, changed = b.Dead.With(cell), changed.Or(Neighbours[cell&127])
+			b.Dead, changed = b.Dead.With(cell), changed.Or(Neighbours[cell&cellset.Mask])
 		}
 	}
 	return changed
 }
 
 // Winner returns who has won. A won board is full, since all its cells are dead.
-func (b *Board) Winner() (winner hex.Player, over bool) {
+func (b *Board) Winner() (winner rules.Player, over bool) {
 	if !b.Empty.Empty() {
-		return hex.Black, false
+		return rules.Black, false
 	}
-	if edges := b.Size.Edges(hex.Black); bitboard.HexJoins(edges[0], edges[1], b.Stones[hex.Black]) {
-		return hex.Black, true
+	if first, last := b.Edges(rules.Black); cellset.Joins(first, last, b.Stones[rules.Black]) {
+		return rules.Black, true
 	}
-	return hex.White, true
+	return rules.White, true
 }
 
 // Vulnerable returns the mover's moves that one reply would kill, or none if all
 // the moves are so.
-func (b *Board) Vulnerable() (cells bitboard.Set128) {
+func (b *Board) Vulnerable() (cells cellset.Set) {
 	for cell := range b.Empty.Cells() {
-		if b.rings[cell&127].pattern().killers[b.Turn.Other()&1] != 0 {
+		if b.rings[cell&cellset.Mask].Pattern().Killers[b.Turn.Other()&1] != 0 {
 			cells = cells.With(cell)
 		}
 	}
 	if cells == b.Empty {
-		return bitboard.Set128{}
+		return cellset.Set{}
 	}
 	return cells
 }
 
 // Killers returns the cells where a reply would kill a vulnerable move.
-func (b *Board) Killers(cell int) (cells bitboard.Set128) {
-	for killers := b.rings[cell].pattern().killers[b.Turn.Other()]; killers != 0; killers &= killers - 1 {
+func (b *Board) Killers(cell int) (cells cellset.Set) {
+	for killers := b.rings[cell].Pattern().Killers[b.Turn.Other()]; killers != 0; killers &= killers - 1 {
 		cells = cells.With(int(beside[cell][bits.TrailingZeros8(killers)]))
 	}
 	return cells
@@ -196,36 +198,36 @@ func (b *Board) Killers(cell int) (cells bitboard.Set128) {
 
 // Captured returns the cells that have become the player's since an earlier
 // board, by move or capture.
-func (b *Board) Captured(player hex.Player, earlier *Board) bitboard.Set128 {
+func (b *Board) Captured(player rules.Player, earlier *Board) cellset.Set {
 	return b.Stones[player&1].And(earlier.Empty).AndNot(b.Dead)
 }
 
 // Dominated returns the moves on the board before that are no better than the
 // one which led here, that move included: it has won or killed their cells.
-func (b *Board) Dominated(before *Board) bitboard.Set128 {
+func (b *Board) Dominated(before *Board) cellset.Set {
 	return b.Stones[before.Turn&1].Or(b.Dead).And(before.Empty)
 }
 
 // Position returns the stones, those that were filled in included.
-func (b *Board) Position() hex.Position { return b.moved(func(cell int) int { return cell }) }
+func (b *Board) Position() rules.Position { return b.moved(func(cell int) int { return cell }) }
 
 // Opposite returns where a half turn of the board takes a cell.
 func (b *Board) Opposite(cell int) int {
-	return int(hex.CellAt(b.Size.Width()-1, b.Size.Height()-1)) - cell
+	return cellset.At(b.Size.Width()-1, b.Size.Height()-1) - cell
 }
 
 // HalfTurn returns the board turned round, with no cell marked as dead.
 func (b *Board) HalfTurn() Board { return Unfilled(b.moved(b.Opposite)) }
 
-func (b *Board) moved(to func(cell int) int) hex.Position {
-	p := hex.NewPosition(b.Size).WithTurn(b.Turn)
+func (b *Board) moved(to func(cell int) int) rules.Position {
+	p := rules.NewPosition(b.Size).WithTurn(b.Turn)
 	for player, stones := range b.Stones {
 		for cell := range stones.Cells() {
-			p = p.With(hex.Player(player), hex.Cell(to(cell)))
+			p = p.With(rules.Player(player), Cell(to(cell)))
 		}
 	}
 	return p
 }
 
 // Ring returns the colours of a cell's six neighbours, in 12 bits.
-func (b *Board) Ring(cell int) uint16 { return uint16(b.rings[cell&127]) }
+func (b *Board) Ring(cell int) uint16 { return uint16(b.rings[cell&cellset.Mask]) }

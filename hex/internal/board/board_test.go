@@ -5,37 +5,29 @@ import (
 	"testing"
 
 	"bitply/bitboard"
-	"bitply/hex"
+	"bitply/hex/internal/cellset"
+	"bitply/hex/internal/ring"
 	"bitply/hex/internal/truth"
+	"bitply/hex/rules"
 )
 
-func (b *Board) position() hex.Position {
-	p := hex.NewPosition(b.Size).WithTurn(b.Turn)
-	for player, stones := range b.Stones {
-		for cell := range stones.Cells() {
-			p = p.With(hex.Player(player), hex.Cell(cell))
-		}
-	}
-	return p
-}
-
 func TestKnownShapes(t *testing.T) {
-	ringOf := func(marks string) (r ring) {
+	ringOf := func(marks string) (r ring.Ring) {
 		for side, mark := range marks {
 			if mark != '.' {
-				r |= ringBit(hex.Player(mark-'1'), side)
+				r |= ring.Bit(rules.Player(mark-'1'), side)
 			}
 		}
 		return r
 	}
 	for marks, dead := range map[string]bool{"1111..": true, "111.2.": true, "11.22.": true, "111...": false, "1.1.1.": false, "112122": false} {
-		if ringOf(marks).pattern().dead != dead {
+		if ringOf(marks).Pattern().Dead != dead {
 			t.Errorf("%s: dead is not %v", marks, dead)
 		}
 	}
-	b := New(hex.NewPosition(hex.Square(7)).After(hex.CellAt(3, 1)))
-	if want := bitboard.HexRect(2, 0, 3, 0).With(int(hex.CellAt(3, 1))); b.Stones[hex.Black] != want {
-		t.Errorf("a stone on the second row captures\n%v", b.position())
+	b := New(rules.NewPosition(rules.Square(7)).After(rules.CellAt(3, 1)))
+	if want := bitboard.HexRect(2, 0, 3, 0).With(cellset.At(3, 1)); b.Stones[rules.Black] != want {
+		t.Errorf("a stone on the second row captures\n%v", b.Position())
 	}
 }
 
@@ -45,31 +37,31 @@ func TestInferiorCellsAgreeWithBruteForce(t *testing.T) {
 		p, brute := truth.LatePosition(random, 9), truth.Brute{}
 		b := New(p)
 		filled += p.Empty().Count() - b.Empty.Count()
-		for turn := range hex.Player(2) {
-			if brute.MoverWins(p.WithTurn(turn)) != brute.MoverWins(b.position().WithTurn(turn)) {
+		for turn := range rules.Player(2) {
+			if brute.MoverWins(p.WithTurn(turn)) != brute.MoverWins(b.Position().WithTurn(turn)) {
 				t.Fatalf("with %v to move, fill-in changes the winner of\n%v", turn, p)
 			}
 		}
-		if _, over := b.position().Winner(); over != b.Empty.Empty() {
+		if _, over := b.Position().Winner(); over != b.Empty.Empty() {
 			t.Fatalf("a won board is not full:\n%v", p)
 		}
-		wins := func(cell int) bool { return !brute.MoverWins(b.position().After(hex.Cell(cell))) }
+		wins := func(cell int) bool { return !brute.MoverWins(b.Position().After(Cell(cell))) }
 		keepsWin := b.Empty.Empty() || !brute.MoverWins(p)
 		for cell := range b.Empty.Cells() {
 			next := b
 			next.Play(cell)
-			if again := Unfilled(next.position()); brute.MoverWins(next.position()) == wins(cell) || again.Key() != next.Key() {
-				t.Fatalf("Play(%v) is wrong on\n%v", hex.Cell(cell), b.position())
+			if again := Unfilled(next.Position()); brute.MoverWins(next.Position()) == wins(cell) || again.Key() != next.Key() {
+				t.Fatalf("Play(%v) is wrong on\n%v", Cell(cell), b.Position())
 			}
 			for worse := range next.Dominated(&b).Without(cell).Cells() {
 				if pruned++; wins(worse) && !wins(cell) {
-					t.Fatalf("%v does not dominate %v on\n%v", hex.Cell(cell), hex.Cell(worse), b.position())
+					t.Fatalf("%v does not dominate %v on\n%v", Cell(cell), Cell(worse), b.Position())
 				}
 			}
 			keepsWin = keepsWin || wins(cell) && !b.Vulnerable().Has(cell)
 		}
 		if pruned += b.Vulnerable().Count(); !keepsWin {
-			t.Fatalf("every winning move is vulnerable on\n%v", b.position())
+			t.Fatalf("every winning move is vulnerable on\n%v", b.Position())
 		}
 	}
 	if filled < 500 || pruned < 500 {

@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bitply/bitboard"
-	"bitply/hex"
+	"bitply/hex/rules"
 )
 
 //go:generate go run ../gen/book -o book.txt
@@ -22,11 +21,11 @@ var text string
 const longest = 2
 
 // Move returns the book's answer, if it has one and that is allowed.
-func Move(p hex.Position, allowed bitboard.Set128) (cell hex.Cell, found bool) {
+func Move(p rules.Position, allowed rules.Cells) (cell rules.Cell, found bool) {
 	size := p.Size()
 	stones := size.Cells().Count() - p.Empty().Count()
 	if stones > longest || size.Width() != size.Height() || stones == 0 && allowed == p.Empty() {
-		return hex.NoCell, false
+		return rules.NoCell, false
 	}
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
@@ -35,26 +34,27 @@ func Move(p hex.Position, allowed bitboard.Set128) (cell hex.Cell, found bool) {
 			continue
 		}
 		for _, turned := range [2]bool{false, true} {
-			if cell, matches := follow(p, words[1:], turned); matches && allowed.Has(int(cell)) {
+			if cell, matches := follow(p, words[1:], turned); matches && allowed.Has(cell) {
 				return cell, true
 			}
 		}
 	}
-	return hex.NoCell, false
+	return rules.NoCell, false
 }
 
 // follow returns a line's last move, and whether the others lead to p. A half
 // turn of the board changes nothing in Hex.
-func follow(p hex.Position, names []string, turned bool) (cell hex.Cell, matches bool) {
+func follow(p rules.Position, names []string, turned bool) (cell rules.Cell, matches bool) {
 	size := p.Size()
-	reached := hex.NewPosition(size)
+	reached := rules.NewPosition(size)
 	for _, name := range names {
 		var err error
 		if cell, err = size.ParseName(name); err != nil {
-			return hex.NoCell, false
+			return rules.NoCell, false
 		}
 		if turned {
-			cell = hex.CellAt(size.Width()-1, size.Height()-1) - cell
+			x, y := cell.XY()
+			cell = rules.CellAt(size.Width()-1-x, size.Height()-1-y)
 		}
 		matches, reached = reached == p, reached.After(cell)
 	}

@@ -3,15 +3,17 @@
 package eval
 
 import (
-	"bitply/bitboard"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/cache"
+	"bitply/hex/internal/cellset"
+	"bitply/hex/internal/features"
 	"bitply/hex/internal/neural"
+	"bitply/hex/internal/planes"
 )
 
-// Network evaluates boards that are not over, for one thread.
+// Network evaluates grids, for one thread.
 type Network interface {
-	Evaluate(*board.Board, *neural.Output)
+	Evaluate(*planes.Grid, *neural.Output)
 }
 
 // Running returns a maker of Networks that run these weights on this processor.
@@ -28,25 +30,25 @@ type Entry struct {
 	// ValueLogit is the logarithm of the odds that the mover wins.
 	ValueLogit float32
 	// Behind has, for each move, how far its policy logit is below the highest.
-	Behind [128]uint8
+	Behind [cellset.Capacity]uint8
 	// Symmetric says that it is the mean of the position's and its half turn's.
 	Symmetric bool
 }
 
 // Logit returns a move's policy logit, which is 0 for the likeliest.
-func (e *Entry) Logit(cell int) float32 { return -float32(e.Behind[cell&127]) / StepsPerNat }
+func (e *Entry) Logit(cell int) float32 { return -float32(e.Behind[cell&cellset.Mask]) / StepsPerNat }
 
 // Rank fills ranked with the likeliest of some moves, in order, as far as they go.
-func (e *Entry) Rank(ranked []uint8, moves bitboard.Set128) (count int) {
+func (e *Entry) Rank(ranked []cellset.Index, moves cellset.Set) (count int) {
 	for cell := range moves.Cells() {
-		at, behind := count, e.Behind[cell&127]
-		for ; at > 0 && e.Behind[ranked[at-1]&127] > behind; at-- {
+		at, behind := count, e.Behind[cell&cellset.Mask]
+		for ; at > 0 && e.Behind[ranked[at-1]&cellset.Mask] > behind; at-- {
 			if at < len(ranked) {
 				ranked[at] = ranked[at-1]
 			}
 		}
 		if at < len(ranked) {
-			ranked[at], count = uint8(cell), min(count+1, len(ranked))
+			ranked[at], count = cellset.Index(cell), min(count+1, len(ranked))
 		}
 	}
 	return count
@@ -60,17 +62,24 @@ var blank = func() (e Entry) {
 	return e
 }()
 
-func (e *Entry) set(o *neural.Output) {
+// view is the network's output by cell, for the moves that are not vulnerable.
+type view struct {
+	ValueLogit float32
+	Moves      cellset.Set
+	Logits     [cellset.Capacity]float32
+}
+
+func (e *Entry) set(o *view) {
 	*e = blank
 	e.ValueLogit = o.ValueLogit
-	highest := o.Logits[o.Moves.First()&127]
+	highest := o.Logits[o.Moves.First()&cellset.Mask]
 	for cell := range o.Moves.Cells() {
-		if logit := o.Logits[cell&127]; logit > highest {
+		if logit := o.Logits[cell&cellset.Mask]; logit > highest {
 			highest = logit
 		}
 	}
 	for cell := range o.Moves.Cells() {
-		e.Behind[cell&127] = uint8(min(int32((highest-o.Logits[cell&127])*StepsPerNat+0.5), 255))
+		e.Behind[cell&cellset.Mask] = uint8(min(int32((highest-o.Logits[cell&cellset.Mask])*StepsPerNat+0.5), 255))
 	}
 }
 
@@ -101,17 +110,29 @@ type Evaluator struct {
 	cache   *Cache
 	network Network
 	entry   Entry
+	input   features.Input
 	output  neural.Output
+	view    view
 }
 
 // NewEvaluator returns one for another thread.
 func (c *Cache) NewEvaluator() *Evaluator { return &Evaluator{cache: c, network: c.newNetwork()} }
 
+func (e *Evaluator) run(b *board.Board) *view {
+	vulnerable, v := b.Vulnerable(), &e.view
+	e.input.Set(b, vulnerable)
+	e.network.Evaluate(&e.input.Grid, &e.output)
+	v.ValueLogit, v.Moves = e.output.ValueLogit, b.Empty.AndNot(vulnerable)
+	for cell := range v.Moves.Cells() {
+		v.Logits[cell&cellset.Mask] = e.output.Logits[e.input.Place(cell)]
+	}
+	return v
+}
+
 // Evaluate returns the entry of a board that is not over. It lasts until the next call.
 func (e *Evaluator) Evaluate(b *board.Board) *Entry {
 	if !e.cache.Get(b.Key(), &e.entry) {
-		e.network.Evaluate(b, &e.output)
-		e.entry.set(&e.output)
+		e.entry.set(e.run(b))
 		e.cache.Put(b.Key(), &e.entry)
 	}
 	return &e.entry
@@ -124,9 +145,9 @@ func (e *Evaluator) Symmetrize(b *board.Board) {
 	if entry.Symmetric {
 		return
 	}
-	turned, o := b.HalfTurn(), &e.output
-	e.network.Evaluate(&turned, o)
-	mean := neural.Output{ValueLogit: (entry.ValueLogit + o.ValueLogit) / 2}
+	turned := b.HalfTurn()
+	o := e.run(&turned)
+	mean := view{ValueLogit: (entry.ValueLogit + o.ValueLogit) / 2}
 	for cell := range o.Moves.Cells() {
 		own := b.Opposite(cell)
 		mean.Moves, mean.Logits[own] = mean.Moves.With(own), (entry.Logit(own)+o.Logits[cell])/2

@@ -6,19 +6,21 @@ import (
 	"slices"
 	"testing"
 
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/features"
 	"bitply/hex/internal/neural"
+	"bitply/hex/internal/planes"
+	"bitply/hex/rules"
 )
 
 func randomBoards(count int) (boards []board.Board) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for len(boards) < count {
-		size, _ := hex.NewSize(7+random.IntN(5), 7+random.IntN(5))
-		p := hex.NewPosition(size)
+		size, _ := rules.NewSize(7+random.IntN(5), 7+random.IntN(5))
+		p := rules.NewPosition(size)
 		for range 1 + random.IntN(16) {
-			cells := slices.Collect(p.Empty().Cells())
-			p = p.After(hex.Cell(cells[random.IntN(len(cells))]))
+			cells := slices.Collect(p.Empty().All())
+			p = p.After(cells[random.IntN(len(cells))])
 		}
 		boards = append(boards, board.New(p))
 	}
@@ -30,27 +32,30 @@ type counting struct {
 	calls *int
 }
 
-func (c counting) Evaluate(b *board.Board, o *neural.Output) { *c.calls++; c.Network.Evaluate(b, o) }
+func (c counting) Evaluate(g *planes.Grid, o *neural.Output) { *c.calls++; c.Network.Evaluate(g, o) }
 
 func TestEntriesAreTheNetworksOutputAndAreShared(t *testing.T) {
 	calls, network := 0, neural.NewEvaluator(neural.BuiltIn())
 	c := NewCache(make([]byte, 1<<16), func() Network { return counting{network, &calls} })
 	for _, e := range []*Evaluator{c.NewEvaluator(), c.NewEvaluator()} {
 		for _, b := range randomBoards(20) {
+			var in features.Input
 			var o neural.Output
-			network.Evaluate(&b, &o)
+			in.Set(&b, b.Vulnerable())
+			network.Evaluate(&in.Grid, &o)
+			moves := b.Empty.AndNot(b.Vulnerable())
 			entry, ranked := e.Evaluate(&b), make([]uint8, 7)
 			var want []float32
-			for cell := range o.Moves.Cells() {
-				want = append(want, o.Logits[cell])
+			for cell := range moves.Cells() {
+				want = append(want, o.Logits[in.Place(cell)])
 			}
 			slices.Sort(want)
 			slices.Reverse(want)
-			if entry.ValueLogit != o.ValueLogit || entry.Rank(ranked, o.Moves) != 7 {
+			if entry.ValueLogit != o.ValueLogit || entry.Rank(ranked, moves) != 7 {
 				t.Fatalf("the value is %v, not %v", entry.ValueLogit, o.ValueLogit)
 			}
 			for i, cell := range ranked {
-				if got := entry.Logit(int(cell)); max(math.Abs(float64(got+want[0]-want[i])), math.Abs(float64(got+want[0]-o.Logits[cell]))) > 0.51/StepsPerNat {
+				if got := entry.Logit(int(cell)); max(math.Abs(float64(got+want[0]-want[i])), math.Abs(float64(got+want[0]-o.Logits[in.Place(int(cell))]))) > 0.51/StepsPerNat {
 					t.Fatalf("move %d has the logit %v, among %v", i, got, want)
 				}
 			}

@@ -3,8 +3,6 @@ package neural
 import (
 	"math"
 
-	"bitply/bitboard"
-	"bitply/hex/internal/board"
 	"bitply/hex/internal/planes"
 )
 
@@ -12,10 +10,9 @@ import (
 type Output struct {
 	// ValueLogit is the logarithm of the odds that the mover wins.
 	ValueLogit float32
-	// Moves holds the empty cells that are not vulnerable. Logits has, for each of
-	// them, the logarithm of its chance of being best, plus some constant.
-	Moves  bitboard.Set128
-	Logits [128]float32
+	// Logits has, for each cell by its place in the grid, the logarithm of its chance
+	// of being best, plus some constant.
+	Logits [planes.MostPlaces]float32
 }
 
 // Evaluator holds a thread's working memory. It is not for two threads.
@@ -27,15 +24,14 @@ type Evaluator struct {
 	Network *Network
 	Kernel  *Kernel
 
-	grid          planes.Grid
+	grid          padded
 	columns, rows int
 	cells         []int32 // those of the board, in sixes
-	offsets       [128]int32
 	summary       summary
 	features      [pooled]float32
 	units         [hidden]float32
 	bias          [channels]int16
-	products      [128]int32
+	products      [planes.MostPlaces]int32
 }
 
 // NewEvaluator returns one that uses the fastest kernel.
@@ -47,7 +43,7 @@ func (e *Evaluator) reshape(columns, rows int) {
 	e.outer, e.inner = activations{}, activations{}
 	for y := range rows {
 		for x := range columns {
-			e.cells = append(e.cells, int32(((y+1)*planes.Stride+x+1)*cellBytes))
+			e.cells = append(e.cells, int32(((y+1)*stride+x+1)*cellBytes))
 		}
 	}
 	for len(e.cells)%cellsAtOnce != 0 {
@@ -55,13 +51,14 @@ func (e *Evaluator) reshape(columns, rows int) {
 	}
 }
 
-// Evaluate runs the network on a board that is not over.
-func (e *Evaluator) Evaluate(b *board.Board, j *Output) {
-	if columns, rows := planes.Shape(b); columns != e.columns || rows != e.rows {
-		e.reshape(columns, rows)
+// Evaluate runs the network on a grid.
+func (e *Evaluator) Evaluate(g *planes.Grid, j *Output) {
+	if g.Columns != e.columns || g.Rows != e.rows {
+		e.reshape(g.Columns, g.Rows)
 	}
-	vulnerable := b.Vulnerable()
-	e.grid.Set(b, vulnerable)
+	for y := range g.Rows + 2 {
+		copy(e.grid[y*stride:], g.Cells[y*(g.Columns+2):][:g.Columns+2])
+	}
 	e.trunk()
 
 	n := e.Network
@@ -71,24 +68,19 @@ func (e *Evaluator) Evaluate(b *board.Board, j *Output) {
 		j.ValueLogit += float32(max(unit, 0) * n.valueOut[i])
 	}
 
-	j.Moves = b.Empty.AndNot(vulnerable)
-	offsets := e.offsets[:0]
-	for cell := range j.Moves.Cells() {
-		offsets = append(offsets, int32(planes.Place(b.Turn, cell)*cellBytes))
-	}
-	e.Kernel.project(&e.products, &n.policy, &e.outer, offsets)
-	i := 0
-	for cell := range j.Moves.Cells() {
-		j.Logits[cell&127] = float32(e.products[i&127]) * n.policyScale
-		i++
+	e.Kernel.project(&e.products, &n.policy, &e.outer, e.cells[:g.Columns*g.Rows])
+	for y := range g.Rows {
+		for x, product := range e.products[y*g.Columns:][:g.Columns] {
+			j.Logits[g.Place(x, y)] = float32(product) * n.policyScale
+		}
 	}
 }
 
 // trunk takes the grid to the activations that the heads read, in e.outer.
 func (e *Evaluator) trunk() {
 	n, k := e.Network, e.Kernel
-	k.widen(&e.input, &e.grid, (e.rows+2)*planes.Stride)
-	clear(e.stream[:(e.rows+1)*planes.Stride])
+	k.widen(&e.input, &e.grid, (e.rows+2)*stride)
+	clear(e.stream[:(e.rows+1)*stride])
 	k.convolve(&n.stem, &n.stem.bias, &e.input, &e.outer, &e.stream, e.cells)
 	for i := range n.blocks {
 		b := &n.blocks[i]
@@ -110,7 +102,7 @@ func (e *Evaluator) applyPooled(l *dense) {
 	e.Kernel.pool(&e.summary, &e.outer, e.cells[:area])
 	share := 1 / float32(area)
 	for c := range channels {
-		e.features[c], e.features[channels+c] = float32(e.summary[0][c])*share, float32(e.summary[1][c])
+		e.features[c], e.features[channels+c] = float32(uint16(e.summary[0][c]))*share, float32(e.summary[1][c])
 	}
 	e.units = l.bias
 	e.Kernel.multiply(&e.units, &l.weights, &e.features)

@@ -16,7 +16,7 @@ func assemblyKernels() []*Kernel {
 }
 
 //go:noescape
-func widenAVX2(out *activations, in *planes.Grid, cells int)
+func widenAVX2(out *activations, in *padded, cells int)
 
 //go:noescape
 func convolveAVX2(l *layer, bias *[channels]int16, in, out *activations, sum *stream, cells []int32)
@@ -25,7 +25,7 @@ func convolveAVX2(l *layer, bias *[channels]int16, in, out *activations, sum *st
 func poolAVX2(out *summary, in *activations, cells []int32)
 
 //go:noescape
-func projectAVX2(out *[128]int32, weights *[channels]int16, in *activations, cells []int32)
+func projectAVX2(out *[planes.MostPlaces]int32, weights *[channels]int16, in *activations, cells []int32)
 
 //go:noescape
 func multiplyAVX2(out *[hidden]float32, weights *[pooled][hidden]float32, in *[pooled]float32)

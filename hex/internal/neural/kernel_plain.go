@@ -12,7 +12,7 @@ func (a *activations) set(cell, channel int, value uint8) {
 	a[cell][slot(channel)], a[cell][slot(channel)+2] = value, value
 }
 
-func widenPlain(out *activations, in *planes.Grid, cells int) {
+func widenPlain(out *activations, in *padded, cells int) {
 	for cell := range in[:cells] {
 		for plane, value := range &in[cell] {
 			out.set(cell, plane, value)
@@ -103,7 +103,7 @@ func poolPlain(out *summary, in *activations, cells []int32) {
 	}
 }
 
-func projectPlain(out *[128]int32, weights *[channels]int16, in *activations, cells []int32) {
+func projectPlain(out *[planes.MostPlaces]int32, weights *[channels]int16, in *activations, cells []int32) {
 	for i, offset := range cells {
 		out[i] = 0
 		for c, weight := range weights {

@@ -4,19 +4,24 @@ import (
 	"sync"
 
 	"bitply/hex/internal/planes"
+	"bitply/hex/rules"
 )
 
 const (
-	taps = 7 // a cell and its neighbours
+	stride = rules.MaxSide + 2
+	taps   = 7 // a cell and its neighbours
 	// A step of a convolution takes this many channels from one tap.
 	stepChannels = 16
 	// The kernel works on this many cells at once. Short lists are made up with
 	// spareCell, which lies below the board and touches none of it.
 	cellsAtOnce = 6
-	spareCell   = (planes.Stride+1)*planes.Stride + 1
-	tensorCells = spareCell + planes.Stride + 2
+	spareCell   = (stride+1)*stride + 1
+	tensorCells = spareCell + stride + 2
 	cellBytes   = 2 * channels
 )
+
+// padded is a grid whose rows are a stride apart.
+type padded [planes.MostPlaces][planes.Count]uint8
 
 // activations are from 0 to 127. Each pair of channels is stored twice, so that
 // one 32-bit load spreads it over a vector:
@@ -46,7 +51,7 @@ type layer struct {
 }
 
 func newLayer(inputs int) layer {
-	const down = planes.Stride
+	const down = stride
 	l := layer{weights: make([]int8, taps*inputs*channels)}
 	l.paired = sync.OnceValue(func() []pairedWeights { return pairWeights(l.weights) })
 	for _, tap := range [taps]int{-down - 1, -down, -1, 0, 1, down, down + 1} {
@@ -65,12 +70,12 @@ type summary [2][channels]int16
 type Kernel struct {
 	Name string
 	// widen stores the first cells of a grid as activations.
-	widen func(out *activations, in *planes.Grid, cells int)
+	widen func(out *activations, in *padded, cells int)
 	// convolve adds to sum, if that is not nil. The cells come in sixes.
 	convolve func(l *layer, bias *[channels]int16, in, out *activations, sum *stream, cells []int32)
 	pool     func(out *summary, in *activations, cells []int32)
 	// project gives each cell's dot product with the weights.
-	project func(out *[128]int32, weights *[channels]int16, in *activations, cells []int32)
+	project func(out *[planes.MostPlaces]int32, weights *[channels]int16, in *activations, cells []int32)
 	// multiply adds weights times inputs to out, an input at a time.
 	multiply func(out *[hidden]float32, weights *[pooled][hidden]float32, in *[pooled]float32)
 }

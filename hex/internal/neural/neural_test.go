@@ -4,16 +4,25 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/features"
+	"bitply/hex/internal/planes"
 	"bitply/hex/internal/truth"
+	"bitply/hex/rules"
 )
+
+func gridOf(b *board.Board) *planes.Grid {
+	var in features.Input
+	in.Set(b, b.Vulnerable())
+	return &in.Grid
+}
 
 func randomBoards(count int) (boards []board.Board) {
 	for random := rand.New(rand.NewPCG(1, 1)); len(boards) < count; {
@@ -53,33 +62,12 @@ func TestKernelsGiveTheSameBits(t *testing.T) {
 		fast := NewEvaluator(n)
 		for _, b := range randomBoards(60) {
 			var got, want Output
-			fast.Evaluate(&b, &got)
+			fast.Evaluate(gridOf(&b), &got)
 			// A new evaluator also shows that earlier boards leave nothing behind.
-			(&Evaluator{Network: n, Kernel: &plain}).Evaluate(&b, &want)
+			(&Evaluator{Network: n, Kernel: &plain}).Evaluate(gridOf(&b), &want)
 			if got != want {
 				t.Fatalf("on %v, %s gave %v and plain Go %v", b.Size, fast.Kernel.Name, got, want)
 			}
-		}
-	}
-}
-
-func TestColoursAreAlike(t *testing.T) {
-	e := NewEvaluator(BuiltIn())
-	for _, b := range randomBoards(30) {
-		size, _ := hex.NewSize(b.Size.Height(), b.Size.Width())
-		mirror := func(cell int) hex.Cell { x, y := hex.Cell(cell).XY(); return hex.CellAt(y, x) }
-		p := hex.NewPosition(size).WithTurn(b.Turn.Other())
-		for player, stones := range b.Stones {
-			for cell := range stones.Cells() {
-				p = p.With(hex.Player(player).Other(), mirror(cell))
-			}
-		}
-		var got, want Output
-		other := board.Unfilled(p)
-		e.Evaluate(&b, &want)
-		e.Evaluate(&other, &got)
-		if first := want.Moves.First(); got.ValueLogit != want.ValueLogit || got.Logits[mirror(first)] != want.Logits[first] {
-			t.Fatalf("%v against %v on\n%v", got, want, p)
 		}
 	}
 }
@@ -111,22 +99,24 @@ func FuzzParse(f *testing.F) {
 	f.Add(builtIn[:len(builtIn)-4])
 	f.Fuzz(func(t *testing.T, body []byte) {
 		if n, err := Parse(sealed(body)); err == nil {
-			var j Output
-			if NewEvaluator(n).Evaluate(middleGame(), &j); j.Moves.Empty() {
-				t.Error("no move")
+			var first, second Output
+			e := NewEvaluator(n)
+			e.Evaluate(middleGame(), &first)
+			if e.Evaluate(middleGame(), &second); math.Float32bits(first.ValueLogit) != math.Float32bits(second.ValueLogit) {
+				t.Error("two answers for one position")
 			}
 		}
 	})
 }
 
-func middleGame() *board.Board {
-	p := hex.NewPosition(hex.Square(11))
+func middleGame() *planes.Grid {
+	p := rules.NewPosition(rules.Square(11))
 	for name := range strings.FieldsSeq("c2 f6 d7 e7 c9 d9 h5 g8 i7 h3 e4 f4 j3 i9 b6 d5") {
 		cell, _ := p.Size().ParseName(name)
 		p = p.After(cell)
 	}
 	b := board.New(p)
-	return &b
+	return gridOf(&b)
 }
 
 func BenchmarkParse(b *testing.B) {

@@ -5,46 +5,56 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
-	"bitply/hex"
-	"bitply/hex/internal/board"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/planes"
+	"bitply/hex/internal/samples"
+	"bitply/hex/rules"
 )
+
+// Shapes returns how Black sees a board, and then how White does if that differs.
+func Shapes(size rules.Size) []samples.Shape {
+	return slices.Compact([]samples.Shape{{Columns: size.Width(), Rows: size.Height()}, {Columns: size.Height(), Rows: size.Width()}})
+}
 
 // Batch plays many games on one board in step, for a network that is fast only on
 // many positions at once. Its games never end, so it lasts as long as the program.
 type Batch struct {
 	// Planes holds each game's position, laid out as in a file of samples.
 	Planes []byte
-	// Answers is for the caller to fill: for each game the log-odds, then a logit
-	// for each cell by rows, as little-endian float32.
-	Answers []byte
+	// Answers is for the caller to fill, taking the planes to have each of the board's
+	// Shapes in turn: for each game the log-odds, then a logit for each cell by rows, as
+	// little-endian float32. A game reads those of its position's shape.
+	Answers [][]byte
+	shapes  []samples.Shape
 	seats   []seat
 }
 
 // seat is the network of one game, which runs as a coroutine.
 type seat struct {
-	side            int
-	planes, answers []byte
-	pause           func(struct{}) bool
-	resume          func() (struct{}, bool)
-	grid            *planes.Grid // the resuming thread's, which is in its cache
-	finished        []Sample
+	batch    *Batch
+	number   int
+	pause    func(struct{}) bool
+	resume   func() (struct{}, bool)
+	finished []samples.Sample
 }
 
 // NewBatch returns that many games, not yet begun.
-func NewBatch(side, games, simulations int, newRandom func() *rand.Rand) *Batch {
-	in, out := gridBytes(side), 4*(1+side*side)
-	b := &Batch{Planes: make([]byte, games*in), Answers: make([]byte, games*out), seats: make([]seat, games)}
+func NewBatch(size rules.Size, games, simulations int, newRandom func() *rand.Rand) *Batch {
+	b := &Batch{shapes: Shapes(size), seats: make([]seat, games)}
+	b.Planes = make([]byte, games*b.shapes[0].PlaneBytes())
+	for range b.shapes {
+		b.Answers = append(b.Answers, make([]byte, games*4*(1+size.Cells().Count())))
+	}
 	for i := range b.seats {
 		s := &b.seats[i]
-		s.side, s.planes, s.answers = side, b.Planes[i*in:][:in], b.Answers[i*out:][:out]
+		s.batch, s.number = b, i
 		s.resume, _ = iter.Pull(func(pause func(struct{}) bool) {
 			s.pause = pause
-			for searcher := NewSearcher(s, newRandom(), simulations); ; {
-				game := searcher.Game(hex.Square(side), simulations)
+			for player := NewPlayer(size, s, newRandom(), simulations); ; {
+				game := player.Game()
 				s.finished = append(s.finished, game...)
 			}
 		})
@@ -54,34 +64,33 @@ func NewBatch(side, games, simulations int, newRandom func() *rand.Rand) *Batch 
 
 // Advance takes every game to its next evaluation, and returns the samples of those
 // that ended on the way.
-func (b *Batch) Advance(threads int) (samples []Sample) {
+func (b *Batch) Advance(threads int) (ended []samples.Sample) {
 	var running sync.WaitGroup
 	for t := range threads {
 		running.Go(func() {
-			grid := new(planes.Grid)
 			for i := t * len(b.seats) / threads; i < (t+1)*len(b.seats)/threads; i++ {
-				b.seats[i].grid = grid
 				b.seats[i].resume()
 			}
 		})
 	}
 	running.Wait()
 	for i := range b.seats {
-		samples, b.seats[i].finished = append(samples, b.seats[i].finished...), nil
+		ended, b.seats[i].finished = append(ended, b.seats[i].finished...), nil
 	}
-	return samples
+	return ended
 }
 
-func (s *seat) Evaluate(b *board.Board, j *neural.Output) {
-	vulnerable := b.Vulnerable()
-	s.grid.Set(b, vulnerable)
-	appendGrid(s.planes[:0], s.side, s.grid)
+func (s *seat) Evaluate(g *planes.Grid, out *neural.Output) {
+	shape := samples.Shape{Columns: g.Columns, Rows: g.Rows}
+	samples.AppendPlanes(s.batch.Planes[:s.number*shape.PlaneBytes()], g)
 	s.pause(struct{}{})
 
-	answer := func(i int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(s.answers[4*i:])) }
-	j.ValueLogit, j.Moves = answer(0), b.Empty.AndNot(vulnerable)
-	for cell := range j.Moves.Cells() {
-		place := planes.Place(b.Turn, cell)
-		j.Logits[cell] = answer((place/planes.Stride-1)*s.side + place%planes.Stride)
+	answers := s.batch.Answers[slices.Index(s.batch.shapes, shape)][s.number*4*(1+g.Columns*g.Rows):]
+	answer := func(i int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(answers[4*i:])) }
+	out.ValueLogit = answer(0)
+	for y := range g.Rows {
+		for x := range g.Columns {
+			out.Logits[g.Place(x, y)] = answer(1 + y*g.Columns + x)
+		}
 	}
 }

@@ -3,10 +3,11 @@ package solver
 import (
 	"math"
 
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/eval"
 	"bitply/hex/internal/vc"
+	"bitply/hex/rules"
 )
 
 const (
@@ -23,8 +24,8 @@ type Thread struct {
 	solver *Solver
 	run
 	hSearch vc.HSearch
-	frames  [hex.MaxSide*hex.MaxSide + 1]frame // by depth
-	epoch   uint32                             // Solver.strandings, as of the last start from the root
+	frames  [cellset.MaxSide*cellset.MaxSide + 1]frame // by depth
+	epoch   uint32                                     // Solver.strandings, as of the last start from the root
 }
 
 // visit works on a position until it is solved or one of its numbers reaches its
@@ -75,7 +76,7 @@ func (t *Thread) expand(b *board.Board) node {
 	s := &t.hSearch
 	switch s.Connect(b) {
 	case vc.Won:
-		return solvedNode(b, b.Turn, s.Own.Threat.Carrier, uint8(s.Own.Threat.Key), 1)
+		return solvedNode(b, b.Turn, s.Own.Threat.Carrier, index(s.Own.Threat.Key), 1)
 	case vc.Lost:
 		return solvedNode(b, b.Turn.Other(), withKillers(b, s.Other.Threat.Carrier, s.Other.Threat.MustPlay), 0, 1)
 	}
@@ -106,7 +107,7 @@ func (t *Thread) conclude(b *board.Board, n *node, busy int) {
 		t.solver.strandings.Add(1)
 	}
 	p := proofOf(b, n)
-	t.solver.store.keepProof(b.StonesKey(hex.Player(p.Winner)), p)
+	t.solver.store.keepProof(b.StonesKey(rules.Player(p.Winner)), p)
 }
 
 func proofOf(b *board.Board, n *node) Proof {

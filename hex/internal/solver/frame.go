@@ -4,16 +4,17 @@ import (
 	"cmp"
 	"slices"
 
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/vc"
+	"bitply/hex/rules"
 )
 
 // frame is a position on the thread's path.
 type frame struct {
 	board    *board.Board
 	node     node
-	order    []uint8 // every move worth trying, best first
+	order    []index // every move worth trying, best first
 	children []child // the moves looked at so far
 	pruned   set
 }
@@ -42,12 +43,12 @@ func (f *frame) enter(b *board.Board) {
 		rest = rest.Without(int(cell))
 	}
 	for cell := range rest.Cells() {
-		f.order = append(f.order, uint8(cell))
+		f.order = append(f.order, index(cell))
 	}
 }
 
 // needs returns the cells that a solved child's winner needs in the parent.
-func (f *frame) needs(c *child, winner hex.Player) set {
+func (f *frame) needs(c *child, winner rules.Player) set {
 	return c.node.cells.Or(c.board.Captured(winner, f.board))
 }
 
@@ -82,7 +83,7 @@ func (f *frame) review(s *store) (best *child, second uint32) {
 	for i := range f.children {
 		c := &f.children[i]
 		if c.refresh(s); c.node.disproof == 0 {
-			f.node = solvedNode(f.board, f.board.Turn, f.needs(c, f.board.Turn), uint8(c.cell), f.node.work)
+			f.node = solvedNode(f.board, f.board.Turn, f.needs(c, f.board.Turn), index(c.cell), f.node.work)
 			return nil, 0
 		}
 	}
@@ -120,7 +121,7 @@ func (f *frame) review(s *store) (best *child, second uint32) {
 
 // refutation returns the cells that the opponent needs to answer every move.
 func (f *frame) refutation() set {
-	var buffer [128]set
+	var buffer [cellset.Capacity]set
 	proofs := buffer[:0]
 	for i := range f.children {
 		if c := &f.children[i]; c.node.proof == 0 {

@@ -3,21 +3,21 @@ package solver
 import (
 	"testing"
 
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/rules"
 )
 
 // Whoever moves first on an empty board wins.
 func TestRecalledProofHoldsOnlyForItsTurn(t *testing.T) {
 	fresh := func() *Solver { return New(Options{Threads: 1, Memory: make([]byte, 1<<20)}) }
-	start := hex.NewPosition(hex.Square(6))
+	start := rules.NewPosition(rules.Square(6))
 	first, b := fresh(), board.New(start)
 	first.Solve(t.Context(), &b, 0, nil)
-	for mover := range hex.Player(2) {
+	for mover := range rules.Player(2) {
 		s, b := fresh(), board.New(start.WithTurn(mover))
 		s.Learn(start.Size(), first.Proofs(start, 100))
 		r := s.Solve(t.Context(), &b, 0, nil)
-		if recalled := r.Expanded == 0; !r.Solved || hex.Player(r.Proof.Winner) != mover || recalled != (mover == hex.Black) {
+		if recalled := r.Expanded == 0; !r.Solved || rules.Player(r.Proof.Winner) != mover || recalled != (mover == rules.Black) {
 			t.Errorf("with %v to move: %+v", mover, r)
 		}
 	}

@@ -13,11 +13,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"bitply/hex"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/eval"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/vc"
+	"bitply/hex/rules"
 )
 
 // Solver keeps what its threads prove.
@@ -36,7 +36,7 @@ type Solver struct {
 // Options configures a Solver.
 type Options struct {
 	Threads   int
-	Memory    []byte        // zeros, at least 1 KB, for the table
+	Memory    []byte        // zeros, at least 512 bytes for each word of a set, for the table
 	Templates *vc.Templates // nil for the built-in ones
 	Cache     *eval.Cache   // orders the work; nil for a small one of the built-in network
 }
@@ -154,7 +154,7 @@ func (s *Solver) recall(b *board.Board) {
 		next.Play(cell)
 		for i := range usable {
 			if p := &usable[i]; p.covers(&next) {
-				n := solvedNode(b, b.Turn, p.Cells.And(next.Empty).Or(next.Captured(b.Turn, b)), uint8(cell), p.Work)
+				n := solvedNode(b, b.Turn, p.Cells.And(next.Empty).Or(next.Captured(b.Turn, b)), index(cell), p.Work)
 				s.store.keep(&n, 0)
 				return
 			}
@@ -164,12 +164,13 @@ func (s *Solver) recall(b *board.Board) {
 
 // Proofs returns at most limit proofs that could still apply after a position,
 // the costliest first.
-func (s *Solver) Proofs(p hex.Position, limit int) (proofs []Proof) {
+func (s *Solver) Proofs(p rules.Position, limit int) (proofs []Proof) {
+	stones := [2]set{board.Pack(p.Stones(rules.Black)), board.Pack(p.Stones(rules.White))}
 	for kept := range s.store.proofs.All() {
 		for i := range kept {
 			// A proof of one expansion is found again as fast as it is read.
 			if proof := &kept[i]; proof.Work > 1 && int(proof.Width) == p.Size().Width() && int(proof.Height) == p.Size().Height() &&
-				!proof.Cells.Or(proof.Stones).Meets(p.Stones(hex.Player(proof.Winner).Other())) {
+				!proof.Cells.Or(proof.Stones).Meets(stones[proof.Winner&1^1]) {
 				proofs = append(proofs, *proof)
 			}
 		}
@@ -179,9 +180,9 @@ func (s *Solver) Proofs(p hex.Position, limit int) (proofs []Proof) {
 }
 
 // Learn takes proofs for one size of board from an earlier turn.
-func (s *Solver) Learn(size hex.Size, proofs []Proof) {
+func (s *Solver) Learn(size rules.Size, proofs []Proof) {
 	s.recalled = proofs
 	for _, p := range proofs {
-		s.store.keepProof(board.StonesKey(size, hex.Player(p.Winner), p.Stones), p)
+		s.store.keepProof(board.StonesKey(size, rules.Player(p.Winner), p.Stones), p)
 	}
 }

@@ -3,25 +3,26 @@ package solver
 import (
 	"flag"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 	"time"
 
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
+	"bitply/hex/internal/templates"
 	"bitply/hex/internal/truth"
 	"bitply/hex/internal/vc"
+	"bitply/hex/rules"
 )
 
 var thorough = flag.Bool("thorough", false, "solve the 7x7 openings too")
 
 // weakened is the worst position that a proof claims to cover.
-func weakened(size hex.Size, proof Proof) hex.Position {
-	p, winner := hex.NewPosition(size).WithTurn(hex.Player(proof.Turn)), hex.Player(proof.Winner)
-	for cell := range size.Cells().AndNot(proof.Cells).Cells() {
-		if p = p.With(winner.Other(), hex.Cell(cell)); proof.Stones.Has(cell) {
-			p = p.With(winner, hex.Cell(cell))
+func weakened(size rules.Size, proof Proof) rules.Position {
+	p, winner := rules.NewPosition(size).WithTurn(rules.Player(proof.Turn)), rules.Player(proof.Winner)
+	for cell := range board.Cells(size).AndNot(proof.Cells).Cells() {
+		if p = p.With(winner.Other(), board.Cell(cell)); proof.Stones.Has(cell) {
+			p = p.With(winner, board.Cell(cell))
 		}
 	}
 	return p
@@ -45,7 +46,7 @@ func TestProofsAgreeWithBruteForce(t *testing.T) {
 		searched++
 		worst, moverWins := weakened(p.Size(), r.Proof), r.Proof.Winner == r.Proof.Turn
 		if !r.Solved || !r.Proof.covers(&b) || brute.MoverWins(worst) != moverWins || p.Empty().Count() <= 11 && brute.MoverWins(p) != moverWins ||
-			moverWins && !b.Empty.Empty() && brute.MoverWins(worst.After(hex.Cell(r.Proof.Move))) {
+			moverWins && !b.Empty.Empty() && brute.MoverWins(worst.After(board.Cell(int(r.Proof.Move)))) {
 			t.Fatalf("%+v is wrong for %v to move on\n%v", r, p.Turn(), p)
 		}
 	}
@@ -59,19 +60,19 @@ func TestOpenings(t *testing.T) {
 		if side == 7 && !*thorough {
 			continue
 		}
-		size, total := hex.Square(side), time.Duration(0)
+		size, total := rules.Square(side), time.Duration(0)
 		for i := range side * side {
 			if testing.Short() && i < 2*side*side/3 {
 				continue
 			}
 			// The second half are the first half turned round, and get two threads.
 			threads, cell, start := 1+2*i/(side*side+1), size.Named(i%side, i/side), time.Now()
-			b := board.New(hex.NewPosition(size).After(cell))
+			b := board.New(rules.NewPosition(size).After(cell))
 			r := New(Options{Threads: threads, Memory: make([]byte, 56<<20)}).Solve(t.Context(), &b, 0, nil)
 			if threads == 1 {
 				total += time.Since(start)
 			}
-			if !r.Solved || (hex.Player(r.Proof.Winner) == hex.Black) != (rows[i/side][i%side] == 'W') {
+			if !r.Solved || (rules.Player(r.Proof.Winner) == rules.Black) != (rows[i/side][i%side] == 'W') {
 				t.Errorf("%v %s: %+v", size, size.Name(cell), r)
 			}
 		}
@@ -86,7 +87,7 @@ func TestPuzzles(t *testing.T) {
 		}
 		b := board.New(puzzle.Position)
 		r := New(Options{Threads: 2, Memory: make([]byte, 8<<20)}).Solve(t.Context(), &b, 0, nil)
-		if !r.Solved || r.Proof.Winner != r.Proof.Turn || !puzzle.Winning.Has(int(r.Proof.Move)) {
+		if !r.Solved || r.Proof.Winner != r.Proof.Turn || !puzzle.Winning.Has(board.Cell(int(r.Proof.Move))) {
 			t.Errorf("%+v on\n%v", r, puzzle.Position)
 		}
 	}
@@ -94,31 +95,25 @@ func TestPuzzles(t *testing.T) {
 
 // Each template is proved without any template, with White to move.
 func TestTemplatesConnect(t *testing.T) {
-	text, err := os.ReadFile("../vc/templates.txt")
-	if os.IsNotExist(err) {
-		t.Skip("needs the source tree")
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	lines := strings.Split(strings.TrimSpace(string(text)), "\n")[1:]
+	lines := strings.Split(strings.TrimSpace(templates.BuiltIn), "\n")[1:]
 	for _, line := range lines {
 		rows := strings.Split(line, "/")
-		size, _ := hex.NewSize(hex.MaxSide, len(rows)+1)
-		stone := hex.CellAt(strings.Index(rows[0], "S"), 1)
-		proof := Proof{Turn: uint8(hex.White)}
-		proof.Stones = proof.Stones.With(int(stone)).With(int(stone) - hex.MaxSide)
+		size, _ := rules.NewSize(cellset.MaxSide, len(rows)+1)
+		stone := cellset.At(strings.Index(rows[0], "S"), 1)
+		proof := Proof{Turn: uint8(rules.White)}
+		proof.Stones = proof.Stones.With(stone).With(stone - cellset.MaxSide)
 		for i, mark := range strings.Join(rows, "") {
 			if mark == 'o' {
-				proof.Cells = proof.Cells.With(hex.MaxSide + i)
+				proof.Cells = proof.Cells.With(cellset.MaxSide + i)
 			}
 		}
 		// Without a cell of its carrier it must fail, or the board would be no test of it.
-		for cells, want := range map[set]hex.Player{proof.Cells: hex.Black, proof.Cells.Rest(): hex.White} {
+		for cells, want := range map[set]rules.Player{proof.Cells: rules.Black, proof.Cells.Rest(): rules.White} {
 			proof.Cells = cells
 			b := board.New(weakened(size, proof))
 			r := New(Options{Threads: 1, Memory: make([]byte, 8<<20), Templates: vc.NewTemplates("")}).Solve(t.Context(), &b, 0, nil)
 			// The empty proof of an unfinished search names Black too.
-			if !r.Solved || hex.Player(r.Proof.Winner) != want {
+			if !r.Solved || rules.Player(r.Proof.Winner) != want {
 				t.Errorf("%s, with %d cells, is not proved a win for %v: %+v", line, cells.Count(), want, r)
 			}
 		}
@@ -131,7 +126,7 @@ func TestTemplatesConnect(t *testing.T) {
 func BenchmarkSolve7x7(b *testing.B) {
 	var nodes uint64
 	for b.Loop() {
-		position := board.New(hex.NewPosition(hex.Square(7)).After(hex.Square(7).Named(1, 2)))
+		position := board.New(rules.NewPosition(rules.Square(7)).After(rules.Square(7).Named(1, 2)))
 		nodes += New(Options{Threads: 1, Memory: make([]byte, 8<<20)}).Solve(b.Context(), &position, 0, nil).Expanded
 	}
 	b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")

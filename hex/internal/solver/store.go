@@ -3,20 +3,23 @@ package solver
 import (
 	"math/bits"
 
-	"bitply/bitboard"
-	"bitply/hex"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/cache"
+	"bitply/hex/internal/cellset"
+	"bitply/hex/rules"
 )
 
-type set = bitboard.Set128
+type (
+	set   = cellset.Set
+	index = cellset.Index
+)
 
 // Proof says that Winner wins, with Turn to move, in every position where Winner
 // has Stones and the loser has no stone in Cells.
 type Proof struct {
 	Stones, Cells set
 	Work          uint32 // the positions that were expanded to find it
-	Move          uint8  // the winning move, if Winner is to move
+	Move          index  // the winning move, if Winner is to move
 	Winner, Turn  uint8
 	Width, Height uint8
 }
@@ -43,7 +46,7 @@ type node struct {
 	work            uint32
 	busy            uint8 // threads that are below it
 	ranks           uint8
-	ranked          [rankedMoves]uint8
+	ranked          [rankedMoves]index
 }
 
 func (n *node) solved() bool { return n.proof == 0 || n.disproof == 0 }
@@ -59,7 +62,7 @@ type store struct {
 type proofSet [3]Proof
 
 func newStore(memory []byte) *store {
-	const leastProofBytes = 512
+	const leastProofBytes = 256 * cellset.Words
 	split := max(len(memory)/64*8, leastProofBytes)
 	return &store{nodes: cache.New[node](memory[split:]), proofs: cache.New[proofSet](memory[:split])}
 }
@@ -76,7 +79,7 @@ func (s *store) find(b *board.Board) (n node, found bool) {
 		return n, true
 	}
 	var proofs proofSet
-	for winner := range hex.Player(2) {
+	for winner := range rules.Player(2) {
 		if s.proofs.Get(b.StonesKey(winner)+uint64(b.Turn), &proofs) {
 			for i := range proofs {
 				if p := &proofs[i]; p.covers(b) {
@@ -89,11 +92,11 @@ func (s *store) find(b *board.Board) (n node, found bool) {
 }
 
 func (p *Proof) node(b *board.Board) node {
-	return solvedNode(b, hex.Player(p.Winner), p.Cells.And(b.Empty), p.Move, p.Work)
+	return solvedNode(b, rules.Player(p.Winner), p.Cells.And(b.Empty), p.Move, p.Work)
 }
 
-func solvedNode(b *board.Board, winner hex.Player, cells set, move uint8, work uint32) node {
-	n := node{key: b.Key(), cells: cells, proof: infinite, work: work, ranked: [rankedMoves]uint8{move}}
+func solvedNode(b *board.Board, winner rules.Player, cells set, move index, work uint32) node {
+	n := node{key: b.Key(), cells: cells, proof: infinite, work: work, ranked: [rankedMoves]index{move}}
 	if winner == b.Turn {
 		n.proof, n.disproof = 0, infinite
 	}

@@ -10,9 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"bitply/bitboard"
-	"bitply/hex"
 	"bitply/hex/internal/tuning"
+	"bitply/hex/rules"
 )
 
 // Allowance returns a move's part of a game clock. Stones is how many moves must be
@@ -81,28 +80,31 @@ func (p Plan) Guard(ctx context.Context, think func(context.Context)) (done <-ch
 
 // Fallback is the move that the watchdog would give. Threads can share it.
 type Fallback struct {
-	allowed bitboard.Set128
-	move    atomic.Int32
+	allowed rules.Cells
+	move    atomic.Value // of rules.Cell
 }
 
 // NewFallback starts from the rules alone: a win, a block, or any allowed cell.
-func NewFallback(p hex.Position, allowed bitboard.Set128) *Fallback {
+func NewFallback(p rules.Position, allowed rules.Cells) *Fallback {
 	f := &Fallback{allowed: allowed}
-	for _, cells := range [...]bitboard.Set128{allowed, p.WinningCells(p.Turn().Other()), p.WinningCells(p.Turn())} {
-		f.Offer(hex.Cell(cells.And(allowed).First()))
+	for _, cells := range [...]rules.Cells{allowed, p.WinningCells(p.Turn().Other()), p.WinningCells(p.Turn())} {
+		f.Offer(cells.And(allowed).First())
 	}
 	return f
 }
 
 // Offer takes a better move, if it is allowed.
-func (f *Fallback) Offer(move hex.Cell) {
-	if move >= 0 && move < 128 && f.allowed.Has(int(move)) {
-		f.move.Store(int32(move))
+func (f *Fallback) Offer(move rules.Cell) {
+	if f.allowed.Has(move) {
+		f.move.Store(move)
 	}
 }
 
 // Move returns the last move that was taken.
-func (f *Fallback) Move() hex.Cell { return hex.Cell(f.move.Load()) }
+func (f *Fallback) Move() rules.Cell {
+	move, _ := f.move.Load().(rules.Cell)
+	return move
+}
 
 // Decided reports whether a search that began at start can stop, because the playouts
 // that still fit before ctx's deadline cannot make up the best move's lead. A small

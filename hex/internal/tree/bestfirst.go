@@ -5,10 +5,13 @@ import (
 	"math"
 	"sync/atomic"
 
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/eval"
 	"bitply/hex/internal/solver"
 	"bitply/hex/internal/timeman"
 	"bitply/hex/internal/tuning"
+	"bitply/hex/rules"
 	"bitply/search"
 	"bitply/search/mcts"
 )
@@ -19,8 +22,8 @@ type BestFirst struct {
 	// Budget, if not nil, bounds and counts the solver's work.
 	Budget     *Budget
 	parameters *tuning.Parameters
-	weights    [256]float32             // of a move's prior, by eval.Entry.Behind
-	moves      [search.MaxPly + 3]uint8 // the one that led to each ply, from index 1
+	weights    [256]float32                 // of a move's prior, by eval.Entry.Behind
+	moves      [cellset.Capacity + 1]uint16 // the one that led to each ply, from index 1
 }
 
 // Budget is shared by the threads of a search.
@@ -52,7 +55,7 @@ func (g *BestFirst) restricted(ply int) bool { return ply == 0 && g.choices != g
 // Key implements [mcts.Game]. A restricted root gets a node of its own.
 func (g *BestFirst) Key() uint64 {
 	if g.restricted(0) {
-		return g.boards[0].Key() ^ search.ZobristKey("hex choices", int(g.choices.Lo^search.ZobristKey("hex choices", int(g.choices.Hi))))
+		return g.boards[0].Key() ^ search.ZobristKey("hex choices", int(board.StonesKey(g.boards[0].Size, rules.Black, g.choices)))
 	}
 	return g.boards[0].Key()
 }
@@ -62,7 +65,7 @@ func (g *BestFirst) Play(ply int, move mcts.Move) uint64 {
 	if !g.boards[ply].Empty.Has(int(move)) {
 		return 0 // the move is from a forged state file, and leads nowhere
 	}
-	g.moves[ply+2] = uint8(move)
+	g.moves[ply+2] = uint16(move)
 	return g.play(ply, int(move))
 }
 
@@ -103,8 +106,8 @@ func (g *BestFirst) pattern(ply int) uint16 {
 	if ply < 2 {
 		return 0
 	}
-	b, last := &g.boards[ply], g.moves[ply+1]
-	local := uint64(b.Ring(int(last)))<<17 | uint64(last)<<9 | uint64(g.moves[ply])<<1 | uint64(b.Turn)
+	b, last := &g.boards[ply], int(g.moves[ply+1])
+	local := uint64(b.Ring(last))<<17 + uint64(board.ID(last)<<9+board.ID(int(g.moves[ply]))<<1) + uint64(b.Turn)
 	const goldenRatio = 0x9e3779b97f4a7c15
 	return uint16(local * goldenRatio >> 48)
 }
@@ -121,7 +124,7 @@ func (g *BestFirst) Moves(ply int, list []mcts.Choice) []mcts.Choice {
 	}
 	e, first, total := g.evaluator.Evaluate(&g.boards[ply]), len(list), float32(0)
 	for cell := range moves.Cells() {
-		weight := g.weights[e.Behind[cell&127]]
+		weight := g.weights[e.Behind[cell&cellset.Mask]]
 		list, total = append(list, mcts.Choice{Move: mcts.Move(cell), Prior: weight}), total+weight
 	}
 	for i := first; i < len(list); i++ {

@@ -7,21 +7,19 @@ import (
 	"context"
 	"sync/atomic"
 
-	"bitply/bitboard"
-	"bitply/hex"
+	"bitply/hex/analysis"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/eval"
 	"bitply/hex/internal/solver"
+	"bitply/hex/rules"
 	"bitply/search"
 )
-
-// PointsPerLogit is the unit of scores: 200 points multiply the odds of a win by e.
-const PointsPerLogit = 200
 
 // Score returns the score of a value logit.
 func Score(logit float64) search.Score {
 	const limit = float64(search.MaxGuess)
-	return search.Score(min(max(PointsPerLogit*logit, -limit), limit))
+	return search.Score(min(max(analysis.PointsPerLogit*logit, -limit), limit))
 }
 
 // stack is one thread's positions, by ply, and its ways to learn about them.
@@ -30,7 +28,7 @@ type stack struct {
 	solver    *solver.Solver // may be nil, and then so is prover
 	prover    *solver.Thread
 	expanded  atomic.Uint64 // by prover, in its last call
-	choices   bitboard.Set128
+	choices   cellset.Set
 	boards    []board.Board
 }
 
@@ -40,9 +38,9 @@ func newStack(s *solver.Solver, thread int) stack {
 
 // SetRoot gives the position at ply 0. Its moves are the choices, which must be empty
 // cells, and not none unless the game is over.
-func (s *stack) SetRoot(root *board.Board, choices bitboard.Set128) {
+func (s *stack) SetRoot(root *board.Board, choices cellset.Set) {
 	if s.boards == nil {
-		s.boards = make([]board.Board, search.MaxPly+2)
+		s.boards = make([]board.Board, cellset.Capacity)
 	}
 	s.boards[0], s.choices = *root, choices
 }
@@ -67,7 +65,7 @@ func (s *stack) known(ply int) (r solver.Result, examined bool) {
 }
 
 // open returns the moves worth trying, given what known has said.
-func (s *stack) open(ply int, r *solver.Result) bitboard.Set128 {
+func (s *stack) open(ply int, r *solver.Result) cellset.Set {
 	if b := &s.boards[ply]; r.Open.Empty() {
 		return b.Empty.AndNot(b.Vulnerable())
 	}
@@ -83,5 +81,5 @@ func (s *stack) prove(ctx context.Context, ply int, budget uint64) solver.Result
 }
 
 func (s *stack) moverWins(ply int, r *solver.Result) bool {
-	return hex.Player(r.Proof.Winner) == s.boards[ply].Turn
+	return rules.Player(r.Proof.Winner) == s.boards[ply].Turn
 }

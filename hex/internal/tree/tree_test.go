@@ -5,23 +5,23 @@ import (
 	"slices"
 	"testing"
 
-	"bitply/bitboard"
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/solver"
 	"bitply/hex/internal/truth"
+	"bitply/hex/rules"
 	"bitply/search"
 )
 
 // newGame returns the tree below a board, with nothing known of it yet.
-func newGame(b board.Board, choices bitboard.Set128) search.Game {
+func newGame(b board.Board, choices cellset.Set) search.Game {
 	g := NewAlphaBeta(solver.New(solver.Options{Threads: 2, Memory: make([]byte, 1<<16)}))
 	g.SetRoot(&b, choices)
 	return g
 }
 
 func after(side int, names ...string) board.Board {
-	p := hex.NewPosition(hex.Square(side))
+	p := rules.NewPosition(rules.Square(side))
 	for _, name := range names {
 		cell, _ := p.Size().ParseName(name)
 		p = p.After(cell)
@@ -30,7 +30,7 @@ func after(side int, names ...string) board.Board {
 }
 
 // listed returns the moves at a ply in the game's order, and as a set.
-func listed(t *testing.T, g search.Game, ply int) (moves []search.Move, cells bitboard.Set128, score search.Score) {
+func listed(t *testing.T, g search.Game, ply int) (moves []search.Move, cells cellset.Set, score search.Score) {
 	t.Helper()
 	var list search.MoveList
 	count, score := g.Moves(ply, &list)
@@ -49,9 +49,9 @@ func TestScoresAreForTheSideToMove(t *testing.T) {
 		b := after(side)
 		g := newGame(b, b.Empty)
 		start := g.Evaluate(0)
-		g.Play(0, search.Move(b.Size.Centre()))
+		g.Play(0, search.Move(board.Number(b.Size.Centre())))
 		centre := g.Evaluate(1)
-		g.Play(0, search.Move(b.Size.Named(0, 0)))
+		g.Play(0, search.Move(board.Number(b.Size.Named(0, 0))))
 		corner := g.Evaluate(1)
 		if start <= 0 || centre >= 0 || corner <= 0 || start.Proved() || centre.Proved() || corner.Proved() {
 			t.Errorf("%v: Black has %v, and White %v after the centre and %v after the corner", b.Size, start, centre, corner)
@@ -64,7 +64,7 @@ func TestWinningMovesComeEarly(t *testing.T) {
 	for _, puzzle := range puzzles {
 		b := board.New(puzzle.Position)
 		moves, _, _ := listed(t, newGame(b, b.Empty), 0)
-		if slices.ContainsFunc(moves[:3], func(m search.Move) bool { return puzzle.Winning.Has(int(m)) }) {
+		if slices.ContainsFunc(moves[:3], func(m search.Move) bool { return puzzle.Winning.Has(board.Cell(int(m))) }) {
 			early++
 		}
 	}
@@ -75,7 +75,7 @@ func TestWinningMovesComeEarly(t *testing.T) {
 
 func TestRootListsItsChoicesAndNoOthers(t *testing.T) {
 	b := after(11, "c2", "f6")
-	for _, choices := range []bitboard.Set128{b.Empty, bitboard.Cell128(b.Empty.First()), b.Empty.And(bitboard.HexRect(0, 0, 10, 4))} {
+	for _, choices := range []cellset.Set{b.Empty, cellset.Of(b.Empty.First()), b.Empty.And(cellset.Board(11, 5))} {
 		g := newGame(b, choices)
 		for _, g := range []search.Game{g, g.Fork()} {
 			if _, cells, _ := listed(t, g, 0); cells != choices {
@@ -89,8 +89,8 @@ func TestRootListsItsChoicesAndNoOthers(t *testing.T) {
 func TestUnlikelyMovesAreListedToo(t *testing.T) {
 	b := after(11, "a1")
 	g, move := newGame(b, b.Empty), b.Size.Named(10, 10)
-	g.Play(0, search.Move(move))
-	b.Play(int(move))
+	g.Play(0, search.Move(board.Number(move)))
+	b.Play(board.Number(move))
 	if _, cells, _ := listed(t, g, 1); cells != b.Empty.AndNot(b.Vulnerable()) {
 		t.Errorf("%d of %d empty cells are listed", cells.Count(), b.Empty.Count())
 	}
@@ -112,7 +112,7 @@ func TestProofsAndPruningAgreeWithBruteForce(t *testing.T) {
 			child := b
 			child.Play(cell)
 			p := child.Position()
-			winning := func(m search.Move) bool { return !brute.MoverWins(p.After(hex.Cell(m))) }
+			winning := func(m search.Move) bool { return !brute.MoverWins(p.After(board.Cell(int(m)))) }
 			var moves []search.Move
 			var score search.Score
 			for range visits {
@@ -148,7 +148,7 @@ func TestKeysDependOnThePositionAlone(t *testing.T) {
 		g := newGame(start, start.Empty)
 		for ply, name := range names {
 			cell, _ := start.Size.ParseName(name)
-			key = g.Play(ply, search.Move(cell))
+			key = g.Play(ply, search.Move(board.Number(cell)))
 		}
 		return key
 	}
@@ -163,9 +163,9 @@ func TestForkHasItsOwnStack(t *testing.T) {
 	b := after(9)
 	g := newGame(b, b.Empty)
 	fork := g.Fork()
-	g.Play(0, search.Move(b.Size.Centre()))
+	g.Play(0, search.Move(board.Number(b.Size.Centre())))
 	want := g.Evaluate(1)
-	fork.Play(0, search.Move(b.Size.Named(0, 0)))
+	fork.Play(0, search.Move(board.Number(b.Size.Named(0, 0))))
 	if fork.Root().Key != g.Root().Key || fork.Evaluate(1) == want || g.Evaluate(1) != want {
 		t.Errorf("the fork has %v, and the tree %v in place of %v", fork.Evaluate(1), g.Evaluate(1), want)
 	}

@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"bitply/bitboard"
-	"bitply/hex"
+	"bitply/hex/rules"
 )
 
 //go:embed testdata/positions.tsv
@@ -18,8 +17,8 @@ var positions string
 
 // Puzzle is a position that the mover wins, by any of some moves and no other.
 type Puzzle struct {
-	Position hex.Position
-	Winning  bitboard.Set128
+	Position rules.Position
+	Winning  rules.Cells
 }
 
 // Puzzles returns won positions on 7x7, 9x9 and 11x11.
@@ -30,11 +29,11 @@ func Puzzles() (puzzles []Puzzle) {
 		}
 		fields := strings.Fields(line)
 		rows := strings.Split(fields[0], "/")
-		p := Puzzle{Position: hex.NewPosition(hex.Square(len(rows))).WithTurn(hex.Player(fields[1][0] - '1'))}
+		p := Puzzle{Position: rules.NewPosition(rules.Square(len(rows))).WithTurn(rules.Player(fields[1][0] - '1'))}
 		for y, row := range rows {
 			for x, mark := range row {
 				if mark != '-' {
-					p.Position = p.Position.With(hex.Player(mark-'1'), hex.CellAt(x, y))
+					p.Position = p.Position.With(rules.Player(mark-'1'), rules.CellAt(x, y))
 				}
 			}
 		}
@@ -43,7 +42,7 @@ func Puzzles() (puzzles []Puzzle) {
 			if _, err := fmt.Sscanf(move, "%d,%d", &x, &y); err != nil {
 				panic(err)
 			}
-			p.Winning = p.Winning.With(int(hex.CellAt(x-1, y-1)))
+			p.Winning = p.Winning.With(rules.CellAt(x-1, y-1))
 		}
 		puzzles = append(puzzles, p)
 	}
@@ -58,10 +57,10 @@ var Openings = map[int][]string{
 }
 
 // Brute solves positions by trying every move.
-type Brute map[hex.Position]bool
+type Brute map[rules.Position]bool
 
 // MoverWins reports whether the side to move wins.
-func (b Brute) MoverWins(p hex.Position) bool {
+func (b Brute) MoverWins(p rules.Position) bool {
 	wins, known := b[p]
 	if known {
 		return wins
@@ -69,8 +68,8 @@ func (b Brute) MoverWins(p hex.Position) bool {
 	if winner, over := p.Winner(); over {
 		return winner == p.Turn()
 	}
-	for cell := range p.Empty().Cells() {
-		if wins = !b.MoverWins(p.After(hex.Cell(cell))); wins {
+	for cell := range p.Empty().All() {
+		if wins = !b.MoverWins(p.After(cell)); wins {
 			break
 		}
 	}
@@ -80,16 +79,16 @@ func (b Brute) MoverWins(p hex.Position) bool {
 
 // LatePosition returns a position of any size with at most that many empty cells.
 // It avoids wins in one for as long as it can, so that the game is still close.
-func LatePosition(random *rand.Rand, empty int) hex.Position {
+func LatePosition(random *rand.Rand, empty int) rules.Position {
 	for {
-		largest := []int{4, 6, hex.MaxSide}[random.IntN(3)]
-		size, _ := hex.NewSize(1+random.IntN(largest), 1+random.IntN(largest))
-		p := hex.NewPosition(size).WithTurn(hex.Player(random.IntN(2)))
-		cells := slices.Collect(size.Cells().Cells())
+		largest := []int{4, 6, 11}[random.IntN(3)]
+		size, _ := rules.NewSize(1+random.IntN(largest), 1+random.IntN(largest))
+		p := rules.NewPosition(size).WithTurn(rules.Player(random.IntN(2)))
+		cells := slices.Collect(size.Cells().All())
 		random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
 		for _, cell := range cells {
-			for player, tries := hex.Player(random.IntN(2)), 0; tries < 2 && p.Empty().Count() > empty; player, tries = player.Other(), tries+1 {
-				if next := p.With(player, hex.Cell(cell)); !next.Joined(player) && next.WinningCells(player).Empty() {
+			for player, tries := rules.Player(random.IntN(2)), 0; tries < 2 && p.Empty().Count() > empty; player, tries = player.Other(), tries+1 {
+				if next := p.With(player, cell); !next.Joined(player) && next.WinningCells(player).Empty() {
 					p = next
 					break
 				}

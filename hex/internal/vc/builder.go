@@ -12,19 +12,23 @@
 package vc
 
 import (
-	"bitply/bitboard"
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
+	"bitply/hex/rules"
 )
 
-type set = bitboard.Set128
+type (
+	set   = cellset.Set
+	index = cellset.Index
+)
 
 // Points are cell numbers, or FirstAnchor plus an anchor's number. Anchors 0 and
 // 1 are the edges, with the stones that touch them.
 const (
-	FirstAnchor = 128
-	maxAnchors  = 64 // 11x11 has room for 41 separate groups
+	FirstAnchor = cellset.Capacity
+	maxAnchors  = cellset.MaxGroups
 	edgeAnchors = 2
+	points      = 1 << (7 + cellset.MaxGroups/64) // a power of two above every point
 )
 
 // Limits on what is kept, smallest first. Higher ones prove more at each position,
@@ -49,11 +53,12 @@ type pair struct {
 type pending struct {
 	carrier       set
 	next          int32
-	anchor, point uint8
-	key           uint8
+	anchor, point index
+	key           index
 }
 
-const noKey = 255
+// Keys that are no cell. Only the edges' key matters, so most are not kept.
+const noKey, anyKey = points - 1, points - 2
 
 // Builder holds one player's connections. It is reused, and is not for two threads.
 type Builder struct {
@@ -68,14 +73,14 @@ type Builder struct {
 	done    bool
 
 	liberties [maxAnchors]set
-	fullCells [maxAnchors]set                  // by anchor: the cells it has a full connection to
-	fullsAt   [FirstAnchor + maxAnchors]uint64 // by point: the anchors with a full connection to it
-	semisAt   [maxAnchors]uint64               // by anchor: the anchors with a semi connection to it
-	slots     [maxAnchors][256]uint16          // index into pairs; pairs[0] stays empty
+	fullCells [maxAnchors]set                          // by anchor: the cells it has a full connection to
+	fullsAt   [FirstAnchor + maxAnchors]cellset.Groups // by point: the anchors with a full connection to it
+	semisAt   [maxAnchors]cellset.Groups               // by anchor: the anchors with a semi connection to it
+	slots     [maxAnchors][points]uint16               // index into pairs; pairs[0] stays empty
 	pairs     []pair
 	queue     []pending
-	bySize    [128]int32 // the head of each size's list; queue[0] is not used
-	edgeSemis []set      // those that narrowed Threat.MustPlay
+	bySize    [cellset.Capacity]int32 // the head of each size's list; queue[0] is not used
+	edgeSemis []set                   // those that narrowed Threat.MustPlay
 }
 
 // Threat is how near a player is to joining the edges.
@@ -93,7 +98,7 @@ type Threat struct {
 
 // Build finds the player's connections on a board that nobody has won. It stops
 // as soon as they prove that the player wins.
-func (b *Builder) Build(position *board.Board, player hex.Player) {
+func (b *Builder) Build(position *board.Board, player rules.Player) {
 	b.reset(position, player)
 	// Sizes never fall from a connection to those made of it, so a connection is
 	// taken only after all that could make it redundant.
@@ -113,32 +118,32 @@ func (b *Builder) Build(position *board.Board, player hex.Player) {
 	}
 }
 
-func (b *Builder) reset(position *board.Board, player hex.Player) {
+func (b *Builder) reset(position *board.Board, player rules.Player) {
 	b.empty, b.toMove, b.done, b.anchors = position.Empty, position.Turn == player, false, 0
 	b.Threat = Threat{MustPlay: position.Empty}
 	b.pairs, b.queue, b.edgeSemis = append(b.pairs[:0], pair{}), append(b.queue[:0], pending{}), b.edgeSemis[:0]
 	clear(b.bySize[:])
 	clear(b.fullsAt[:])
 
-	var anchorOf [128]uint8
+	var anchorOf [cellset.Capacity]uint8
 	stones := position.Stones[player]
 	addAnchor := func(group, touching set) {
 		a := b.anchors
 		b.anchors, stones = a+1, stones.AndNot(group)
-		b.liberties[a], b.fullCells[a], b.semisAt[a] = bitboard.HexGrow(group).Or(touching).And(b.empty), set{}, 0
+		b.liberties[a], b.fullCells[a], b.semisAt[a] = cellset.Grow(group).Or(touching).And(b.empty), set{}, cellset.Groups{}
 		clear(b.slots[a][:])
 		for cell := range group.Cells() {
-			anchorOf[cell&127] = uint8(a)
+			anchorOf[cell&cellset.Mask] = uint8(a)
 		}
 		for cell := range b.liberties[a].Cells() {
 			b.push(a, cell, set{}, noKey)
 		}
 	}
-	for _, edge := range position.Size.Edges(player) {
-		addAnchor(bitboard.HexFlood(edge, stones), edge)
-	}
+	first, last := position.Edges(player)
+	addAnchor(cellset.Flood(first, stones), first)
+	addAnchor(cellset.Flood(last, stones), last)
 	for !stones.Empty() {
-		addAnchor(bitboard.HexFlood(bitboard.Cell128(stones.First()), stones), set{})
+		addAnchor(cellset.Flood(cellset.Of(stones.First()), stones), set{})
 	}
 
 	templates := b.Templates
@@ -157,7 +162,7 @@ func (b *Builder) reset(position *board.Board, player hex.Player) {
 }
 
 func (b *Builder) pair(anchor, point int) *pair {
-	return &b.pairs[b.slots[anchor&(maxAnchors-1)][uint8(point)]]
+	return &b.pairs[b.slots[anchor&(maxAnchors-1)][point&(points-1)]]
 }
 
 // open returns the pair for writing. It may move the others.
@@ -178,8 +183,8 @@ func (b *Builder) open(anchor, point int) *pair {
 }
 
 func anyWithin(carriers []set, carrier set) bool {
-	for _, c := range carriers {
-		if c.Within(carrier) {
+	for i := range carriers {
+		if carriers[i].Within(carrier) {
 			return true
 		}
 	}
@@ -187,7 +192,7 @@ func anyWithin(carriers []set, carrier set) bool {
 }
 
 // wants reports whether a connection would add to the pair.
-func (p *pair) wants(carrier set, key uint8) bool {
+func (p *pair) wants(carrier set, key index) bool {
 	if p.fulls == maxFulls || anyWithin(p.full[:p.fulls], carrier) {
 		return false
 	}
@@ -201,7 +206,7 @@ func (p *pair) wants(carrier set, key uint8) bool {
 }
 
 // offer queues a connection, unless it is already of no use.
-func (b *Builder) offer(anchor, point int, carrier set, key uint8) {
+func (b *Builder) offer(anchor, point int, carrier set, key index) {
 	if point >= FirstAnchor && point-FirstAnchor < anchor {
 		anchor, point = point-FirstAnchor, FirstAnchor+anchor
 	}
@@ -210,17 +215,17 @@ func (b *Builder) offer(anchor, point int, carrier set, key uint8) {
 	}
 }
 
-func (b *Builder) push(anchor, point int, carrier set, key uint8) {
-	size := carrier.Count() & 127
+func (b *Builder) push(anchor, point int, carrier set, key index) {
+	size := carrier.Count() & cellset.Mask
 	if anchor >= edgeAnchors && size > groupReach {
 		return
 	}
-	b.queue = append(b.queue, pending{carrier, b.bySize[size], uint8(anchor), uint8(point), key})
+	b.queue = append(b.queue, pending{carrier, b.bySize[size], index(anchor), index(point), key})
 	b.bySize[size] = int32(len(b.queue) - 1)
 }
 
 // takeWinning takes a connection between the edges.
-func (b *Builder) takeWinning(carrier set, key uint8) {
+func (b *Builder) takeWinning(carrier set, key index) {
 	t := &b.Threat
 	switch {
 	case key == noKey:

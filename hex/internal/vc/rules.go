@@ -1,10 +1,8 @@
 package vc
 
 import (
-	"math/bits"
-
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
 )
 
 // bridge joins a cell to another through either of two cells between them.
@@ -14,8 +12,8 @@ type bridge struct {
 }
 
 // bridges lists each cell's bridges on the largest board.
-var bridges = func() (all [128][]bridge) {
-	for from := range hex.MaxSide * hex.MaxSide {
+var bridges = func() (all [cellset.Capacity][]bridge) {
+	for from := range cellset.Board(cellset.MaxSide, cellset.MaxSide).Cells() {
 		var twoAway set
 		for neighbour := range board.Neighbours[from].Cells() {
 			twoAway = twoAway.Or(board.Neighbours[neighbour])
@@ -38,9 +36,9 @@ func (b *Builder) takeFull(anchor, point int, carrier set) {
 	}
 	p.full[p.fulls] = carrier
 	p.fulls++
-	b.fullsAt[point] |= 1 << anchor
+	b.fullsAt[point] = b.fullsAt[point].With(anchor)
 	if point >= FirstAnchor {
-		b.fullsAt[FirstAnchor+anchor] |= 1 << (point - FirstAnchor)
+		b.fullsAt[FirstAnchor+anchor] = b.fullsAt[FirstAnchor+anchor].With(point - FirstAnchor)
 		b.throughGroup(anchor, point-FirstAnchor, carrier, noKey)
 		b.throughGroup(point-FirstAnchor, anchor, carrier, noKey)
 		return
@@ -57,23 +55,23 @@ func (b *Builder) throughCell(anchor, cell int, carrier set) {
 	keyed := carrier.With(cell)
 	free := b.empty.AndNot(carrier)
 	targets := free.AndNot(b.liberties[anchor])
-	for to := range board.Neighbours[cell&127].And(targets).Cells() {
-		b.offer(anchor, to, keyed, uint8(cell))
+	for to := range board.Neighbours[cell&cellset.Mask].And(targets).Cells() {
+		b.offer(anchor, to, keyed, index(cell))
 	}
-	for _, bridge := range bridges[cell&127] {
+	for _, bridge := range bridges[cell&cellset.Mask] {
 		if bridge.between.Within(free) && targets.Has(bridge.to) {
-			b.offer(anchor, bridge.to, keyed.Or(bridge.between), uint8(cell))
+			b.offer(anchor, bridge.to, keyed.Or(bridge.between), index(cell))
 		}
 	}
-	for others := b.fullsAt[cell] &^ (1 << anchor); others != 0; others &= others - 1 {
-		other := bits.TrailingZeros64(others)
+	for others := b.fullsAt[cell].Without(anchor); !others.Empty(); others = others.Rest() {
+		other := others.First()
 		p := b.pair(other, cell)
-		b.chain(anchor, FirstAnchor+other, keyed, p.full[:p.fulls], uint8(cell))
+		b.chain(anchor, FirstAnchor+other, keyed, p.full[:p.fulls], index(cell))
 	}
 }
 
 // chain offers the union of carrier with each of some carriers that it does not meet.
-func (b *Builder) chain(anchor, point int, carrier set, carriers []set, key uint8) {
+func (b *Builder) chain(anchor, point int, carrier set, carriers []set, key index) {
 	for _, c := range carriers {
 		if !c.Meets(carrier) && (point >= FirstAnchor || !c.Has(point)) {
 			b.offer(anchor, point, carrier.Or(c), key)
@@ -81,12 +79,9 @@ func (b *Builder) chain(anchor, point int, carrier set, carriers []set, key uint
 	}
 }
 
-// anyKey marks a semi whose key is not kept, since only the edges' matters.
-const anyKey = 254
-
 // throughGroup extends a connection between two anchors by the middle one's full
 // connections. Nothing is gained by going on through an edge.
-func (b *Builder) throughGroup(anchor, middle int, carrier set, key uint8) {
+func (b *Builder) throughGroup(anchor, middle int, carrier set, key index) {
 	if middle < edgeAnchors {
 		return
 	}
@@ -95,8 +90,8 @@ func (b *Builder) throughGroup(anchor, middle int, carrier set, key uint8) {
 		b.chain(anchor, cell, carrier, p.full[:p.fulls], key)
 	}
 	// A semi to another anchor is found through its key instead.
-	for others := b.fullsAt[FirstAnchor+middle] &^ (1 << anchor); others != 0 && key == noKey; others &= others - 1 {
-		point := FirstAnchor + bits.TrailingZeros64(others)
+	for others := b.fullsAt[FirstAnchor+middle].Without(anchor); !others.Empty() && key == noKey; others = others.Rest() {
+		point := FirstAnchor + others.First()
 		p := b.pair(middle, point)
 		b.chain(anchor, point, carrier, p.full[:p.fulls], noKey)
 	}
@@ -104,8 +99,8 @@ func (b *Builder) throughGroup(anchor, middle int, carrier set, key uint8) {
 
 // backThroughGroup is throughGroup for a new connection on the group's far side.
 func (b *Builder) backThroughGroup(middle, cell int, carrier set) {
-	for anchors := b.fullsAt[FirstAnchor+middle] | b.semisAt[middle]; anchors != 0; anchors &= anchors - 1 {
-		if anchor := bits.TrailingZeros64(anchors); !b.liberties[anchor].Has(cell) {
+	for anchors := b.fullsAt[FirstAnchor+middle].Or(b.semisAt[middle]); !anchors.Empty(); anchors = anchors.Rest() {
+		if anchor := anchors.First(); !b.liberties[anchor].Has(cell) {
 			p := b.pair(anchor, FirstAnchor+middle)
 			b.chain(anchor, cell, carrier, p.full[:p.fulls], noKey)
 			b.chain(anchor, cell, carrier, p.semi[:p.semis], anyKey)
@@ -125,8 +120,8 @@ func (b *Builder) takeSemi(anchor, point int, carrier set) {
 	p.semi[p.semis] = carrier
 	p.semis++
 	if other := point - FirstAnchor; other >= 0 {
-		b.semisAt[anchor] |= 1 << other
-		b.semisAt[other] |= 1 << anchor
+		b.semisAt[anchor] = b.semisAt[anchor].With(other)
+		b.semisAt[other] = b.semisAt[other].With(anchor)
 		b.throughGroup(anchor, other, carrier, anyKey)
 		b.throughGroup(other, anchor, carrier, anyKey)
 	}

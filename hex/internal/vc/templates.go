@@ -1,25 +1,21 @@
 package vc
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
 	"sync"
 
-	"bitply/hex"
+	"bitply/hex/internal/cellset"
+	"bitply/hex/internal/templates"
+	"bitply/hex/rules"
 )
 
-//go:generate go run ../gen/templates -o templates.txt
-
-//go:embed templates.txt
-var builtInText string
-
-var builtIn = NewTemplates(builtInText)
+var builtIn = NewTemplates(templates.BuiltIn)
 
 // Templates are full connections from a cell to an edge that the rules cannot derive.
 type Templates struct {
 	text   string
-	bySize sync.Map // hex.Size to [2][]template
+	bySize sync.Map // rules.Size to [2][]template
 }
 
 type template struct {
@@ -33,17 +29,17 @@ type template struct {
 func NewTemplates(text string) *Templates { return &Templates{text: text} }
 
 // placed returns the templates in every place where they fit on the player's edges.
-func (t *Templates) placed(size hex.Size, player hex.Player) []template {
+func (t *Templates) placed(size rules.Size, player rules.Player) []template {
 	all, found := t.bySize.Load(size)
 	if !found {
-		all, _ = t.bySize.LoadOrStore(size, &[2][]template{t.place(size, hex.Black), t.place(size, hex.White)})
+		all, _ = t.bySize.LoadOrStore(size, &[2][]template{t.place(size, rules.Black), t.place(size, rules.White)})
 	}
 	return all.(*[2][]template)[player]
 }
 
-func (t *Templates) place(size hex.Size, player hex.Player) (all []template) {
+func (t *Templates) place(size rules.Size, player rules.Player) (all []template) {
 	along, across := size.Width(), size.Height()
-	if player == hex.White {
+	if player == rules.White {
 		along, across = across, along
 	}
 	// cellAt turns a place beside the bottom edge into one beside any edge.
@@ -51,10 +47,10 @@ func (t *Templates) place(size hex.Size, player hex.Player) (all []template) {
 		if edge == 0 {
 			x, y = along-1-x, across-1-y
 		}
-		if player == hex.White {
+		if player == rules.White {
 			x, y = y, x
 		}
-		return int(hex.CellAt(x, y))
+		return cellset.At(x, y)
 	}
 	for line := range strings.Lines(t.text) {
 		rows := strings.Split(strings.TrimSpace(line), "/")

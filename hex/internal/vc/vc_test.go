@@ -6,9 +6,10 @@ import (
 	"testing"
 
 	"bitply/bitboard"
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/truth"
+	"bitply/hex/rules"
 )
 
 // duel is the fight for one connection, inside its carrier.
@@ -18,7 +19,7 @@ type duel struct {
 }
 
 func (d duel) connects(stones, open set, makerToMove bool) bool {
-	if joined := bitboard.HexJoins(d.from, d.to, stones); joined || !bitboard.HexJoins(d.from, d.to, stones.Or(open)) {
+	if joined := cellset.Joins(d.from, d.to, stones); joined || !cellset.Joins(d.from, d.to, stones.Or(open)) {
 		return joined
 	}
 	result, known := d.known[[2]set{stones, open}]
@@ -42,24 +43,25 @@ func TestEveryConnectionAgreesWithBruteForce(t *testing.T) {
 	random, b, tested := rand.New(rand.NewPCG(1, 1)), new(Builder), 0
 	for i := range 600 {
 		p := truth.LatePosition(random, 11+i%2*30)
-		position, player := board.Unfilled(p), hex.Player(i/2%2)
+		position, player := board.Unfilled(p), rules.Player(i/2%2)
 		b.Build(&position, player)
 
-		stones, edges := p.Stones(player), p.Size().Edges(player)
+		stones, edges := position.Stones[player], [2]set{}
+		edges[0], edges[1] = position.Edges(player)
 		ends := map[int]set{FirstAnchor: edges[0], FirstAnchor + 1: edges[1]}
-		for rest := stones.AndNot(bitboard.HexFlood(edges[0].Or(edges[1]), stones)); !rest.Empty(); {
-			group := bitboard.HexFlood(bitboard.Cell128(rest.First()), rest)
+		for rest := stones.AndNot(cellset.Flood(edges[0].Or(edges[1]), stones)); !rest.Empty(); {
+			group := cellset.Flood(cellset.Of(rest.First()), rest)
 			ends[FirstAnchor+len(ends)], rest = group, rest.AndNot(group)
 		}
 		check := func(anchor, point int, carrier set, full bool) {
 			d, own := duel{ends[FirstAnchor+anchor], ends[point], map[[2]set]bool{}}, stones
 			if point < FirstAnchor {
-				d.to, own = bitboard.Cell128(point), stones.With(point)
+				d.to, own = cellset.Of(point), stones.With(point)
 			}
 			if carrier.Count() > 9 || carrier.Count() > 6 && i%2 == 1 && random.IntN(8) > 0 {
 				return
 			}
-			if tested++; !carrier.Within(p.Empty().AndNot(own)) || !d.connects(own, carrier, !full) {
+			if tested++; !carrier.Within(position.Empty.AndNot(own)) || !d.connects(own, carrier, !full) {
 				t.Fatalf("%v's anchor %d and point %d are not connected by %x (full: %v) on\n%v", player, anchor, point, carrier, full, p)
 			}
 		}
@@ -88,13 +90,13 @@ func TestKeysAndMustPlayAgreeWithBruteForce(t *testing.T) {
 	for range 600 {
 		p, brute := truth.LatePosition(random, 10), truth.Brute{}
 		position := board.Unfilled(p)
-		if b.Build(&position, p.Turn()); b.Threat.Semi && brute.MoverWins(p.After(hex.Cell(b.Threat.Key))) {
-			t.Fatalf("%v's key %v loses on\n%v", p.Turn(), hex.Cell(b.Threat.Key), p)
+		if b.Build(&position, p.Turn()); b.Threat.Semi && brute.MoverWins(p.After(board.Cell(b.Threat.Key))) {
+			t.Fatalf("%v's key %v loses on\n%v", p.Turn(), board.Cell(b.Threat.Key), p)
 		}
 		b.Build(&position, p.Turn().Other())
-		for cell := range p.Empty().AndNot(b.Threat.MustPlay).Cells() {
-			if threats++; !brute.MoverWins(p.After(hex.Cell(cell))) {
-				t.Fatalf("%v wins for %v outside the must-play region on\n%v", hex.Cell(cell), p.Turn(), p)
+		for cell := range position.Empty.AndNot(b.Threat.MustPlay).Cells() {
+			if threats++; !brute.MoverWins(p.After(board.Cell(cell))) {
+				t.Fatalf("%v wins for %v outside the must-play region on\n%v", board.Cell(cell), p.Turn(), p)
 			}
 		}
 	}
@@ -105,12 +107,12 @@ func TestKeysAndMustPlayAgreeWithBruteForce(t *testing.T) {
 
 // The solver's tests prove the templates; this holds that they lie where they should.
 func TestTemplatesReachFiveRowsFromEveryEdge(t *testing.T) {
-	position, b := board.Unfilled(hex.NewPosition(hex.Square(11))), new(Builder)
-	for player := range hex.Player(2) {
+	position, b := board.Unfilled(rules.NewPosition(rules.Square(11))), new(Builder)
+	for player := range rules.Player(2) {
 		b.Build(&position, player)
 		for edge := range 2 {
 			rows := bitboard.HexRect(0, 4+2*edge, 10, 4+2*edge)
-			if player == hex.White {
+			if player == rules.White {
 				rows = bitboard.HexRect(4+2*edge, 0, 4+2*edge, 10)
 			}
 			if reached := b.fullCells[edge].And(rows).Count(); reached != 3 {
@@ -126,7 +128,7 @@ func BenchmarkBuild(b *testing.B) {
 		"4-stones":  "c2 f6 d7 e7",
 		"20-stones": "c2 f6 d7 e7 c9 d9 d8 e8 g7 f7 h4 h5 i4 i5 j4 d4 e5 e4 c5 b10",
 	} {
-		p, builder := hex.NewPosition(hex.Square(11)), new(Builder)
+		p, builder := rules.NewPosition(rules.Square(11)), new(Builder)
 		for move := range strings.FieldsSeq(moves) {
 			cell, _ := p.Size().ParseName(move)
 			p = p.After(cell)
@@ -134,8 +136,8 @@ func BenchmarkBuild(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				position := board.New(p)
-				builder.Build(&position, hex.Black)
-				builder.Build(&position, hex.White)
+				builder.Build(&position, rules.Black)
+				builder.Build(&position, rules.White)
 			}
 			if builder.done {
 				b.Error("the build stopped early, at a proof")

@@ -13,15 +13,15 @@ import (
 	"slices"
 	"strings"
 
-	"bitply/bitboard"
-	"bitply/hex"
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/solver"
 	"bitply/hex/internal/vc"
+	"bitply/hex/rules"
 	"bitply/search/atomicfile"
 )
 
-type set = bitboard.Set128
+type set = cellset.Set
 
 // budget is the most positions for one proof; beyond it a cell counts as needed.
 const budget = 30_000
@@ -36,7 +36,7 @@ func main() {
 		s := solver.New(solver.Options{Threads: 1, Memory: make([]byte, 64<<20), Templates: vc.NewTemplates(text)})
 		var found []problem
 		// The mirror image covers the other half of the columns.
-		for column := range (hex.MaxSide - rows + 2) / 2 {
+		for column := range (cellset.MaxSide - rows + 2) / 2 {
 			whole := newProblem(rows, column)
 			first, connects := whole.shrunk(s, random)
 			if !connects {
@@ -70,39 +70,39 @@ func main() {
 // carrier, with White to move. A second stone above it joins it to the top edge,
 // and touches no cell that the first does not.
 type problem struct {
-	size    hex.Size
-	stone   hex.Cell
+	size    rules.Size
+	stone   int
 	carrier set
 }
 
 func newProblem(rows, column int) problem {
-	size, err := hex.NewSize(hex.MaxSide, rows+1)
+	size, err := rules.NewSize(cellset.MaxSide, rows+1)
 	if err != nil {
 		log.Fatal(err)
 	}
-	stone := hex.CellAt(column, 1)
-	return problem{size, stone, bitboard.HexRect(0, 1, hex.MaxSide-1, rows).Without(int(stone))}
+	stone := cellset.At(column, 1)
+	return problem{size, stone, board.Cells(size).AndNot(cellset.Board(cellset.MaxSide, 1)).Without(stone)}
 }
 
-func (p problem) position() hex.Position {
-	position := hex.NewPosition(p.size).WithTurn(hex.White)
-	for cell := range p.size.Cells().AndNot(p.carrier).Cells() {
-		position = position.With(hex.White, hex.Cell(cell))
+func (p problem) position() rules.Position {
+	position := rules.NewPosition(p.size).WithTurn(rules.White)
+	for cell := range board.Cells(p.size).AndNot(p.carrier).Cells() {
+		position = position.With(rules.White, board.Cell(cell))
 	}
-	return position.With(hex.Black, p.stone).With(hex.Black, p.stone-hex.MaxSide)
+	return position.With(rules.Black, board.Cell(p.stone)).With(rules.Black, board.Cell(p.stone-cellset.Stride))
 }
 
 // proved returns the problem cut down to the cells that its proof needs.
 func (p problem) proved(s *solver.Solver) (problem, bool) {
 	plain, filled := board.Unfilled(p.position()), board.New(p.position())
 	r := s.Solve(context.Background(), &filled, budget, nil)
-	p.carrier = r.Proof.Cells.Or(filled.Captured(hex.Black, &plain))
-	return p, r.Solved && hex.Player(r.Proof.Winner) == hex.Black
+	p.carrier = r.Proof.Cells.Or(filled.Captured(rules.Black, &plain))
+	return p, r.Solved && rules.Player(r.Proof.Winner) == rules.Black
 }
 
 func (p problem) shrunk(s *solver.Solver, random *rand.Rand) (problem, bool) {
 	p, connects := p.proved(s)
-	for _, cell := range random.Perm(hex.MaxSide * hex.MaxSide) {
+	for _, cell := range random.Perm(cellset.MaxSide * cellset.MaxSide) {
 		if connects && p.carrier.Has(cell) {
 			if smaller, still := (problem{p.size, p.stone, p.carrier.Without(cell)}).proved(s); still {
 				p = smaller
@@ -114,18 +114,18 @@ func (p problem) shrunk(s *solver.Solver, random *rand.Rand) (problem, bool) {
 
 func (p problem) derivable(known *vc.Templates) bool {
 	connections, b := &vc.Builder{Templates: known}, board.Unfilled(p.position())
-	connections.Build(&b, hex.Black)
+	connections.Build(&b, rules.Black)
 	return connections.Threat.Full
 }
 
 func (p problem) String() string {
 	var rows []string
 	for y := 1; y < p.size.Height(); y++ {
-		row := []byte(strings.Repeat(".", hex.MaxSide))
+		row := []byte(strings.Repeat(".", cellset.MaxSide))
 		for x := range row {
-			if cell := hex.CellAt(x, y); cell == p.stone {
+			if cell := cellset.At(x, y); cell == p.stone {
 				row[x] = 'S'
-			} else if p.carrier.Has(int(cell)) {
+			} else if p.carrier.Has(cell) {
 				row[x] = 'o'
 			}
 		}

@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"math/bits"
+	"slices"
+
+	"bitply/hex/analysis"
+	"bitply/hex/internal/timeman"
+	"bitply/hex/rules"
+	"bitply/search"
+)
+
+// swapPlayouts bounds a decision that is given no limit.
+const swapPlayouts = 2000
+
+// bounded applies the limit on time to ctx, and returns the limit on playouts, or 0 for none.
+func bounded(ctx context.Context, limits analysis.Limits) (context.Context, context.CancelFunc, uint64) {
+	playouts := cmp.Or(limits.Playouts, limits.Nodes)
+	if limits.Time > 0 {
+		ctx, cancel := context.WithTimeout(ctx, limits.Time)
+		return ctx, cancel, playouts
+	}
+	if _, timed := ctx.Deadline(); !timed {
+		playouts = cmp.Or(playouts, swapPlayouts)
+	}
+	return ctx, func() {}, playouts
+}
+
+// weigh searches a position for its score alone, with a part of the time and the playouts.
+func (e *Engine) weigh(ctx context.Context, p rules.Position, playouts uint64, part float64) analysis.Result {
+	ctx, cancel, playouts := timeman.Part(ctx, playouts, part)
+	defer cancel()
+	return e.coreFor(p.Size()).Weigh(ctx, p, playouts)
+}
+
+// Swaps reports whether the second player should take over the one stone on the board,
+// because the search prefers Black. It leaves half of the time for the move.
+func (e *Engine) Swaps(ctx context.Context, p rules.Position, limits analysis.Limits) bool {
+	ctx, cancel, playouts := bounded(ctx, limits)
+	defer cancel()
+	return e.weigh(ctx, p.WithTurn(rules.White), playouts, timeman.SwapPart).Score < 0
+}
+
+// firstStones returns the network's view of each first stone that is not the half turn of
+// an earlier one.
+func (e *Engine) firstStones(size rules.Size) []analysis.Candidate {
+	stones := e.Evaluate(rules.NewPosition(size))
+	return stones[:(len(stones)+1)/2]
+}
+
+// SwapOpening returns the first stone that comes nearest to an even game, which is all
+// that the swap rule allows the first player. Limits.Progress hears of the best so far.
+func (e *Engine) SwapOpening(ctx context.Context, size rules.Size, limits analysis.Limits) rules.Cell {
+	const shortlist = 16
+	ctx, cancel, playouts := bounded(ctx, limits)
+	defer cancel()
+	stones := e.firstStones(size)
+	// Sequential halving: each round has an equal share, and keeps the more even half.
+	for keep := min(shortlist, len(stones)); ; keep = (keep + 1) / 2 {
+		slices.SortStableFunc(stones, func(a, b analysis.Candidate) int { return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score)) })
+		if stones = stones[:keep]; limits.Progress != nil {
+			limits.Progress(analysis.Result{Move: stones[0].Move, Score: stones[0].Score, PV: stones[0].PV, Source: "search"})
+		}
+		if keep == 1 || ctx.Err() != nil {
+			return stones[0].Move
+		}
+		rounds := bits.Len(uint(keep - 1))
+		for i := range stones {
+			part := 1 / float64(rounds*keep-i)
+			r := e.weigh(ctx, rules.NewPosition(size).After(stones[i].Move), playouts, part)
+			if playouts > 0 {
+				playouts = max(playouts-min(r.Playouts, playouts), 1)
+			}
+			// Against a perfect opponent all proved stones are alike, so the guess still ranks them.
+			if !r.Score.Proved() && r.Playouts > 0 {
+				stones[i].Score = -r.Score
+			}
+		}
+	}
+}
+
+// SwapMap returns Black's score after each first stone, row by row. The limits are for
+// each search, and a stone shares one with its half turn. If ctx ends, the stones that
+// are left have the network's score and no Visits. Done, if not nil, counts the searches.
+func (e *Engine) SwapMap(ctx context.Context, size rules.Size, limits analysis.Limits, done func(searches, of int)) []analysis.Candidate {
+	stones := e.firstStones(size)
+	for i := 0; i < len(stones) && ctx.Err() == nil; i++ {
+		c := &stones[i]
+		limited, cancel, playouts := bounded(ctx, limits)
+		r := e.weigh(limited, rules.NewPosition(size).After(c.Move), playouts, 1)
+		if cancel(); r.Playouts > 0 || r.Score != search.Draw {
+			c.Score, c.Visits, c.PV = r.Score.Parent(), int(r.Playouts), append(c.PV, r.PV...)
+		}
+		if done != nil {
+			done(i+1, len(stones))
+		}
+	}
+	for i := size.Cells().Count()/2 - 1; i >= 0; i-- {
+		turned := stones[i]
+		turned.PV = nil
+		for _, cell := range stones[i].PV {
+			x, y := cell.XY()
+			turned.PV = append(turned.PV, rules.CellAt(size.Width()-1-x, size.Height()-1-y))
+		}
+		turned.Move = turned.PV[0]
+		stones = append(stones, turned)
+	}
+	return stones
+}

@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"context"
+
+	"bitply/hex/analysis"
+	core11 "bitply/hex/internal/core"
+	"bitply/hex/internal/setup"
+	core15 "bitply/hex/internal/wide/side15/core"
+	core19 "bitply/hex/internal/wide/side19/core"
+	"bitply/hex/rules"
+	"bitply/search"
+)
+
+// core is the engine at one width of bitboard.
+type core interface {
+	Search(context.Context, rules.Position, analysis.Limits) analysis.Result
+	Weigh(ctx context.Context, p rules.Position, playouts uint64) analysis.Result
+	Prove(context.Context, rules.Position, rules.Cells, func(uint64)) analysis.Result
+	Inspect(rules.Position) analysis.Connections
+	Evaluate(rules.Position) []analysis.Candidate
+	Remember() []byte
+	Restore([]byte, rules.Size) error
+}
+
+type width struct {
+	maxSide int
+	newCore func(setup.Setup, []byte) core
+}
+
+var widths = []width{
+	{core11.MaxSide, func(s setup.Setup, memory []byte) core { return core11.New(s, memory) }},
+	{core15.MaxSide, func(s setup.Setup, memory []byte) core { return core15.New(s, memory) }},
+	{core19.MaxSide, func(s setup.Setup, memory []byte) core { return core19.New(s, memory) }},
+}
+
+// coreFor returns the core of the narrowest width that holds a board.
+func (e *Engine) coreFor(size rules.Size) core {
+	i := 0
+	for widths[i].maxSide < max(size.Width(), size.Height()) {
+		i++
+	}
+	if w := &widths[i]; e.width != w {
+		if e.core != nil {
+			e.forget()
+		}
+		e.core, e.width = w.newCore(e.setup, e.memory), w
+	}
+	return e.core
+}
+
+// forget leaves the memory as zeros. New pages cost nothing until they are used, and
+// clearing the old ones would touch them all.
+func (e *Engine) forget() {
+	memory, release, err := search.Reserve(len(e.memory))
+	if err != nil {
+		clear(e.memory)
+		return
+	}
+	_ = e.release() // at worst the old pages stay mapped
+	e.memory, e.release = memory, release
+}

@@ -1,0 +1,37 @@
+// Code generated from hex/internal/core/inspect.go by go generate ./hex/internal/gen/widths. DO NOT EDIT.
+
+package core
+
+import (
+	"bitply/hex/analysis"
+	"bitply/hex/internal/wide/side15/board"
+	"bitply/hex/internal/wide/side15/tree"
+	"bitply/hex/rules"
+)
+
+func (e *Core) Inspect(p rules.Position) analysis.Connections {
+	plain, b, s := board.Unfilled(p), board.New(p), e.hSearch
+	c := analysis.Connections{Dead: board.Unpack(b.Dead)}
+	for player := range rules.Player(2) {
+		c.Captured[player] = board.Unpack(b.Captured(player, &plain))
+	}
+	if winner, over := b.Winner(); over {
+		c.Connected[winner] = true
+		return c
+	}
+	s.Own.Build(&b, b.Turn)
+	s.Other.Build(&b, b.Turn.Other())
+	c.MustPlay = board.Unpack(s.Other.Threat.MustPlay.AndNot(b.Vulnerable()))
+	c.Connected[b.Turn], c.Connected[b.Turn.Other()] = s.Own.Threat.Semi, s.Other.Threat.Full
+	return c
+}
+
+func (e *Core) Evaluate(p rules.Position) (moves []analysis.Candidate) {
+	game := tree.NewAlphaBeta(e.solver)
+	for cell := range p.Empty().All() {
+		next := board.New(p.After(cell))
+		game.SetRoot(&next, next.Empty)
+		moves = append(moves, analysis.Candidate{Move: cell, Score: game.Evaluate(0).Parent(), PV: []rules.Cell{cell}})
+	}
+	return moves
+}

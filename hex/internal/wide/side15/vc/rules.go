@@ -1,0 +1,145 @@
+// Code generated from hex/internal/vc/rules.go by go generate ./hex/internal/gen/widths. DO NOT EDIT.
+
+package vc
+
+import (
+	"bitply/hex/internal/wide/side15/board"
+	"bitply/hex/internal/wide/side15/cellset"
+)
+
+// bridge joins a cell to another through either of two cells between them.
+type bridge struct {
+	to      int
+	between set
+}
+
+// bridges lists each cell's bridges on the largest board.
+var bridges = func() (all [cellset.Capacity][]bridge) {
+	for from := range cellset.Board(cellset.MaxSide, cellset.MaxSide).Cells() {
+		var twoAway set
+		for neighbour := range board.Neighbours[from].Cells() {
+			twoAway = twoAway.Or(board.Neighbours[neighbour])
+		}
+		all[from] = make([]bridge, 0, 6)
+		for to := range twoAway.AndNot(board.Neighbours[from]).Without(from).Cells() {
+			if between := board.Neighbours[from].And(board.Neighbours[to]); between.Count() == 2 {
+				all[from] = append(all[from], bridge{to, between})
+			}
+		}
+	}
+	return all
+}()
+
+// takeFull keeps a full connection, and chains it with those kept before.
+func (b *Builder) takeFull(anchor, point int, carrier set) {
+	p := b.open(anchor, point)
+	if !p.wants(carrier, noKey) {
+		return
+	}
+	p.full[p.fulls] = carrier
+	p.fulls++
+	b.fullsAt[point] = b.fullsAt[point].With(anchor)
+	if point >= FirstAnchor {
+		b.fullsAt[FirstAnchor+anchor] = b.fullsAt[FirstAnchor+anchor].With(point - FirstAnchor)
+		b.throughGroup(anchor, point-FirstAnchor, carrier, noKey)
+		b.throughGroup(point-FirstAnchor, anchor, carrier, noKey)
+		return
+	}
+	b.fullCells[anchor] = b.fullCells[anchor].With(point)
+	b.throughCell(anchor, point, carrier)
+	if anchor >= edgeAnchors {
+		b.backThroughGroup(anchor, point, carrier)
+	}
+}
+
+// throughCell makes semis whose key is the empty cell that a full connection reaches.
+func (b *Builder) throughCell(anchor, cell int, carrier set) {
+	keyed := carrier.With(cell)
+	free := b.empty.AndNot(carrier)
+	targets := free.AndNot(b.liberties[anchor])
+	for to := range board.Neighbours[cell&cellset.Mask].And(targets).Cells() {
+		b.offer(anchor, to, keyed, index(cell))
+	}
+	for _, bridge := range bridges[cell&cellset.Mask] {
+		if bridge.between.Within(free) && targets.Has(bridge.to) {
+			b.offer(anchor, bridge.to, keyed.Or(bridge.between), index(cell))
+		}
+	}
+	for others := b.fullsAt[cell].Without(anchor); !others.Empty(); others = others.Rest() {
+		other := others.First()
+		p := b.pair(other, cell)
+		b.chain(anchor, FirstAnchor+other, keyed, p.full[:p.fulls], index(cell))
+	}
+}
+
+// chain offers the union of carrier with each of some carriers that it does not meet.
+func (b *Builder) chain(anchor, point int, carrier set, carriers []set, key index) {
+	for _, c := range carriers {
+		if !c.Meets(carrier) && (point >= FirstAnchor || !c.Has(point)) {
+			b.offer(anchor, point, carrier.Or(c), key)
+		}
+	}
+}
+
+// throughGroup extends a connection between two anchors by the middle one's full
+// connections. Nothing is gained by going on through an edge.
+func (b *Builder) throughGroup(anchor, middle int, carrier set, key index) {
+	if middle < edgeAnchors {
+		return
+	}
+	for cell := range b.fullCells[middle].AndNot(carrier).AndNot(b.liberties[anchor]).Cells() {
+		p := b.pair(middle, cell)
+		b.chain(anchor, cell, carrier, p.full[:p.fulls], key)
+	}
+	// A semi to another anchor is found through its key instead.
+	for others := b.fullsAt[FirstAnchor+middle].Without(anchor); !others.Empty() && key == noKey; others = others.Rest() {
+		point := FirstAnchor + others.First()
+		p := b.pair(middle, point)
+		b.chain(anchor, point, carrier, p.full[:p.fulls], noKey)
+	}
+}
+
+// backThroughGroup is throughGroup for a new connection on the group's far side.
+func (b *Builder) backThroughGroup(middle, cell int, carrier set) {
+	for anchors := b.fullsAt[FirstAnchor+middle].Or(b.semisAt[middle]); !anchors.Empty(); anchors = anchors.Rest() {
+		if anchor := anchors.First(); !b.liberties[anchor].Has(cell) {
+			p := b.pair(anchor, FirstAnchor+middle)
+			b.chain(anchor, cell, carrier, p.full[:p.fulls], noKey)
+			b.chain(anchor, cell, carrier, p.semi[:p.semis], anyKey)
+		}
+	}
+}
+
+// takeSemi keeps a semi connection, and tries the OR rule with it.
+func (b *Builder) takeSemi(anchor, point int, carrier set) {
+	p := b.open(anchor, point)
+	if !p.wants(carrier, anyKey) {
+		return
+	}
+	if p.meet = p.meet.And(carrier); p.meet.Empty() {
+		b.combine(anchor, point, p, p.semi[:p.semis], carrier, carrier, maxCombined-1)
+	}
+	p.semi[p.semis] = carrier
+	p.semis++
+	if other := point - FirstAnchor; other >= 0 {
+		b.semisAt[anchor] = b.semisAt[anchor].With(other)
+		b.semisAt[other] = b.semisAt[other].With(anchor)
+		b.throughGroup(anchor, other, carrier, anyKey)
+		b.throughGroup(other, anchor, carrier, anyKey)
+	}
+}
+
+// combine offers a full connection for each choice of up to room more semis that
+// leaves no cell in common.
+func (b *Builder) combine(anchor, point int, p *pair, semis []set, meet, union set, room int) {
+	for i, semi := range semis {
+		narrowed, grown := meet.And(semi), union.Or(semi)
+		switch {
+		case narrowed == meet || anyWithin(p.full[:p.fulls], grown):
+		case narrowed.Empty():
+			b.push(anchor, point, grown, noKey)
+		case room > 1:
+			b.combine(anchor, point, p, semis[:i], narrowed, grown, room-1)
+		}
+	}
+}

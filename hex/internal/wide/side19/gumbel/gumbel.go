@@ -1,0 +1,134 @@
+// Code generated from hex/internal/gumbel/gumbel.go by go generate ./hex/internal/gen/widths. DO NOT EDIT.
+
+// Package gumbel is self-play at one width of bitboard.
+//
+// Below the root it searches as the engine does. At the root it uses Gumbel sampling and
+// sequential halving (Danihelka and others, 2022), which give a better policy over all
+// moves from a few dozen evaluations.
+package gumbel
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"bitply/hex/internal/tuning"
+	"bitply/hex/internal/wide/side19/board"
+	"bitply/hex/internal/wide/side19/cellset"
+	"bitply/hex/internal/wide/side19/eval"
+	"bitply/hex/internal/wide/side19/tree"
+	"bitply/hex/rules"
+	"bitply/search/mcts"
+)
+
+// parameters leaves the network's outputs as they are, since the values become its
+// targets, and leaves out refinements that need more than a few dozen visits.
+var parameters = tuning.Parameters{Parameters: mcts.Parameters{Exploration: 1.3, FPUReduction: 0.25}, PolicyTemperature: 1, ValueScale: 1}
+
+// The paper's c_scale and c_visit, which turn a difference in value into one in logits.
+const valueScale, visitOffset = 0.15, 50
+
+// MaxSide is the greatest width and height that this package takes.
+const MaxSide = cellset.MaxSide
+
+// Player implements the interface of package selfplay.
+type Player struct {
+	size        rules.Size
+	simulations int
+	random      *rand.Rand
+	game        *tree.BestFirst
+	graph       *mcts.Searcher
+}
+
+// NewPlayer returns one with room for the last few searches of so many simulations.
+// A batch has thousands of players, so that room is small.
+func NewPlayer(size rules.Size, network eval.Network, random *rand.Rand, simulations int) *Player {
+	bytes := (simulations + 16) * 256 * cellset.Words
+	cache := eval.NewCache(make([]byte, bytes), func() eval.Network { return network })
+	game := tree.NewUnaided(&parameters, cache.NewEvaluator())
+	return &Player{size, simulations, random, game, mcts.New(parameters.Parameters, make([]byte, bytes), game)}
+}
+
+// evaluate returns the network's value of a board, from -1 to 1 for the mover.
+func (s *Player) evaluate(b *board.Board) float32 {
+	s.game.SetRoot(b, b.Empty)
+	e := s.game.Evaluate(0)
+	return e.Value + float32(e.Proof)
+}
+
+// candidate is a move at the root.
+type candidate struct {
+	cell          int
+	prior         float32
+	gumbel        float32 // its logit, with noise
+	visits, value float32
+}
+
+// Choice is what a search made of a position.
+type Choice struct {
+	Move   int
+	Value  float32                   // from -1 to 1, for the mover
+	Policy [cellset.Capacity]float32 // by cell: each move's chance of being best
+}
+
+// Search runs about that many simulations on a board that is not over. Noise is 1
+// for moves that vary as the policy does, and 0 for the best.
+func (s *Player) Search(b *board.Board, simulations int, noise float64) Choice {
+	own := s.evaluate(b)
+	var all []candidate
+	for _, c := range s.game.Moves(0, nil) {
+		gumbel := math.Log(float64(c.Prior)) - noise*math.Log(s.random.ExpFloat64())
+		all = append(all, candidate{cell: int(c.Move), prior: c.Prior, gumbel: float32(gumbel)})
+	}
+	slices.SortFunc(all, func(a, b candidate) int { return cmp.Compare(b.gumbel, a.gumbel) })
+	left := all[:min(len(all), max(2, min(simulations/4, 16)))]
+
+	var weight float32
+	for rounds := max(bits.Len(uint(len(left)-1)), 1); rounds > 0; rounds-- {
+		each := max(simulations/rounds/len(left), 1)
+		for i := range left {
+			c, next := &left[i], *b
+			next.Play(c.cell)
+			s.game.SetRoot(&next, next.Empty)
+			for range each {
+				c.visits, c.value = c.visits+1, -s.graph.Playout()
+			}
+		}
+		simulations -= each * len(left)
+		weight = valueScale * (visitOffset + left[0].visits)
+		slices.SortFunc(left, func(a, b candidate) int { return cmp.Compare(b.gumbel+weight*b.value, a.gumbel+weight*a.value) })
+		left = left[:(len(left)+1)/2]
+	}
+	return improved(all, own, weight)
+}
+
+// improved shifts the policy by what the search found, and plays the first candidate. An
+// untried move is given the paper's mixed value: what the tried ones are worth under the
+// old policy, blended with the position's own.
+func improved(all []candidate, own, weight float32) Choice {
+	var tried, expected, visits float32
+	highest := float32(-1)
+	for _, m := range all {
+		if m.visits > 0 {
+			tried, expected, visits, highest = tried+m.prior, expected+m.prior*m.value, visits+m.visits, max(highest, m.value)
+		}
+	}
+	mixed := (own + visits*expected/tried) / (1 + visits)
+	c := Choice{Move: all[0].cell}
+	var total, visited float32
+	for _, m := range all {
+		if m.visits == 0 {
+			m.value = mixed
+		}
+		share := m.prior * float32(math.Exp(float64(weight*(m.value-max(highest, mixed)))))
+		c.Policy[m.cell], total = share, total+share
+		c.Value, visited = c.Value+share*m.visits*m.value, visited+share*m.visits
+	}
+	c.Value /= visited
+	for i := range c.Policy {
+		c.Policy[i] /= total
+	}
+	return c
+}
