@@ -10,7 +10,7 @@ import (
 func TestAgent(t *testing.T) {
 	run(t, "tagline\n", "hex").ends(0, "^[ -~]{1,255}\n$", "^$")
 	run(t, "\xff\xfet\x00a\x00g\x00l\x00i\x00n\x00e\x00", "hex").ends(0, "^bitply", "^$")
-	run(t, "move\nf\n1 1\n13 13\n", "hex").ends(2, "^$", "^hex: line 4: [^\n]*13x13[^\n]*\n$")
+	run(t, "move\nf\n1 1\n20 20\n", "hex").ends(2, "^$", "^hex: line 4: [^\n]*20x20[^\n]* to 19\n$")
 	run(t, "move\nf\n1 1\n3 3\n- - -\n- X -\n- - -\n", "hex -time 200ms").ends(0, "^([13] [123]|2 [13])\n$", "^$")
 	// Player 2, with fewer stones, wins only by the leaning diagonal.
 	run(t, "move\nf\n8 2\n3 3\n2 1 1\n1 2 1\n- 1 -\n", "hex").ends(0, "^3 3\n$", "^$")

@@ -77,25 +77,38 @@ func (b Brute) MoverWins(p rules.Position) bool {
 	return wins
 }
 
-// LatePosition returns a position of any size with at most that many empty cells.
+// LatePosition returns a position of any size up to 11x11 with at most that many empty cells.
 // It avoids wins in one for as long as it can, so that the game is still close.
 func LatePosition(random *rand.Rand, empty int) rules.Position {
 	for {
 		largest := []int{4, 6, 11}[random.IntN(3)]
 		size, _ := rules.NewSize(1+random.IntN(largest), 1+random.IntN(largest))
-		p := rules.NewPosition(size).WithTurn(rules.Player(random.IntN(2)))
-		cells := slices.Collect(size.Cells().All())
-		random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
-		for _, cell := range cells {
-			for player, tries := rules.Player(random.IntN(2)), 0; tries < 2 && p.Empty().Count() > empty; player, tries = player.Other(), tries+1 {
-				if next := p.With(player, cell); !next.Joined(player) && next.WinningCells(player).Empty() {
-					p = next
-					break
-				}
-			}
-		}
-		if p.Empty().Count() <= empty && (size.Cells().Count() > 6 || random.IntN(8) == 0) {
+		if p := lateAttempt(random, size, empty); p.Empty().Count() <= empty && (size.Cells().Count() > 6 || random.IntN(8) == 0) {
 			return p
 		}
 	}
+}
+
+// LatePositionOn is LatePosition for one size.
+func LatePositionOn(random *rand.Rand, size rules.Size, empty int) rules.Position {
+	for {
+		if p := lateAttempt(random, size, empty); p.Empty().Count() <= empty {
+			return p
+		}
+	}
+}
+
+func lateAttempt(random *rand.Rand, size rules.Size, empty int) rules.Position {
+	p := rules.NewPosition(size).WithTurn(rules.Player(random.IntN(2)))
+	cells := slices.Collect(size.Cells().All())
+	random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
+	for _, cell := range cells {
+		for player, tries := rules.Player(random.IntN(2)), 0; tries < 2 && p.Empty().Count() > empty; player, tries = player.Other(), tries+1 {
+			if next := p.With(player, cell); !next.Joined(player) && next.WinningCells(player).Empty() {
+				p = next
+				break
+			}
+		}
+	}
+	return p
 }

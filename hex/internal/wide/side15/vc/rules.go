@@ -3,27 +3,25 @@
 package vc
 
 import (
+	"bitply/hex/internal/ring"
 	"bitply/hex/internal/wide/side15/board"
 	"bitply/hex/internal/wide/side15/cellset"
 )
 
 // bridge joins a cell to another through either of two cells between them.
-type bridge struct {
-	to      int
-	between set
-}
+type bridge struct{ to, left, right index }
 
-// bridges lists each cell's bridges on the largest board.
-var bridges = func() (all [cellset.Capacity][]bridge) {
+// bridges lists each cell's bridges on the largest board, by rising cell. One that would
+// leave the board leads to a number that is never empty.
+var bridges = func() (all [cellset.Capacity][ring.Sides]bridge) {
+	const nowhere = cellset.Capacity - 1
 	for from := range cellset.Board(cellset.MaxSide, cellset.MaxSide).Cells() {
-		var twoAway set
-		for neighbour := range board.Neighbours[from].Cells() {
-			twoAway = twoAway.Or(board.Neighbours[neighbour])
-		}
-		all[from] = make([]bridge, 0, 6)
-		for to := range twoAway.AndNot(board.Neighbours[from]).Without(from).Cells() {
-			if between := board.Neighbours[from].And(board.Neighbours[to]); between.Count() == 2 {
-				all[from] = append(all[from], bridge{to, between})
+		x, y := cellset.XY(from)
+		for i, side := range [ring.Sides]int{4, 3, 5, 2, 0, 1} {
+			a, b := ring.Steps[side], ring.Steps[(side+1)%ring.Sides]
+			all[from][i] = bridge{nowhere, nowhere, nowhere}
+			if toX, toY := x+a[0]+b[0], y+a[1]+b[1]; min(toX, toY) >= 0 && max(toX, toY) < cellset.MaxSide {
+				all[from][i] = bridge{index(cellset.At(toX, toY)), index(cellset.At(x+a[0], y+a[1])), index(cellset.At(x+b[0], y+b[1]))}
 			}
 		}
 	}
@@ -60,9 +58,12 @@ func (b *Builder) throughCell(anchor, cell int, carrier set) {
 	for to := range board.Neighbours[cell&cellset.Mask].And(targets).Cells() {
 		b.offer(anchor, to, keyed, index(cell))
 	}
-	for _, bridge := range bridges[cell&cellset.Mask] {
-		if bridge.between.Within(free) && targets.Has(bridge.to) {
-			b.offer(anchor, bridge.to, keyed.Or(bridge.between), index(cell))
+	for _, bridge := range &bridges[cell&cellset.Mask] {
+		if !targets.Has(int(bridge.to)) {
+			continue
+		}
+		if between := cellset.Of(int(bridge.left)).With(int(bridge.right)); between.Within(free) {
+			b.offer(anchor, int(bridge.to), keyed.Or(between), index(cell))
 		}
 	}
 	for others := b.fullsAt[cell].Without(anchor); !others.Empty(); others = others.Rest() {

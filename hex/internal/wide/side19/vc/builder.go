@@ -43,6 +43,10 @@ const (
 	groupReach  = 24 // cells in a carrier that does not end at an edge
 )
 
+// maxQueued ends a build that meets a lattice of bridged stones, whose chains are
+// countless. Without it one on 19x19 takes half a minute.
+const maxQueued = 1 << 16
+
 // pair holds the connections between an anchor and a point.
 type pair struct {
 	fulls, semis uint8
@@ -219,7 +223,7 @@ func (b *Builder) offer(anchor, point int, carrier set, key index) {
 
 func (b *Builder) push(anchor, point int, carrier set, key index) {
 	size := carrier.Count() & cellset.Mask
-	if anchor >= edgeAnchors && size > groupReach {
+	if anchor >= edgeAnchors && size > groupReach || len(b.queue) == maxQueued {
 		return
 	}
 	b.queue = append(b.queue, pending{carrier, b.bySize[size], index(anchor), index(point), key})
