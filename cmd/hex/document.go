@@ -1,32 +1,65 @@
 package main
 
 import (
+	"errors"
 	"flag"
+	"fmt"
 	"os"
+	"strings"
 
 	"bitply/cmd/internal/cli"
 	"bitply/hex/record"
 )
 
-// documentFlags declares -move, and returns a reader of the FILE or LINK operand.
-func documentFlags(flags *flag.FlagSet) func(operands []string) (record.Source, error) {
-	var moves int
-	cli.Parsed(flags, &moves, "move", "", "take the position after `N` moves (default: the last)", cli.Between(0, 1<<20))
+// sourceFlags declares -game, and returns a reader of the whole game in the FILE or LINK operand.
+func sourceFlags(flags *flag.FlagSet) func(operands []string) (record.Source, error) {
+	var game int
+	cli.Parsed(flags, &game, "game", "", "take game `N` of a file that holds several", cli.Between(1, 1<<30))
+	parse := func(text string) (record.Source, error) {
+		if game > 0 {
+			return record.ReadGame(text, game)
+		}
+		d, err := record.Read(text)
+		if errors.Is(err, record.ErrCollection) {
+			err = fmt.Errorf("%w; choose one with -game N", err)
+		}
+		return d, err
+	}
 	return func(operands []string) (d record.Source, err error) {
 		if len(operands) != 1 {
 			return d, cli.BadInputf(`expected one file, link or "-", but got %d`, len(operands))
 		}
-		if _, statErr := os.Stat(operands[0]); statErr != nil && record.IsLink(operands[0]) {
-			d, err = record.Read(operands[0])
+		if isRecord(operands[0]) {
+			d, err = parse(operands[0])
 		} else {
-			d, err = cli.ParseFile(operands[0], record.Read)
+			d, err = cli.ParseFile(operands[0], parse)
 		}
+		return d, cli.BadInput(err)
+	}
+}
+
+// documentFlags is sourceFlags with -move, for a command that is about one position.
+func documentFlags(flags *flag.FlagSet) func(operands []string) (record.Source, error) {
+	var moves int
+	cli.Parsed(flags, &moves, "move", "", "take the position after `N` moves (default: the last)", cli.Between(0, 1<<20))
+	read := sourceFlags(flags)
+	return func(operands []string) (record.Source, error) {
+		d, err := read(operands)
 		if err != nil {
-			return d, cli.BadInput(err)
+			return d, err
 		}
 		if cli.IsSet(flags, "move") {
 			d.Shown = moves
 		}
 		return d, cli.BadInput(d.Rewind(d.Shown))
 	}
+}
+
+// isRecord tells a link or a list of moves from a file's name. One word, such as g1, is a name.
+func isRecord(operand string) bool {
+	if _, err := os.Stat(operand); err == nil {
+		return false
+	}
+	_, err := record.Read(operand)
+	return record.IsLink(operand) || err == nil && strings.ContainsAny(operand, " ,")
 }

@@ -119,7 +119,7 @@ func TestLittleGolemsNamesAndResults(t *testing.T) {
 			continue
 		}
 		_, over := s.Winner()
-		if winner, known := s.Result(); s.Players != [2]string{name, "two"} || winner != rules.White || !known || over {
+		if winner, known := s.Result(); s.Players != [2]string{name, "two"} || winner != rules.White || !known || over || !s.SwapRule {
 			t.Errorf("%s was written as %s", name, s.SGF())
 		}
 	}

@@ -18,6 +18,8 @@ type Source struct {
 	// Request says that the text was a tournament request, which may ban cells.
 	Request bool
 	Banned  rules.Cells
+	// SwapRule says that the game comes from a site that always has the rule, so White could have swapped.
+	SwapRule bool
 }
 
 // ErrCollection is in the error for a text with several games, of which none was chosen.

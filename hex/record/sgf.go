@@ -38,6 +38,7 @@ func (s *sgfReader) read(root *node, newSize sizer) (err error) {
 	if s.dialect, err = dialectOf(all); err != nil {
 		return err
 	}
+	s.SwapRule = s.littleGolem || fromGolem(all)
 	size := rules.Square(defaultSide)
 	if given, found := all.find("SZ"); found {
 		width, height, _ := strings.Cut(given.squeezed(), ":")
