@@ -17,7 +17,9 @@ type Limits struct {
 	Playouts uint64 // alpha-beta takes them as Nodes
 	// Exhaustive uses all the time, even once the move cannot change.
 	Exhaustive bool
-	Banned     rules.Cells // cells that this move may not take
+	// Analyse asks for the search's own view: it leaves out the book, and a level's handicap.
+	Analyse bool
+	Banned  rules.Cells // cells that this move may not take
 	// Candidates is the most moves to describe in Result.Candidates.
 	Candidates int
 	// Progress is called whenever there is a better answer. The best-first search also

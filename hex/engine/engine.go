@@ -53,7 +53,7 @@ func New(options Options) (*Engine, error) {
 		Network: neural.BuiltIn(), Parameters: &parameters, Handicap: handicaps[options.Level], Random: rand.New(rand.NewPCG(options.Seed, 0)),
 		UsesBook: options.Level == Best && !options.NoBook,
 	}
-	s.UsesAlphaBeta = options.AlphaBeta || s.Handicap.Depth > 0 || own.Algorithm != search.Full || own.Without != 0
+	s.UsesAlphaBeta = options.AlphaBeta || own.Algorithm != search.Full || own.Without != 0
 	var err error
 	if options.Network != "" {
 		if s.Network, err = neural.Load(options.Network); err != nil {
@@ -106,6 +106,12 @@ func (e *Engine) Inspect(p rules.Position) analysis.Connections {
 // Evaluate scores the position after each move, row by row, without searching further.
 func (e *Engine) Evaluate(p rules.Position) []analysis.Candidate {
 	return e.coreFor(p.Size()).Evaluate(p)
+}
+
+// Policy asks the network once. It returns the mover's score, and the Prior of each move
+// that is not provably inferior, row by row. If fill-in decides the game there are none.
+func (e *Engine) Policy(p rules.Position) (search.Score, []analysis.Candidate) {
+	return e.coreFor(p.Size()).Policy(p)
 }
 
 // MaxMemoryBytes is the most that Remember returns, and that Restore reads.

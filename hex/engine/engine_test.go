@@ -133,14 +133,14 @@ func TestOneThreadWithANodeLimitIsReproducible(t *testing.T) {
 func TestBookWinsOn7x7WithoutTheCentre(t *testing.T) {
 	start, e := after(7), newEngine(t, Options{})
 	first := e.Search(t.Context(), start, analysis.Limits{Depth: 1, Banned: rules.Cells{}.With(start.Size().Centre())})
-	if first.Source != "book" || first.Move == start.Size().Centre() || !e.Prove(t.Context(), start.After(first.Move), rules.Cells{}, nil).Score.IsLoss() {
+	if first.Source != "book" || !first.Score.IsWin() || first.Move == start.Size().Centre() || !e.Prove(t.Context(), start.After(first.Move), rules.Cells{}, nil).Score.IsLoss() {
 		t.Fatalf("the first move is %+v", first)
 	}
 	answers := 0
 	for reply := range start.After(first.Move).Empty().All() {
 		p := start.After(first.Move).After(reply)
-		if move, found := book.Move(p, p.Empty()); found {
-			if answers++; !e.Prove(t.Context(), p.After(move), rules.Cells{}, nil).Score.IsLoss() {
+		if move, score, found := book.Move(p, p.Empty()); found {
+			if answers++; !score.IsWin() || !e.Prove(t.Context(), p.After(move), rules.Cells{}, nil).Score.IsLoss() {
 				t.Errorf("the book's %v loses on\n%v", move, p)
 			}
 		}

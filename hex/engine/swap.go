@@ -50,6 +50,10 @@ func (e *Engine) firstStones(size rules.Size) []analysis.Candidate {
 	return stones[:(len(stones)+1)/2]
 }
 
+func nearerEven(a, b analysis.Candidate) int {
+	return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score))
+}
+
 // SwapOpening returns the first stone that comes nearest to an even game, which is all
 // that the swap rule allows the first player. Limits.Progress hears of the best so far.
 func (e *Engine) SwapOpening(ctx context.Context, size rules.Size, limits analysis.Limits) rules.Cell {
@@ -59,7 +63,7 @@ func (e *Engine) SwapOpening(ctx context.Context, size rules.Size, limits analys
 	stones := e.firstStones(size)
 	// Sequential halving: each round has an equal share, and keeps the more even half.
 	for keep := min(shortlist, len(stones)); ; keep = (keep + 1) / 2 {
-		slices.SortStableFunc(stones, func(a, b analysis.Candidate) int { return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score)) })
+		slices.SortStableFunc(stones, nearerEven)
 		if stones = stones[:keep]; limits.Progress != nil {
 			limits.Progress(analysis.Result{Move: stones[0].Move, Score: stones[0].Score, PV: stones[0].PV, Source: "search"})
 		}

@@ -19,6 +19,7 @@ type core interface {
 	Prove(context.Context, rules.Position, rules.Cells, func(uint64)) analysis.Result
 	Inspect(rules.Position) analysis.Connections
 	Evaluate(rules.Position) []analysis.Candidate
+	Policy(rules.Position) (search.Score, []analysis.Candidate)
 	Remember() []byte
 	Restore([]byte, rules.Size) error
 }
@@ -41,17 +42,19 @@ func (e *Engine) coreFor(size rules.Size) core {
 		i++
 	}
 	if w := &widths[i]; e.width != w {
-		if e.core != nil {
-			e.forget()
-		}
+		e.Forget()
 		e.core, e.width = w.newCore(e.setup, e.memory), w
 	}
 	return e.core
 }
 
-// forget leaves the memory as zeros. New pages cost nothing until they are used, and
-// clearing the old ones would touch them all.
-func (e *Engine) forget() {
+// Forget drops the graph, the evaluations and the proofs of earlier searches.
+func (e *Engine) Forget() {
+	if e.core == nil {
+		return
+	}
+	e.core, e.width = nil, nil
+	// New pages cost nothing until they are used, and clearing the old ones would touch them all.
 	memory, release, err := search.Reserve(len(e.memory))
 	if err != nil {
 		clear(e.memory)

@@ -101,11 +101,12 @@ func TestWideGraphsCarryOverInTheStateFile(t *testing.T) {
 func BenchmarkWidePlayouts(b *testing.B) {
 	phases := map[string]func(side int) rules.Position{
 		"opening": func(side int) rules.Position { return after(side, "c2", "f6") },
-		// The engine's own game, until an eighth of the board is filled.
+		// The engine's own game, kept even, until an eighth of the board is filled.
 		"middle": func(side int) rules.Position {
 			e, p := newEngine(b, oneThread), after(side, "a3")
 			for range side * side / 8 {
-				p = p.After(e.Search(b.Context(), p, analysis.Limits{Playouts: 30}).Move)
+				moves := e.Search(b.Context(), p, analysis.Limits{Playouts: 100, Candidates: 3}).Candidates
+				p = p.After(slices.MinFunc(moves, nearerEven).Move)
 			}
 			return p
 		},

@@ -21,7 +21,7 @@ func (t *turn) searchAlphaBeta(ctx context.Context) analysis.Result {
 		logit := t.solver.Threads[0].Evaluator.Evaluate(&t.board).ValueLogit
 		limited, cancel, nodes := timeman.Part(ctx, t.limits.Nodes, timeman.AlphaBetaSolverPart(t.Parameters, t.board.Empty.Count(), float64(logit)))
 		defer cancel()
-		if _, timed := ctx.Deadline(); t.Handicap.Depth > 0 || t.limits.Depth > 0 && t.limits.Nodes == 0 && !timed {
+		if _, timed := ctx.Deadline(); t.handicap.Depth > 0 || t.limits.Depth > 0 && t.limits.Nodes == 0 && !timed {
 			nodes = 1 // still enough for the position's own connections
 		}
 		var a analysis.Result
@@ -31,7 +31,7 @@ func (t *turn) searchAlphaBeta(ctx context.Context) analysis.Result {
 	}
 
 	bounds := search.Limits{Depth: t.limits.Depth, Nodes: t.limits.Nodes - min(t.solved, t.limits.Nodes/2)}
-	if depth := t.Handicap.Depth; depth > 0 {
+	if depth := t.handicap.Depth; depth > 0 {
 		bounds.Depth = min(cmp.Or(bounds.Depth, depth), depth)
 	}
 	if choices.Count() == 1 {

@@ -1,10 +1,13 @@
 package core
 
 import (
+	"math"
+
 	"bitply/hex/analysis"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/tree"
 	"bitply/hex/rules"
+	"bitply/search"
 )
 
 func (e *Core) Inspect(p rules.Position) analysis.Connections {
@@ -32,4 +35,20 @@ func (e *Core) Evaluate(p rules.Position) (moves []analysis.Candidate) {
 		moves = append(moves, analysis.Candidate{Move: cell, Score: game.Evaluate(0).Parent(), PV: []rules.Cell{cell}})
 	}
 	return moves
+}
+
+func (e *Core) Policy(p rules.Position) (score search.Score, moves []analysis.Candidate) {
+	b := board.New(p)
+	if winner, over := b.Winner(); over {
+		return e.newTurn(p, b, analysis.Limits{}).proof(winner), nil
+	}
+	entry, total := e.solver.Threads[0].Evaluator.Evaluate(&b), 0.0
+	for cell := range b.Empty.AndNot(b.Vulnerable()).Cells() {
+		weight := math.Exp(float64(entry.Logit(cell)))
+		moves, total = append(moves, analysis.Candidate{Move: board.Cell(cell), Prior: weight, PV: []rules.Cell{board.Cell(cell)}}), total+weight
+	}
+	for i := range moves {
+		moves[i].Prior /= total
+	}
+	return tree.Score(float64(entry.ValueLogit)), moves
 }

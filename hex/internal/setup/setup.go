@@ -22,10 +22,16 @@ type Setup struct {
 	Random        *rand.Rand
 }
 
-// Handicap weakens a level, which then also goes without the solver. The zero value is none.
+// Handicap weakens a level. The zero value is none.
 type Handicap struct {
-	Depth  int     // the most for alpha-beta
-	Random float64 // the share of moves that are random
+	// Depth, if not 0, is the most for alpha-beta, which then goes without the solver.
+	Depth int
+	// Random is the share of moves that are on any cell.
+	Random float64
+	// Temperature, if not 0, draws the move from the visits of so many Playouts, or from
+	// the policy if there are none.
+	Temperature float64
+	Playouts    uint64
 }
 
 // MaxStateBytes is the most that a state file holds.

@@ -53,13 +53,13 @@ func solve(p hex.Position) engine.Analysis {
 	})
 }
 
-func line(size hex.Size, comment string, cells ...hex.Cell) string {
+func line(size hex.Size, verdict string, cells ...hex.Cell) string {
 	text := fmt.Sprint(size.Width())
 	for _, cell := range cells {
 		text += " " + size.Name(cell)
 	}
-	log.Print(text, " # ", comment)
-	return text + " # " + comment
+	log.Print(text, " ", verdict)
+	return text + " " + verdict
 }
 
 // likeliest returns the moves that look best, leaving out half turns of better ones
@@ -93,9 +93,9 @@ func proved(size hex.Size) []string {
 		answers = append(answers, answer{hex.Cell(reply), solve(start.After(first).After(hex.Cell(reply)))})
 	}
 	slices.SortStableFunc(answers, func(a, b answer) int { return cmp.Compare(b.Nodes, a.Nodes) })
-	lines := []string{line(size, fmt.Sprintf("a win, proved in %d nodes", least), first)}
+	lines := []string{line(size, fmt.Sprintf("win # proved in %d nodes", least), first)}
 	for _, a := range answers[:slowestReplies] {
-		lines = append(lines, line(size, fmt.Sprintf("a win, proved in %d nodes", a.Nodes), first, a.reply, a.Move))
+		lines = append(lines, line(size, fmt.Sprintf("win # proved in %d nodes", a.Nodes), first, a.reply, a.Move))
 	}
 	return lines
 }
@@ -112,7 +112,7 @@ func searched(size hex.Size, nodes uint64) (lines []string) {
 		a := fresh(func(e *engine.Engine) engine.Analysis {
 			return e.Think(context.Background(), p, engine.Limits{Nodes: nodes, Banned: banned})
 		})
-		lines = append(lines, line(size, fmt.Sprintf("%s at depth %d", a.Verdict(), a.Depth), append(moves, a.Move)...))
+		lines = append(lines, line(size, fmt.Sprintf("%s # at depth %d", a.Verdict(), a.Depth), append(moves, a.Move)...))
 		return a.Move
 	}
 	first := add(bitboard.Cell128(int(size.Centre())))

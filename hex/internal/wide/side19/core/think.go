@@ -9,6 +9,7 @@ import (
 
 	"bitply/hex/analysis"
 	"bitply/hex/internal/book"
+	"bitply/hex/internal/setup"
 	"bitply/hex/internal/wide/side19/board"
 	"bitply/hex/internal/wide/side19/cellset"
 	"bitply/hex/rules"
@@ -22,13 +23,18 @@ type turn struct {
 	board    board.Board
 	allowed  cellset.Set
 	limits   analysis.Limits
+	handicap setup.Handicap
 	weighs   bool // only the score is wanted
 	start    time.Time
 	solved   uint64 // the solver's nodes
 }
 
 func (e *Core) newTurn(p rules.Position, b board.Board, limits analysis.Limits) *turn {
-	return &turn{Core: e, position: p, board: b, allowed: board.Pack(p.Empty().AndNot(limits.Banned)), limits: limits, start: time.Now()}
+	t := &turn{Core: e, position: p, board: b, allowed: board.Pack(p.Empty().AndNot(limits.Banned)), limits: limits, start: time.Now()}
+	if !limits.Analyse {
+		t.handicap = e.Handicap
+	}
+	return t
 }
 
 func (e *Core) Search(ctx context.Context, p rules.Position, limits analysis.Limits) analysis.Result {
@@ -43,9 +49,9 @@ func (e *Core) Search(ctx context.Context, p rules.Position, limits analysis.Lim
 	return a
 }
 
-// Weigh is Search for the score alone. It never plays from the book or at random.
+// Weigh is Search for the score alone.
 func (e *Core) Weigh(ctx context.Context, p rules.Position, playouts uint64) analysis.Result {
-	t := e.newTurn(p, board.New(p), analysis.Limits{Playouts: playouts, Exhaustive: true})
+	t := e.newTurn(p, board.New(p), analysis.Limits{Playouts: playouts, Exhaustive: true, Analyse: true})
 	t.weighs = true
 	return t.think(ctx)
 }
@@ -85,7 +91,7 @@ func (t *turn) think(ctx context.Context) analysis.Result {
 		return t.answer(t.allowed, search.Draw, "rules")
 	case !wins.Empty():
 		return t.answer(wins, search.Win(1), "rules")
-	case !t.weighs && t.Random.Float64() < t.Handicap.Random:
+	case t.Random.Float64() < t.handicap.Random:
 		cells := slices.Collect(t.allowed.Cells())
 		return t.answer(cellset.Of(cells[t.Random.IntN(len(cells))]), search.Draw, "rules")
 	}
@@ -94,8 +100,11 @@ func (t *turn) think(ctx context.Context) analysis.Result {
 	if own.Build(&plain, p.Turn()); own.Threat.Semi && t.allowed.Has(own.Threat.Key) {
 		return t.answer(cellset.Of(own.Threat.Key), t.proof(p.Turn()), "solver")
 	}
-	if cell, found := book.Move(p, p.Empty().AndNot(t.limits.Banned)); found && t.UsesBook && !t.weighs {
-		return t.answer(cellset.Of(board.Number(cell)), search.Draw, "book")
+	if cell, score, found := book.Move(p, p.Empty().AndNot(t.limits.Banned)); found && t.UsesBook && !t.limits.Analyse {
+		if score.IsWin() {
+			score = t.proof(p.Turn())
+		}
+		return t.answer(cellset.Of(board.Number(cell)), score, "book")
 	}
 	if winner, over := t.board.Winner(); over {
 		return t.answer(t.mostUrgent(), t.proof(winner), "solver")
@@ -106,7 +115,12 @@ func (t *turn) think(ctx context.Context) analysis.Result {
 	if t.limits.Progress != nil {
 		t.limits.Progress(t.answer(t.mostUrgent(), search.Draw, "rules"))
 	}
-	if t.UsesAlphaBeta || t.limits.Depth > 0 {
+	switch {
+	case t.handicap.Playouts > 0:
+		return t.byShortSearch(ctx)
+	case t.handicap.Temperature > 0:
+		return t.byPolicy()
+	case t.UsesAlphaBeta || t.handicap.Depth > 0 || t.limits.Depth > 0:
 		return t.searchAlphaBeta(ctx)
 	}
 	return t.searchBestFirst(ctx)
