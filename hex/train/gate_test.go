@@ -45,7 +45,7 @@ func TestPlayersTakeTheirParameters(t *testing.T) {
 	needPlayers(t)
 	// A negative scale has the second player seek the worst positions. Equal players
 	// would split every pair, and a one-sided opening can be split even so.
-	p, limit := pairing{size: rules.Square(8), threads: 1, limit: time.Minute}, "-playouts=12"
+	p, limit := pairing{size: new(rules.Square(8)), threads: 1, limit: time.Minute}, "-playouts=12"
 	match, err := p.match([2][]string{{limit, ""}, {limit, "-parameters", `{"ValueScale": -1, "PolicyTemperature": 50}`, ""}}, 10, rand.New(rand.NewPCG(1, 1)))
 	if err == nil {
 		err = match.Run(t.Context(), arena.Plan{Rounds: 10, Finished: refuseFaults})

@@ -56,7 +56,7 @@ func writeCalibration(folder string) error {
 	if _, err := os.Stat(filepath.Join(folder, "weights.pt")); err == nil {
 		return nil // the folder is past its first network
 	}
-	const side, simulations, count = 11, 2, 256
-	played := playGames(neural.BuiltIn(), rules.Square(side), simulations, count)
+	const side, count = 11, 256
+	played := playGames(neural.BuiltIn(), rules.Square(side), hasty, count)
 	return writeFile(filepath.Join(folder, "calibration.samples"), samples.Encode(played))
 }

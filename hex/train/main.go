@@ -3,10 +3,12 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 )
 
@@ -22,6 +24,7 @@ var commands = []command{
 	{"gate", "NETWORK", "play a network against the built-in one, or another", setupGate},
 	{"tune", "FILE", "tune the search by SPSA, with FILE as the checkpoint; run it again to go on", setupTune},
 	{"player", "NETWORK", `speak HTP, as gate and tune have their players do; "" is the built-in network`, setupPlayer},
+	{"measure", "FILE", "compare the engine with a stronger one's analysis of some positions", setupMeasure},
 	{"exam", "NETWORK", "score a network against the solver on 7x7", setupExam},
 }
 
@@ -50,5 +53,14 @@ func (c command) run(args []string) {
 	if err := run(ctx, flags.Arg(0)); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", flags.Name(), err)
 		os.Exit(1)
+	}
+}
+
+// decodeInto returns a flag's function that sets some fields of a struct from JSON.
+func decodeInto(fields any) func(string) error {
+	return func(text string) error {
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.DisallowUnknownFields()
+		return decoder.Decode(fields)
 	}
 }

@@ -2,14 +2,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"runtime"
-	"strings"
 	"time"
 
 	"bitply/bench/arena"
@@ -28,11 +26,7 @@ func setupPlayer(flags *flag.FlagSet) func(context.Context, string) error {
 	var server htp.Server
 	flags.DurationVar(&server.MoveTime, "time", time.Second, "for each move")
 	flags.Uint64Var(&server.Playouts, "playouts", 0, "if not 0, the most for each move")
-	flags.Func("parameters", "the search's, as `JSON` such as {\"Exploration\": 1.2}", func(text string) error {
-		decoder := json.NewDecoder(strings.NewReader(text))
-		decoder.DisallowUnknownFields()
-		return decoder.Decode(&tuning.Engine)
-	})
+	flags.Func("parameters", "the search's, as `JSON` such as {\"Exploration\": 1.2}", decodeInto(&tuning.Engine))
 	return func(_ context.Context, network string) (err error) {
 		if server.Engine, err = engine.New(engine.Options{Search: search.Options{Threads: 1}, NoBook: true, Network: network}); err != nil {
 			return err
@@ -43,19 +37,24 @@ func setupPlayer(flags *flag.FlagSet) func(context.Context, string) error {
 	}
 }
 
+func boardFlag(flags *flag.FlagSet) *rules.Size {
+	size := rules.Square(11)
+	flags.Func("board", "the board's `size`, such as 13 or 9x7 (default 11)", func(text string) (err error) {
+		size, err = rules.ParseSize(text)
+		return err
+	})
+	return &size
+}
+
 // pairing is the settings of the games between two players of this program.
 type pairing struct {
-	size    rules.Size
+	size    *rules.Size
 	threads int
 	limit   time.Duration
 }
 
 func (p *pairing) declare(flags *flag.FlagSet, limit time.Duration) {
-	p.size = rules.Square(11)
-	flags.Func("board", "the board's `size`, such as 13 or 9x7 (default 11)", func(text string) (err error) {
-		p.size, err = rules.ParseSize(text)
-		return err
-	})
+	p.size = boardFlag(flags)
 	flags.IntVar(&p.threads, "threads", runtime.GOMAXPROCS(0), "games played at once")
 	flags.DurationVar(&p.limit, "time", limit, "for each move")
 }
@@ -81,14 +80,17 @@ func (p *pairing) match(players [2][]string, pairs int, random *rand.Rand) (*are
 		}
 	}
 	settings, err := arena.NewSettings("hex", p.size.String(), entrants[:]...)
-	if settings.Openings = evenOpenings(p.size, pairs, random); len(settings.Openings) > 0 {
+	if settings.Openings = evenOpenings(*p.size, pairs, random); len(settings.Openings) > 0 {
 		settings.OpeningPlies = 0
 	}
 	return &arena.Match{Settings: settings}, err
 }
 
+// hasty gives varied positions at almost no cost.
+var hasty = tuning.Method{Simulations: 2, DeepShare: 1, RootTemperature: 1, RandomStarts: 1, PlayedOut: 0.25}
+
 func evenOpenings(size rules.Size, count int, random *rand.Rand) (openings [][]string) {
-	opener := selfplay.NewPlayer(size, neural.NewEvaluator(neural.BuiltIn()), random, 2)
+	opener := selfplay.NewPlayer(size, neural.NewEvaluator(neural.BuiltIn()), random, hasty)
 	// On the smallest boards fill-in decides every opening; the arena's own then serve.
 	for tries := 0; len(openings) < count && tries < 100*count; tries++ {
 		// The arena bans the centre as a first move, which the players do not know.

@@ -19,11 +19,12 @@ import (
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/samples"
 	"bitply/hex/internal/selfplay"
+	"bitply/hex/internal/tuning"
 	"bitply/hex/rules"
 	"bitply/search/atomicfile"
 )
 
-// samplesPerFile is a few seconds' play, which is all that a kill can lose.
+// samplesPerFile is about a minute's play at most, which is all that a kill can lose.
 const samplesPerFile = 1000
 
 // leastSide is where fill-in stops deciding most games in the opening.
@@ -33,17 +34,19 @@ func samplesFolder(folder string) string { return filepath.Join(folder, "samples
 
 // players holds the settings of self-play.
 type players struct {
-	threads, simulations, batch int
-	sizes                       []rules.Size
-	python                      string
+	threads, batch int
+	method         tuning.Method
+	sizes          []rules.Size
+	python         string
 }
 
 func declarePlayers(flags *flag.FlagSet, threads int) *players {
-	p := new(players)
+	p := &players{method: tuning.SelfPlay}
 	flags.IntVar(&p.threads, "threads", threads, "threads that play; with -batch, for each of -boards")
 	flags.IntVar(&p.batch, "batch", 0, "if not 0, PyTorch evaluates this many games at once for each of -boards; for a GPU")
 	flags.StringVar(&p.python, "python", "python3", "a Python that has PyTorch and NumPy")
-	flags.IntVar(&p.simulations, "simulations", 48, "for each move")
+	flags.IntVar(&p.method.Simulations, "simulations", p.method.Simulations, "for each move that becomes a sample")
+	flags.Func("method", "changes to the method, as `JSON` such as {\"DeepShare\": 0.25}", decodeInto(&p.method))
 	parse := func(list string) error {
 		p.sizes = nil
 		for word := range strings.SplitSeq(list, ",") {
@@ -70,8 +73,11 @@ func (p *players) run(ctx context.Context, folder string) error {
 	if _, err := os.Stat(samplesFolder(folder)); err != nil {
 		return fmt.Errorf("%s is not the folder of a loop: %w", folder, err)
 	}
-	if p.threads < 1 || p.simulations < 4 || p.batch < 0 {
+	if p.threads < 1 || min(p.method.Simulations, p.method.CheapSimulations) < 4 || p.batch < 0 {
 		return errors.New("self-play needs at least 1 thread and 4 simulations, and a batch cannot be negative")
+	}
+	if m := p.method; m.DeepShare <= 0 || m.RootTemperature <= 0 || m.Expansions < 0 || m.SurpriseStarts >= 1 {
+		return errors.New("DeepShare and RootTemperature must be above 0, SurpriseStarts below 1, and Expansions not negative")
 	}
 	if p.batch > 0 {
 		return p.runServed(ctx, folder)
@@ -102,12 +108,12 @@ func (p *players) playFile(folder string) error {
 	} else if err != nil {
 		return err
 	}
-	return writeSamples(folder, playGames(network, p.sizes[rand.IntN(len(p.sizes))], p.simulations, samplesPerFile))
+	return writeSamples(folder, playGames(network, p.sizes[rand.IntN(len(p.sizes))], p.method, samplesPerFile))
 }
 
 // playGames plays whole games until they have given count samples.
-func playGames(network *neural.Network, size rules.Size, simulations, count int) (played []samples.Sample) {
-	player := selfplay.NewPlayer(size, neural.NewEvaluator(network), newRandom(), simulations)
+func playGames(network *neural.Network, size rules.Size, method tuning.Method, count int) (played []samples.Sample) {
+	player := selfplay.NewPlayer(size, neural.NewEvaluator(network), newRandom(), method)
 	for len(played) < count {
 		played = append(played, player.Game()...)
 	}

@@ -94,7 +94,7 @@ func (p *players) playBatch(ctx context.Context, folder string, size rules.Size,
 		}
 		defer desks[i].file.Close()
 	}
-	batch := selfplay.NewBatch(size, p.batch, p.simulations, newRandom)
+	batch := selfplay.NewBatch(size, p.batch, p.method, newRandom)
 	var played []samples.Sample
 	for {
 		if played = append(played, batch.Advance(p.threads)...); len(played) >= samplesPerFile {

@@ -12,20 +12,21 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from auxiliary import Auxiliary
 from gpu import DEVICE, GPU, compiled, recorded
 from network import CHANNELS, PLANES, Network, grown, load, replace, store
 from quantise import quantise
-from samples import Shape, Window, read_samples, tensors
+from samples import Shape, Window, extras, read_samples, tensors
 
 VULNERABLE = 14  # the plane's number in hex/internal/planes
 ROUND = 200  # steps between looks at the folder
 SAVE_SECONDS = 10
 
 
-def losses(net: Callable[[Tensor], tuple[Tensor, Tensor]], planes: Tensor, policy: Tensor, value: Tensor) -> Tensor:
+def losses(net: Network, trace: list[Tensor], planes: Tensor, policy: Tensor, value: Tensor) -> Tensor:
     """Returns how far the policy and the value are from their targets, in nats."""
     with torch.autocast("cuda", torch.bfloat16, enabled=GPU, cache_enabled=False):
-        logits, odds = net(planes)
+        logits, odds = net(planes, trace)
     cells = planes[:, :, 1:-1, 1:-1].flatten(2)
     logits = logits.masked_fill(cells[:, 0] + cells[:, 1] + cells[:, VULNERABLE] > 0, -1e4)
     policy_loss = F.kl_div(logits.log_softmax(1), policy, reduction="batchmean")
@@ -57,13 +58,14 @@ class Muon:
 class Learner:
     """Takes the steps, and keeps the average that plays: it is free of the last steps' noise."""
 
-    def __init__(self, net: Network, window: Window, batch: int) -> None:
+    def __init__(self, net: Network, window: Window, batch: int, auxiliary: float) -> None:
         self.net, self.window = net.to(DEVICE), window
+        self.heads, self.auxiliary = Auxiliary(len(net.policy)).to(DEVICE), auxiliary
         self.average = copy.deepcopy(net)
         self.places = torch.zeros(batch, dtype=torch.int64, device=DEVICE)
         self.rate, self.adam_rate = torch.zeros([], device=DEVICE), torch.zeros([], device=DEVICE)
         self.muon = Muon([p for p in net.parameters() if p.dim() == 2 and len(p) > 1])
-        vectors = [p for p in net.parameters() if p.dim() == 1 or len(p) == 1]
+        vectors = [p for p in net.parameters() if p.dim() == 1 or len(p) == 1] + list(self.heads.parameters())
         self.adam = torch.optim.AdamW(vectors, self.adam_rate, betas=(0.9, 0.99), fused=True, capturable=GPU)
         self.steps: dict[tuple[Shape, int], Callable[[], Tensor]] = {}
 
@@ -77,9 +79,15 @@ class Learner:
         return self.steps[key]()
 
     def descend(self, net: Network, shape: Shape) -> Tensor:
-        loss = losses(net, *tensors(shape, self.window.rows[self.places], len(self.places) // 2))
+        rows, turned = self.window.rows[self.places], len(self.places) // 2
+        trace: list[Tensor] = []
+        loss = losses(net, trace, *tensors(shape, rows, turned))
+        total = loss[0] + 2 * loss[1]
+        if self.auxiliary:
+            total = total + self.auxiliary * self.heads.loss(trace[-1], *extras(shape, rows, turned))
         self.net.zero_grad()
-        torch.autograd.backward(loss[0] + 2 * loss[1])
+        self.heads.zero_grad()
+        torch.autograd.backward(total)
         self.adam_rate.copy_(self.rate / 4)
         self.adam.step()
         self.muon.step(self.rate)
@@ -116,7 +124,7 @@ def begin(args: argparse.Namespace) -> tuple[Network, int, int]:
 def train(args: argparse.Namespace) -> None:
     net, steps, inherited = begin(args)
     window = Window(args.samples or args.folder / "samples", args.window)
-    learner = Learner(net, window, args.batch)
+    learner = Learner(net, window, args.batch, args.auxiliary)
     started, saved, first = time.time(), 0.0, steps
     parent = os.getppid()  # it changes if the loop is killed
     finished = bool(args.steps) and steps >= args.steps
@@ -166,9 +174,12 @@ def main() -> None:
     run.add_argument("--steps", type=int, default=0, help="stop at this step (default: never)")
     run.add_argument("--minutes", type=float, default=float("inf"), help="stop after so long, lowering the rate evenly to 0")
     run.add_argument("--reuse", type=float, default=4, help="the most times that a sample is used, on average")
-    run.add_argument("--window", type=int, default=1_000_000, help="the most samples held, at 3 KB each on 11x11 and 8 KB on 19x19")
+    run.add_argument(
+        "--window", type=int, default=1_000_000, help="the most samples held, at 3 KB each on 11x11 and 8 KB on 19x19"
+    )
     run.add_argument("--batch", type=int, default=1024 if GPU else 128, help="samples in a step")
     run.add_argument("--rate", type=float, default=0.003, help="the learning rate")
+    run.add_argument("--auxiliary", type=float, default=1, help="the weight of the reply and ownership targets")
     run.add_argument("--threads", type=int, default=1)
     run.set_defaults(command=train)
     ask = commands.add_parser("answer", help="print each sample's log-odds and logits")

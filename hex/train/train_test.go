@@ -54,7 +54,7 @@ func trainerAnswers(t *testing.T, weights string) string {
 	args := []string{"train.py", "answer", weights}
 	for i, b := range storedPositions(t) {
 		args = append(args, filepath.Join(t.TempDir(), fmt.Sprint(i)))
-		if err := os.WriteFile(args[len(args)-1], samples.Encode([]samples.Sample{gumbel.Sample(&b, new(gumbel.Choice))}), 0o644); err != nil {
+		if err := os.WriteFile(args[len(args)-1], samples.Encode([]samples.Sample{gumbel.Sample(&b)}), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -200,13 +200,33 @@ func TestShardWritesWholeFiles(t *testing.T) {
 	}
 	os.Mkdir(samplesFolder(folder), 0o755)
 	os.WriteFile(filepath.Join(folder, "network.bin"), network, 0o644)
-	if err := (&players{simulations: 4, sizes: []rules.Size{rules.Square(5)}}).playFile(folder); err != nil {
+	if err := (&players{method: hasty, sizes: []rules.Size{rules.Square(5)}}).playFile(folder); err != nil {
 		t.Fatal(err)
 	}
 	paths, _ := filepath.Glob(filepath.Join(samplesFolder(folder), "*"))
 	data, _ := os.ReadFile(paths[0])
-	const header, record = "BITPLYSP\x02\x00\x00\x00\x05\x00\x05\x00", 7*7*planes.Count + 5*5*2 + 4
+	const header, record = "BITPLYSP\x02\x00\x00\x00\x05\x00\x05\x00", 7*7*planes.Count + 5*5*3 + 6
 	if len(paths) != 1 || !strings.HasPrefix(string(data), header) || !strings.HasSuffix(paths[0], fmt.Sprintf("-%d.samples", (len(data)-len(header))/record)) {
 		t.Errorf("%q, of %d bytes", paths, len(data))
+	}
+}
+
+func TestTrainerReadsRepliesAndOwnersAndTurnsThemRound(t *testing.T) {
+	if *python == "" {
+		t.Skip("needs -python")
+	}
+	shape := samples.Shape{Columns: 19, Rows: 14}
+	s := samples.Sample{Shape: shape, Planes: make([]byte, shape.PlaneBytes()), Policy: make([]float32, 19*14), Reply: 1 + 260, Owners: make([]int8, 19*14)}
+	s.Owners[3] = -1
+	path := filepath.Join(t.TempDir(), "two.samples")
+	if err := os.WriteFile(path, samples.Encode([]samples.Sample{s, s}), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	got, err := exec.Command(*python, "-B", "-c", `
+import pathlib, sys, samples
+replies, owners = samples.extras(*samples.read_samples(pathlib.Path(sys.argv[1])), 1)
+print(replies.nonzero().tolist(), owners.nonzero().tolist(), owners.sum().item())`, path).CombinedOutput()
+	if want := "[[0, 5], [1, 260]] [[0, 262], [1, 3]] -2.0\n"; string(got) != want {
+		t.Errorf("%s, want %s: %v", got, want, err)
 	}
 }

@@ -33,20 +33,21 @@ const MaxSide = cellset.MaxSide
 
 // Player implements the interface of package selfplay.
 type Player struct {
-	size        rules.Size
-	simulations int
-	random      *rand.Rand
-	game        *tree.BestFirst
-	graph       *mcts.Searcher
+	size     rules.Size
+	method   tuning.Method
+	surprise board.Board // where the network erred in the last game
+	random   *rand.Rand
+	game     *tree.BestFirst
+	graph    *mcts.Searcher
 }
 
-// NewPlayer returns one with room for the last few searches of so many simulations.
+// NewPlayer returns one with room for the last few searches.
 // A batch has thousands of players, so that room is small.
-func NewPlayer(size rules.Size, network eval.Network, random *rand.Rand, simulations int) *Player {
-	bytes := (simulations + 16) * 256 * cellset.Words
+func NewPlayer(size rules.Size, network eval.Network, random *rand.Rand, method tuning.Method) *Player {
+	bytes := (method.Simulations + 16) * 256 * cellset.Words
 	cache := eval.NewCache(make([]byte, bytes), func() eval.Network { return network })
 	game := tree.NewUnaided(&parameters, cache.NewEvaluator())
-	return &Player{size, simulations, random, game, mcts.New(parameters.Parameters, make([]byte, bytes), game)}
+	return &Player{size: size, method: method, random: random, game: game, graph: mcts.New(parameters.Parameters, make([]byte, bytes), game)}
 }
 
 // evaluate returns the network's value of a board, from -1 to 1 for the mover.
@@ -67,6 +68,7 @@ type candidate struct {
 // Choice is what a search made of a position.
 type Choice struct {
 	Move   int
+	own    float32                   // the network's value
 	Value  float32                   // from -1 to 1, for the mover
 	Policy [cellset.Capacity]float32 // by cell: each move's chance of being best
 }
@@ -77,6 +79,9 @@ func (s *Player) Search(b *board.Board, simulations int, noise float64) Choice {
 	own := s.evaluate(b)
 	var all []candidate
 	for _, c := range s.game.Moves(0, nil) {
+		if noise > 0 {
+			c.Prior = float32(math.Pow(float64(c.Prior), 1/s.method.RootTemperature))
+		}
 		gumbel := math.Log(float64(c.Prior)) - noise*math.Log(s.random.ExpFloat64())
 		all = append(all, candidate{cell: int(c.Move), prior: c.Prior, gumbel: float32(gumbel)})
 	}
@@ -114,7 +119,7 @@ func improved(all []candidate, own, weight float32) Choice {
 		}
 	}
 	mixed := (own + visits*expected/tried) / (1 + visits)
-	c := Choice{Move: all[0].cell}
+	c := Choice{Move: all[0].cell, own: own}
 	var total, visited float32
 	for _, m := range all {
 		if m.visits == 0 {

@@ -3,17 +3,22 @@ package gumbel
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/planes"
 	"bitply/hex/internal/truth"
+	"bitply/hex/internal/tuning"
 	"bitply/hex/rules"
 )
 
 func newPlayer(side, simulations int) *Player {
-	return NewPlayer(rules.Square(side), neural.NewEvaluator(neural.BuiltIn()), rand.New(rand.NewPCG(1, 1)), simulations)
+	method := tuning.SelfPlay
+	method.Simulations = simulations
+	return NewPlayer(rules.Square(side), neural.NewEvaluator(neural.BuiltIn()), rand.New(rand.NewPCG(1, 1)), method)
 }
 
 func TestSearchFindsWinsInLatePositions(t *testing.T) {
@@ -55,4 +60,60 @@ func BenchmarkGame(b *testing.B) {
 		count += len(s.Game())
 	}
 	b.ReportMetric(float64(count)/b.Elapsed().Seconds(), "positions/s")
+}
+
+func TestExactLabelsAgreeWithBruteForce(t *testing.T) {
+	s, brute, exact, solved := newPlayer(5, 8), truth.Brute{}, 0, 0
+	s.method.PlayedOut, s.method.Expansions = 1, 20
+	for range 40_000 {
+		b := board.New(truth.LatePosition(s.random, 13))
+		if connect(&b).found {
+			continue
+		}
+		turns, end := s.play(b)
+		s.label(turns, &end)
+		for i, turn := range append(turns, end) {
+			if exact++; i < len(turns) {
+				solved++
+			}
+			p := turn.board.Position()
+			if !turn.exact || (turn.Value == 1) != brute.MoverWins(p) || (turn.Value == 1) != (turn.proof.winner == p.Turn()) {
+				t.Fatalf("%v has the label %v (exact: %v) on\n%v", p.Turn(), turn.Value, turn.exact, p)
+			}
+			if first, last := turn.board.Edges(turn.proof.winner); !cellset.Joins(first, last, turn.proof.cells.Or(turn.board.Dead)) || turn.proof.cells.Meets(turn.board.Stones[turn.proof.winner.Other()]) {
+				t.Fatalf("the owned cells are no connection of %v's on\n%v", turn.proof.winner, p)
+			}
+		}
+		if solved >= 20 {
+			return
+		}
+	}
+	t.Errorf("only %d labels were tested, %d of them the solver's", exact, solved)
+}
+
+func TestOnlyDeepSearchesBecomeSamplesAndSurprisesAreRevisited(t *testing.T) {
+	count := func(deepShare float64) (samples, replies int) {
+		s := newPlayer(9, 8)
+		s.method.DeepShare, s.method.CheapSimulations, s.method.Expansions = deepShare, 4, 0
+		for range 8 {
+			for _, sample := range s.Game() {
+				if samples++; sample.Reply > 0 {
+					replies++
+				}
+			}
+		}
+		return samples, replies
+	}
+	all, replies := count(1)
+	if few, _ := count(0.25); few == 0 || few > all/2 || replies < all-8 || replies == all {
+		t.Errorf("%d samples with %d replies, and %d at a quarter", all, replies, few)
+	}
+
+	s := newPlayer(9, 8)
+	s.method.SurpriseStarts, s.method.Expansions = 1, 0
+	turns, end := s.play(s.start())
+	s.label(turns, &end)
+	if next := s.start(); !slices.ContainsFunc(turns, func(t turn) bool { return t.board == next }) {
+		t.Errorf("the next game starts from\n%v", next.Position())
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/planes"
 	"bitply/hex/internal/samples"
+	"bitply/hex/internal/tuning"
 	"bitply/hex/rules"
 )
 
@@ -42,7 +43,7 @@ type seat struct {
 }
 
 // NewBatch returns that many games, not yet begun.
-func NewBatch(size rules.Size, games, simulations int, newRandom func() *rand.Rand) *Batch {
+func NewBatch(size rules.Size, games int, method tuning.Method, newRandom func() *rand.Rand) *Batch {
 	b := &Batch{shapes: Shapes(size), seats: make([]seat, games)}
 	b.Planes = make([]byte, games*b.shapes[0].PlaneBytes())
 	for range b.shapes {
@@ -53,7 +54,7 @@ func NewBatch(size rules.Size, games, simulations int, newRandom func() *rand.Ra
 		s.batch, s.number = b, i
 		s.resume, _ = iter.Pull(func(pause func(struct{}) bool) {
 			s.pause = pause
-			for player := NewPlayer(size, s, newRandom(), simulations); ; {
+			for player := NewPlayer(size, s, newRandom(), method); ; {
 				game := player.Game()
 				s.finished = append(s.finished, game...)
 			}

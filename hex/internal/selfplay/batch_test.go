@@ -11,6 +11,7 @@ import (
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/planes"
 	"bitply/hex/internal/samples"
+	"bitply/hex/internal/tuning"
 	"bitply/hex/rules"
 )
 
@@ -46,12 +47,13 @@ func (f pathFinder) answer(b *Batch, size rules.Size) {
 }
 
 func TestBatchPlaysTheGamesOfLonePlayers(t *testing.T) {
-	const games, simulations = 5, 8
+	const games = 5
+	method := tuning.Method{Simulations: 8, CheapSimulations: 4, DeepShare: 0.9, RootTemperature: 1.2, RandomStarts: 0.5, PlayedOut: 0.5}
 	for seed, name := range []string{"7", "7", "7x6", "13x12", "16x17"} {
 		size, _ := rules.ParseSize(name)
 		seeded := func() *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
-		want := slices.Repeat(NewPlayer(size, pathFinder{}, seeded(), simulations).Game(), games)
-		batch := NewBatch(size, games, simulations, seeded)
+		want := slices.Repeat(NewPlayer(size, pathFinder{}, seeded(), method).Game(), games)
+		batch := NewBatch(size, games, method, seeded)
 		var got []samples.Sample
 		for ; len(got) == 0; (pathFinder{}).answer(batch, size) {
 			got = batch.Advance(2)

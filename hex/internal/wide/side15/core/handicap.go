@@ -15,14 +15,8 @@ import (
 // higher the temperature, the more often that is a less likely move.
 func (t *turn) byPolicy() analysis.Result {
 	e := t.solver.Threads[0].Evaluator.Evaluate(&t.board)
-	best, highest := 0, math.Inf(-1)
-	for cell := range t.allowed.And(t.board.Empty).Cells() {
-		// Gumbel noise makes the highest a draw from the policy.
-		if noisy := float64(e.Logit(cell)) - t.handicap.Temperature*math.Log(t.Random.ExpFloat64()); noisy > highest {
-			best, highest = cell, noisy
-		}
-	}
-	return t.searched([]int{best}, tree.Score(float64(e.ValueLogit)))
+	move := e.Draw(t.allowed.And(t.board.Empty), t.handicap.Temperature, t.Random)
+	return t.searched([]int{move}, tree.Score(float64(e.ValueLogit)))
 }
 
 // byShortSearch draws the move from a few playouts' visits, so that games differ.

@@ -3,96 +3,113 @@
 package gumbel
 
 import (
-	"slices"
-
 	"bitply/hex/internal/samples"
 	"bitply/hex/internal/wide/side15/board"
 	"bitply/hex/internal/wide/side15/features"
-	"bitply/hex/rules"
 )
 
 const (
 	// tdLambda is the share of a value target that comes from the next position's
 	// target and not from the position's own search. Results alone are too noisy.
 	tdLambda = 0.85
-	// Most games stop once they have looked this one-sided for a few moves. The rest
-	// are played out, to keep the network right about won positions.
-	decided, decidedMoves, playedOut = 0.9, 3, 0.25
+	// A game looks decided once it has been this one-sided for a few moves.
+	decided, decidedMoves = 0.9, 3
 )
 
-// Sample returns a board with a search's choice as its targets.
-func Sample(b *board.Board, c *Choice) samples.Sample {
-	var in features.Input
-	in.Set(b, b.Vulnerable())
-	sample := samples.Sample{Shape: samples.Shape{Columns: in.Columns, Rows: in.Rows}, Policy: make([]float32, in.Columns*in.Rows), Value: c.Value}
-	sample.Planes = samples.AppendPlanes(make([]byte, 0, sample.PlaneBytes()), &in.Grid)
-	for cell := range b.Empty.Cells() {
-		sample.Policy[in.Inner(cell)] = c.Policy[cell]
-	}
-	return sample
+// turn is a position of a game, and what was made of it.
+type turn struct {
+	board board.Board
+	Choice
+	deep  bool
+	proof proof // of the position itself if exact, or else of the game's end; may be none
+	exact bool
 }
 
-func (s *Player) Game() (game []samples.Sample) {
-	b, _ := s.opening()
-	stopsEarly := s.random.Float64() >= playedOut
-	for oneSided := 0; !b.Empty.Empty() && !(stopsEarly && oneSided >= decidedMoves); {
-		effort := s.simulations
-		if oneSided >= decidedMoves {
-			effort /= 2
+func (s *Player) Game() []samples.Sample {
+	turns, end := s.play(s.start())
+	s.label(turns, &end)
+	var game []samples.Sample
+	for i := range turns {
+		if t := &turns[i]; t.deep {
+			reply := noReply
+			if i+1 < len(turns) {
+				reply = turns[i+1].Move
+			}
+			game = append(game, t.sample(reply))
 		}
-		c := s.Search(&b, effort, 1)
-		game = append(game, Sample(&b, &c))
-		if oneSided++; max(c.Value, -c.Value) < decided {
-			oneSided = 0
-		}
-		b.Play(c.Move)
-	}
-	next := s.evaluate(&b)
-	for i := len(game) - 1; i >= 0; i-- {
-		next = (1-tdLambda)*game[i].Value - tdLambda*next
-		game[i].Value = next
 	}
 	return game
 }
 
-func (s *Player) Opening() []rules.Cell {
-	if b, moves := s.opening(); !b.Empty.Empty() {
-		return moves
+// play returns a game's turns, and its last position.
+func (s *Player) play(b board.Board) (turns []turn, end turn) {
+	m := &s.method
+	stopsEarly := s.random.Float64() >= m.PlayedOut
+	for oneSided := 0; !(stopsEarly && oneSided >= decidedMoves); {
+		if oneSided > 0 || b.Empty.Empty() {
+			if p := connect(&b); p.found {
+				return turns, turn{board: b, proof: p, exact: true}
+			}
+		}
+		t := turn{board: b, deep: s.random.Float64() < m.DeepShare}
+		switch {
+		case !t.deep:
+			t.Choice = s.Search(&b, m.CheapSimulations, 0)
+		case oneSided >= decidedMoves:
+			t.Choice = s.Search(&b, m.Simulations/2, 1)
+		default:
+			t.Choice = s.Search(&b, m.Simulations, 1)
+		}
+		if oneSided++; max(t.Value, -t.Value) < decided {
+			oneSided = 0
+		}
+		turns = append(turns, t)
+		b.Play(t.Move)
 	}
-	return nil
+	return turns, turn{board: b}
 }
 
-// opening plays a few moves, some at random and some by the policy, and then most
-// often one that makes the game even: one-sided games teach little.
-func (s *Player) opening() (b board.Board, moves []rules.Cell) {
-	b = board.New(rules.NewPosition(s.size))
-	play := func(cell int) {
-		b.Play(cell)
-		moves = append(moves, board.Cell(cell))
+// label works back from the end, and replaces each search's value by its target.
+func (s *Player) label(turns []turn, end *turn) {
+	if end.Value = s.evaluate(&end.board); end.exact {
+		end.Value = end.proof.value(end.board.Turn)
+		solveBack(turns, s.method.Expansions)
 	}
-	for left := int(s.random.ExpFloat64() * float64(s.size.Width()) / 4); left > 0 && !b.Empty.Empty(); left-- {
-		if s.random.IntN(3) == 0 {
-			play(s.randomMove(&b))
-		} else {
-			play(s.Search(&b, 2, 1.5).Move)
+	var surprises float32
+	s.surprise = board.Board{}
+	for i, next := len(turns)-1, end; i >= 0; i, next = i-1, &turns[i] {
+		t := &turns[i]
+		if t.exact {
+			continue
+		}
+		t.Value, t.proof = (1-tdLambda)*t.Value-tdLambda*next.Value, next.proof
+		// Each position is drawn in proportion to the square of the network's error.
+		surprise := (t.Value - t.own) * (t.Value - t.own)
+		if surprises += surprise; s.random.Float32()*surprises < surprise {
+			s.surprise = t.board
 		}
 	}
-	if b.Empty.Empty() || s.random.IntN(6) == 0 {
-		return b, moves
-	}
-	evenest, least := 0, float32(2)
-	for range 12 {
-		next, cell := b, s.randomMove(&b)
-		next.Play(cell)
-		if value := s.evaluate(&next); max(value, -value) < least {
-			evenest, least = cell, max(value, -value)
-		}
-	}
-	play(evenest)
-	return b, moves
 }
 
-func (s *Player) randomMove(b *board.Board) int {
-	cells := slices.Collect(b.Empty.Cells())
-	return cells[s.random.IntN(len(cells))]
+const noReply = -1
+
+// Sample returns a board's planes, with no targets.
+func Sample(b *board.Board) samples.Sample { return (&turn{board: *b}).sample(noReply) }
+
+func (t *turn) sample(reply int) samples.Sample {
+	var in features.Input
+	in.Set(&t.board, t.board.Vulnerable())
+	cells := in.Columns * in.Rows
+	sample := samples.Sample{Shape: samples.Shape{Columns: in.Columns, Rows: in.Rows}, Policy: make([]float32, cells), Value: t.Value, Owners: make([]int8, cells)}
+	sample.Planes = samples.AppendPlanes(make([]byte, 0, sample.PlaneBytes()), &in.Grid)
+	for cell := range t.board.Empty.Cells() {
+		sample.Policy[in.Inner(cell)] = t.Policy[cell]
+	}
+	if reply != noReply {
+		sample.Reply = 1 + in.Inner(reply)
+	}
+	for cell := range t.proof.cells.Cells() {
+		sample.Owners[in.Inner(cell)] = int8(t.proof.value(t.board.Turn))
+	}
+	return sample
 }

@@ -5,6 +5,9 @@
 package eval
 
 import (
+	"math"
+	"math/rand/v2"
+
 	"bitply/hex/internal/cache"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/planes"
@@ -54,6 +57,18 @@ func (e *Entry) Rank(ranked []cellset.Index, moves cellset.Set) (count int) {
 		}
 	}
 	return count
+}
+
+// Draw returns one of some moves at random, by the policy at a temperature.
+func (e *Entry) Draw(moves cellset.Set, temperature float64, random *rand.Rand) (move int) {
+	highest := math.Inf(-1)
+	for cell := range moves.Cells() {
+		// Gumbel noise makes the highest a fair draw.
+		if noisy := float64(e.Logit(cell)) - temperature*math.Log(random.ExpFloat64()); noisy > highest {
+			move, highest = cell, noisy
+		}
+	}
+	return move
 }
 
 // blank is an entry in which every move is as unlikely as can be written.
