@@ -10,6 +10,7 @@ package board
 import (
 	"math/bits"
 
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/ring"
 	"bitply/hex/rules"

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/cache"
 	"bitply/hex/internal/cellset"

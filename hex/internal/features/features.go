@@ -4,6 +4,7 @@
 package features
 
 import (
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/planes"

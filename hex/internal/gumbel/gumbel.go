@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/eval"

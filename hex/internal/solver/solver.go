@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/eval"
 	"bitply/hex/internal/neural"

@@ -7,6 +7,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/analysis"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/cellset"

@@ -12,6 +12,7 @@
 package vc
 
 import (
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/cellset"
 	"bitply/hex/rules"

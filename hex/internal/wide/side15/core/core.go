@@ -5,6 +5,7 @@
 package core
 
 import (
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/setup"
 	"bitply/hex/internal/wide/side15/board"
 	"bitply/hex/internal/wide/side15/cellset"

@@ -6,6 +6,7 @@
 package features
 
 import (
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/planes"
 	"bitply/hex/internal/wide/side15/board"
 	"bitply/hex/internal/wide/side15/cellset"

@@ -9,6 +9,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/analysis"
 	"bitply/hex/internal/wide/side15/board"
 	"bitply/hex/internal/wide/side15/cellset"

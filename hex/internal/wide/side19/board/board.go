@@ -12,6 +12,7 @@ package board
 import (
 	"math/bits"
 
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/ring"
 	"bitply/hex/internal/wide/side19/cellset"
 	"bitply/hex/rules"

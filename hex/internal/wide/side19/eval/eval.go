@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/cache"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/planes"

@@ -14,6 +14,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/tuning"
 	"bitply/hex/internal/wide/side19/board"
 	"bitply/hex/internal/wide/side19/cellset"

@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/wide/side19/board"
 	"bitply/hex/internal/wide/side19/eval"

@@ -14,6 +14,7 @@
 package vc
 
 import (
+	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/internal/wide/side19/board"
 	"bitply/hex/internal/wide/side19/cellset"
 	"bitply/hex/rules"
