@@ -95,6 +95,7 @@ func TestOnlyDeepSearchesBecomeSamplesAndSurprisesAreRevisited(t *testing.T) {
 	count := func(deepShare float64) (samples, replies int) {
 		s := newPlayer(9, 8)
 		s.method.DeepShare, s.method.CheapSimulations, s.method.Expansions = deepShare, 4, 0
+		s.method.PlayedOut = decidedShare
 		for range 8 {
 			for _, sample := range s.Game() {
 				if samples++; sample.Reply > 0 {

@@ -14,6 +14,9 @@ const (
 	tdLambda = 0.85
 	// A game looks decided once it has been this one-sided for a few moves.
 	decided, decidedMoves = 0.9, 3
+	// At most this share of such positions become samples. They teach little, but keep the
+	// network right about won games.
+	decidedShare = 0.25
 )
 
 // turn is a position of a game, and what was made of it.
@@ -52,6 +55,9 @@ func (s *Player) play(b board.Board) (turns []turn, end turn) {
 			}
 		}
 		t := turn{board: b, deep: s.random.Float64() < m.DeepShare}
+		if oneSided >= decidedMoves && s.random.Float64()*m.PlayedOut > decidedShare {
+			t.deep = false
+		}
 		switch {
 		case !t.deep:
 			t.Choice = s.Search(&b, m.CheapSimulations, 0)
