@@ -50,20 +50,23 @@ func (e *Engine) firstStones(size rules.Size) []analysis.Candidate {
 	return stones[:(len(stones)+1)/2]
 }
 
-func nearerEven(a, b analysis.Candidate) int {
-	return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score))
-}
-
-// SwapOpening returns the first stone that comes nearest to an even game, which is all
+// SwapOpening returns a first stone that comes near to an even game, which is all
 // that the swap rule allows the first player. Limits.Progress hears of the best so far.
 func (e *Engine) SwapOpening(ctx context.Context, size rules.Size, limits analysis.Limits) rules.Cell {
 	const shortlist = 16
 	ctx, cancel, playouts := bounded(ctx, limits)
 	defer cancel()
 	stones := e.firstStones(size)
+	// Scores this close tell little apart, so chance decides, unless the answer must repeat.
+	const closeScores = 60
+	luck := map[rules.Cell]search.Score{}
+	for i := 0; i < len(stones) && playouts == 0; i++ {
+		luck[stones[i].Move] = search.Score(e.setup.Random.IntN(closeScores))
+	}
+	unevenness := func(c analysis.Candidate) search.Score { return max(c.Score, -c.Score) + luck[c.Move] }
 	// Sequential halving: each round has an equal share, and keeps the more even half.
 	for keep := min(shortlist, len(stones)); ; keep = (keep + 1) / 2 {
-		slices.SortStableFunc(stones, nearerEven)
+		slices.SortStableFunc(stones, func(a, b analysis.Candidate) int { return cmp.Compare(unevenness(a), unevenness(b)) })
 		if stones = stones[:keep]; limits.Progress != nil {
 			limits.Progress(analysis.Result{Move: stones[0].Move, Score: stones[0].Score, PV: stones[0].PV, Source: "search"})
 		}

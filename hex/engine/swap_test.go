@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 
@@ -8,6 +9,10 @@ import (
 	"bitply/hex/internal/truth"
 	"bitply/hex/rules"
 )
+
+func nearerEven(a, b analysis.Candidate) int {
+	return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score))
+}
 
 func TestSwapMapOfASolvedBoardIsExact(t *testing.T) {
 	size, searches := rules.Square(6), 0
