@@ -43,6 +43,6 @@ func TestHexPlayAndHTP(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "game.sgf")
 	run(t, "z9\nb 2\nb2\nundo\nundo\nhint\nc1\nquit\n", "hex play -board 3 -save", file).
 		ends(0, "off the 3x3 board.*black plays b2.*white plays.*occupied.*no move of yours.*Hint: .*unfinished", "^$")
-	run(t, "loadsgf "+file+"\nplay b c1\n", "hex htp").ends(0, `^= \n\n\? illegal move`, "^$")
+	run(t, "loadsgf "+file+"\nplay b c1\n", "hex htp").ends(0, `^= \n\n\? illegal move`, "^illegal move: cell c1 is occupied\n$")
 	run(t, "", "hex play -board 5 -black best -white beginner").ends(0, "Game over: black wins", "^$")
 }

@@ -75,6 +75,22 @@ func TestSavedHexGameKeepsWhatItDoesNotContinue(t *testing.T) {
 	d.has("game.sgf", `PW\[human\]\)`, "game.1.sgf", "", "game.2.sgf", "", "game.3.sgf", played, "game.4.sgf", `B\[a1\]\)`)
 }
 
+func TestUndoKeepsAFileWhoseNotesItWouldLose(t *testing.T) {
+	const header = "(;FF[4]GM[11]CA[UTF-8]AP[bitply:1]SZ[5]PB[a]PW[b]"
+	for typed, saved := range map[string]string{
+		"undo\n":     header + "\n;B[a1];W[b2]C[my note])\n",
+		"undo\n\n":   header + "\n;B[a1]\n(;W[b2])\n(;W[c3]))\n",
+		"c3\nquit\n": header + "RE[W+Time]\n;B[a1];W[b2])\n",
+	} {
+		d := newDesk(t, "g.sgf", saved)
+		d.run(typed, hexByHand+" -save g.sgf g.sgf").ends(0, "", "^The old g.sgf is kept as g.1.sgf.\n$")
+		d.has("g.sgf", `B\[a1\]`, "g.1.sgf", verbatim(saved))
+	}
+	d := newDesk(t, "g.sgf", header+"\n;B[a1]C[my note]IP[])\n")
+	d.run("b2\nundo\nc3\n", hexByHand+" -save g.sgf g.sgf").ends(0, "", "^$")
+	d.has("g.sgf", `C\[my note\];W\[c3\]`)
+}
+
 func TestSaveSGFTellsAnUndoFromANewGame(t *testing.T) {
 	d := newDesk(t, "g.sgf", annotatedGame)
 	const save = "savesgf g.sgf\n"

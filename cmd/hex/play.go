@@ -17,7 +17,7 @@ import (
 )
 
 func levelFlag(flags *flag.FlagSet, options *engine.Options) {
-	cli.Parsed(flags, &options.Level, "level", "best", "the `strength`: beginner, easy, medium, hard or best", engine.ParseLevel)
+	cli.Parsed(flags, &options.Level, "level", "best", "the `strength`: 1 to 10, or beginner, easy, medium, hard or best", engine.ParseLevel)
 	options.Seed = rand.Uint64()
 }
 
@@ -27,11 +27,13 @@ var htpCommand = cli.Command{
 	Examples: []string{"hex htp -time 5s", "hex htp -swap -level medium", `printf 'boardsize 7\ngenmove black\n' | hex htp`},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		var options engine.Options
-		server := &htp.Server{Version: cli.Version, Load: cli.ReadText}
+		server := &htp.Server{Version: cli.Version, Load: cli.ReadText, Log: os.Stderr}
 		engineFlags(flags, &options, &server.Playouts)
 		levelFlag(flags, &options)
 		cli.Parsed(flags, &server.MoveTime, "time", "3s", "the most `time` for one move or analysis", cli.PositiveDuration)
 		flags.BoolVar(&server.AllowSwap, "swap", false, "play with the swap rule")
+		flags.BoolVar(&server.Ponder, "ponder", false, "think on the opponent's time")
+		cli.Parsed(flags, &server.Spelling, "cells", "auto", "the `spelling` of cells in kata-analyze and lz-analyze: auto, htp or hexata", htp.ParseSpelling)
 		return func([]string) (err error) {
 			if server.Engine, err = newEngine(options); err != nil {
 				return err
@@ -46,7 +48,7 @@ var playCommand = cli.Command{
 	Name: "play", Operands: "[FILE | LINK]",
 	Summary:  "Play a game in the terminal.",
 	Details:  `A player is "human", "engine" or a level. FILE or LINK is a game to go on with.`,
-	Examples: []string{"hex play -board 7 -level easy", "hex play -black engine -white human -save game.sgf", "hex play -black beginner -white best"},
+	Examples: []string{"hex play -board 7 -level easy", "hex play -board 13 -swap", "hex play -black engine -white human -save game.sgf", "hex play -black beginner -white best"},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		var options engine.Options
 		var size rules.Size
@@ -56,6 +58,7 @@ var playCommand = cli.Command{
 		cli.Parsed(flags, &size, "board", "11", "the board's `size`, such as 7 or 9x7", rules.ParseSize)
 		cli.Parsed(flags, &s.MoveTime, "time", "2s", "the `time` for each move of an engine", cli.PositiveDuration)
 		players := [2]*string{flags.String("black", "human", "the first `player`"), flags.String("white", "engine", "the second `player`")}
+		flags.BoolVar(&s.Swap, "swap", false, "play with the swap rule")
 		flags.StringVar(&s.SavePath, "save", "", "save the game to this SGF `file` after every move")
 		read := documentFlags(flags)
 		return func(operands []string) (err error) {

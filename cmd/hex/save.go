@@ -1,44 +1,50 @@
 package main
 
-import "bitply/hex/record"
+import (
+	"strings"
 
-// extends reports whether the SGF text is old with more moves or names. It is
-// not if old has anything that a record drops, such as comments or variations.
-func extends(old, text string) bool {
-	before, err := record.Read(old)
-	if err != nil {
-		return false
+	"bitply/hex/record"
+)
+
+// undone returns how many moves two SGF texts start with, and how many more old has.
+// It is ok if text lacks nothing of old's but those moves: no comment, variation or result.
+func undone(old, text string, anyNames bool) (shared, lacking int, ok bool) {
+	before, errBefore := record.Read(old)
+	after, errAfter := record.Read(text)
+	if errBefore != nil || errAfter != nil {
+		return 0, 0, false
 	}
-	after, err := record.Read(text)
-	if err != nil || after.Rewind(before.Len()) != nil {
-		return false
+	for shared < min(before.Len(), after.Len()) && before.Ply(shared) == after.Ply(shared) {
+		shared++
+	}
+	err := after.Rewind(shared)
+	for i := shared; i < before.Len() && err == nil; i++ {
+		err = after.Play(before.Ply(i))
 	}
 	for color, name := range before.Players {
-		if name == "" {
-			after.Players[color] = ""
+		if name == "" || anyNames {
+			after.Players[color] = name
 		}
 	}
-	return after.SGF() == old
+	// Playing on drops the mark of the position to show.
+	unmarked := strings.NewReplacer("IP[]", "").Replace
+	return shared, before.Len() - shared, err == nil && unmarked(after.SGF()) == unmarked(old)
 }
 
 // continuesInPlay relies on a session's having one game, whatever was undone.
-func continuesInPlay(old, text string, own bool) bool { return own || extends(old, text) }
+func continuesInPlay(old, text string, own bool) bool {
+	_, lacking, ok := undone(old, text, own)
+	return ok && (lacking == 0 || own)
+}
 
 // continuesInHTP has many games to tell apart. It takes for an undo a record that
 // drops at most each side's last move from the one that it saved.
 func continuesInHTP(old, text string, own bool) bool {
-	if extends(old, text) {
-		return true
-	}
-	before, err := record.Read(old)
-	if !own || err != nil {
-		return false
-	}
-	after, err := record.Read(text)
-	if err != nil {
-		return false
+	shared, lacking, ok := undone(old, text, false)
+	if !ok || lacking == 0 {
+		return ok
 	}
 	// A game with another first move is another game.
-	shared := max(before.Len()-2, min(after.Len(), 1))
-	return before.Rewind(shared) == nil && extends(before.SGF(), text)
+	after, _ := record.Read(text)
+	return own && lacking <= 2 && shared >= min(after.Len(), 1)
 }

@@ -22,9 +22,9 @@ func analyses(analyse func(*Server, context.Context, rules.Position) string) com
 		if len(args) > 0 {
 			player, err := rules.ParsePlayer(args[0])
 			if err != nil {
-				return "", fmt.Errorf("syntax error: %w", err)
+				return "", syntaxError(err)
 			}
-			p = p.WithTurn(player)
+			p = s.positionFor(player)
 		}
 		await(s.thinking)
 		return analyse(s, ctx, p), nil

@@ -3,7 +3,6 @@ package htp
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"time"
 
@@ -34,16 +33,28 @@ func (c *clock) charge(took time.Duration) {
 		}
 	}
 	if c.left <= 0 && c.stones == 0 && c.periodStones > 0 {
-		c.left, c.stones = c.period, c.periodStones
+		c.left, c.stones = c.left+c.period, c.periodStones // less what ran past main time
 	}
 }
 
 // allowance returns the time within which the move must be given.
 func (c *clock) allowance(most time.Duration, emptyCells int) time.Duration {
-	if c.running {
-		return min(most, timeman.Allowance(c.left, c.stones, emptyCells))
+	switch {
+	case !c.running:
+		return most
+	case c.stones > 0:
+		return min(most, stoneShare(c.left, c.stones))
 	}
-	return most
+	// A move that outlasts main time goes on in the first period.
+	return min(most, timeman.Allowance(c.left, 0, emptyCells)+stoneShare(c.period, c.periodStones))
+}
+
+// stoneShare is one move's part of a period, less a margin for the controller's delay.
+func stoneShare(period time.Duration, stones int) time.Duration {
+	if stones == 0 {
+		return 0
+	}
+	return (period - min(period/10, time.Second)) / time.Duration(stones)
 }
 
 func parseTimes(args []string) (numbers [3]float64, err error) {
@@ -74,12 +85,13 @@ func (s *Server) timeSettings(_ context.Context, args []string) (string, error) 
 func (s *Server) timeLeft(_ context.Context, args []string) (string, error) {
 	player, err := rules.ParsePlayer(args[0])
 	if err != nil {
-		return "", fmt.Errorf("syntax error: %w", err)
+		return "", syntaxError(err)
 	}
 	numbers, err := parseTimes(args[1:])
 	if err == nil {
 		c := &s.clocks[player]
 		c.running, c.left, c.stones = true, seconds(numbers[0]), int(numbers[1])
+		c.charge(0)
 	}
 	return "", err
 }

@@ -39,10 +39,13 @@ func commands() map[string]command {
 		"komi":             ignores("POINTS"),
 		"param_dfpn":       ignores("[NAME VALUE]"),
 		"param_game":       {"[allow_swap 0|1]", 0, 2, (*Server).paramGame},
+		"param_mohex":      {"[NAME VALUE]", 0, 2, (*Server).paramMoHex},
+		"clear_cache":      reports((*Server).clearCache),
 
 		"boardsize":       {"WIDTH [HEIGHT]", 1, 2, (*Server).boardSize},
 		"clear_board":     reports(func(s *Server) string { s.newGame(s.size()); return "" }),
 		"play":            {"COLOUR MOVE", 2, 2, (*Server).play},
+		"play-game":       {"[MOVE ...]", 0, maxLineBytes, (*Server).playGame},
 		"undo":            {"", 0, 0, (*Server).undo},
 		"genmove":         {"COLOUR", 1, 1, (*Server).genMove},
 		"reg_genmove":     {"COLOUR", 1, 1, (*Server).suggestMove},
@@ -62,13 +65,19 @@ func commands() map[string]command {
 		"bitply-mustplay":         analyses((*Server).mustPlay),
 		"vc-build":                analyses((*Server).buildConnections),
 		"dfpn-solve-state":        analyses((*Server).solve),
+
+		"kata-analyze":   watches(fraction),
+		"lz-analyze":     watches(tenThousandths),
+		"stop":           says(""),
+		"kata-set-param": {"NAME VALUE", 2, 2, (*Server).kataSetParam},
+		"kata-raw-nn":    {"[SYMMETRY]", 0, 1, (*Server).rawNetwork},
 	}
 }
 
 func (s *Server) size() rules.Size { return s.game.Position().Size() }
 
 func (s *Server) newGame(size rules.Size) {
-	s.game = record.NewGame(rules.NewPosition(size))
+	s.game, s.openSwap = record.NewGame(rules.NewPosition(size)), 0
 	for player := range s.clocks {
 		s.clocks[player].restart()
 	}
@@ -79,18 +88,6 @@ func (s *Server) knownCommand(_ context.Context, args []string) (string, error) 
 	return strconv.FormatBool(known), nil
 }
 
-func (s *Server) paramGame(_ context.Context, args []string) (string, error) {
-	if len(args) == 0 {
-		return "\n[bool] allow_swap " + map[bool]string{false: "0", true: "1"}[s.AllowSwap], nil
-	}
-	allow, err := strconv.ParseBool(args[len(args)-1])
-	if args[0] != "allow_swap" || err != nil {
-		return "", errors.New("the only parameter is allow_swap, which is 0 or 1")
-	}
-	s.AllowSwap = allow
-	return "", nil
-}
-
 func (s *Server) boardSize(_ context.Context, args []string) (string, error) {
 	width, errWidth := strconv.Atoi(args[0])
 	height, errHeight := strconv.Atoi(args[len(args)-1])
@@ -99,36 +96,14 @@ func (s *Server) boardSize(_ context.Context, args []string) (string, error) {
 	}
 	size, err := rules.NewSize(width, height)
 	if err != nil {
-		return "", fmt.Errorf("unacceptable size: %w", err)
+		return "", standardError{"unacceptable size", err}
 	}
 	s.newGame(size)
 	return "", nil
 }
 
-func (s *Server) play(_ context.Context, args []string) (string, error) {
-	player, err := rules.ParsePlayer(args[0])
-	if err != nil {
-		return "", fmt.Errorf("syntax error: %w", err)
-	}
-	move, err := record.ParsePly(s.size(), player, args[1])
-	if err == nil {
-		err = s.game.Play(move)
-	}
-	if err != nil {
-		return "", fmt.Errorf("illegal move: %w", err)
-	}
-	return "", nil
-}
-
-func (s *Server) undo(context.Context, []string) (string, error) {
-	if s.game.Rewind(s.game.Len()-1) != nil {
-		return "", errors.New("cannot undo")
-	}
-	return "", nil
-}
-
 func (s *Server) finalScore() string {
-	if winner, over := s.game.Winner(); over {
+	if winner, over := s.game.Result(); over {
 		return "BW"[winner:winner+1] + "+"
 	}
 	return "cannot score"
@@ -145,20 +120,20 @@ func (s *Server) loadSGF(_ context.Context, args []string) (string, error) {
 		args = args[:len(args)-1]
 	}
 	if pathIn(args) == "-" {
-		return "", errors.New("cannot load file: standard input carries the commands")
+		return "", standardError{"cannot load file", errors.New("standard input carries the commands")}
 	}
 	text, err := s.Load(pathIn(args))
 	if err != nil {
-		return "", fmt.Errorf("cannot load file: %w", err)
+		return "", standardError{"cannot load file", err}
 	}
 	loaded, err := record.Read(text)
 	if err != nil {
-		return "", fmt.Errorf("cannot load file: %w", err)
+		return "", standardError{"cannot load file", fmt.Errorf("%s: %w", pathIn(args), err)}
 	}
 	if numbered {
 		loaded.Shown = min(max(before-1, 0), loaded.Len())
 	}
-	s.game = loaded.Game
+	s.game, s.openSwap = loaded.Game, 0
 	return "", s.game.Rewind(loaded.Shown)
 }
 

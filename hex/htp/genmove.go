@@ -1,12 +1,13 @@
 package htp
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"sync/atomic"
 	"time"
 
 	"bitply/hex/analysis"
+	"bitply/hex/internal/swaprule"
 	"bitply/hex/internal/timeman"
 	"bitply/hex/record"
 	"bitply/hex/rules"
@@ -16,36 +17,40 @@ import (
 func (s *Server) choose(ctx context.Context, colour string) (record.Ply, error) {
 	player, err := rules.ParsePlayer(colour)
 	if err != nil {
-		return record.Ply{}, fmt.Errorf("syntax error: %w", err)
+		return record.Ply{}, syntaxError(err)
 	}
-	p := s.game.Position().WithTurn(player)
+	p := s.positionFor(player)
 	if winner, over := p.Winner(); over && winner == player {
 		return record.Ply{Player: player, Kind: record.Pass}, nil
 	} else if over {
 		return record.Ply{Player: player, Kind: record.Resign}, nil
 	}
-	size := s.size()
-	if s.AllowSwap && p.Empty() == size.Cells() && min(size.Width(), size.Height()) > 3 {
-		// A strong first stone would be taken. On the solved boards a3 is the nearest to even.
-		return record.Ply{Player: player, Cell: size.Named(0, 2)}, nil
+	stage := swaprule.StageOf(s.game, player)
+	if !s.AllowSwap || stage == swaprule.Reply && !isSquare(p.Size()) {
+		stage = swaprule.Past
 	}
-	swappable := s.AllowSwap && size.Width() == size.Height() &&
-		s.game.Len() == 1 && player == rules.White && p.Stones(rules.Black).Count() == 1 && p.Stones(rules.White).Empty()
 
-	plan := timeman.NewPlan(time.Now().Add(s.clocks[player].allowance(s.MoveTime, p.Empty().Count()))).Lenient()
-	best, earlier := timeman.NewFallback(p, p.Empty()), s.thinking
+	allowance := s.clocks[player].allowance(lower(s.MoveTime, s.mohex.maxTime), p.Empty().Count())
+	plan := timeman.NewPlan(time.Now().Add(allowance)).Lenient()
+	best, earlier, forgets := timeman.NewFallback(p, p.Empty()), s.thinking, s.mohex.forgets
+	limits := analysis.Limits{Playouts: lower(s.Playouts, s.mohex.maxGames), Progress: func(a analysis.Result) { best.Offer(a.Move) }}
 	var swaps atomic.Bool
 	s.thinking = plan.Guard(ctx, func(ctx context.Context) {
-		await(earlier)
-		if swaps.Store(swappable && s.Engine.Swaps(ctx, p, analysis.Limits{Playouts: s.Playouts})); !swaps.Load() {
-			best.Offer(s.Engine.Search(ctx, p, analysis.Limits{Playouts: s.Playouts, Progress: func(a analysis.Result) { best.Offer(a.Move) }}).Move)
+		if await(earlier); forgets {
+			s.Engine.Forget()
 		}
+		move, _ := stage.Choose(ctx, s.Engine, p, limits)
+		swaps.Store(move.Kind == record.SwapPieces)
+		best.Offer(move.Cell)
 	})
 	if swaps.Load() {
 		return record.Ply{Player: player, Kind: record.SwapPieces}, nil
 	}
 	return record.Ply{Player: player, Cell: best.Move()}, nil
 }
+
+// lower returns the lower of two limits, where 0 is none.
+func lower[T cmp.Ordered](a, b T) T { return min(cmp.Or(a, b), cmp.Or(b, a)) }
 
 // await waits for a search that the watchdog has left running, if there is one.
 func await(thinking <-chan struct{}) {
@@ -69,5 +74,33 @@ func (s *Server) genMove(ctx context.Context, args []string) (string, error) {
 		return "", err
 	}
 	s.clocks[move.Player].charge(time.Since(start))
-	return move.Name(s.size()), s.game.Play(move)
+	// A controller sends no undo for a pass or resignation that it did not send itself.
+	if move.Kind != record.Pass && move.Kind != record.Resign {
+		err = s.add(move)
+	}
+	s.ponderOn = s.game.Position()
+	return move.Name(s.size()), err
+}
+
+// maxPonder keeps a controller that was left open from using the machine for ever.
+const maxPonder = 5 * time.Minute
+
+// ponder searches the opponent's move until idle ends. The graph keeps what it finds.
+func (s *Server) ponder(idle context.Context) {
+	p := s.game.Position()
+	if !s.Ponder || s.mohex.forgets || p != s.ponderOn || idle.Err() != nil {
+		return
+	}
+	s.think(idle, p, analysis.Limits{Time: maxPonder, Playouts: lower(s.Playouts, s.mohex.maxGames), Exhaustive: true}, func(analysis.Result) {})
+}
+
+// think searches in the background, once the engine is free.
+func (s *Server) think(ctx context.Context, p rules.Position, limits analysis.Limits, found func(analysis.Result)) {
+	earlier, done := s.thinking, make(chan struct{})
+	s.thinking = done
+	go func() {
+		defer close(done)
+		await(earlier)
+		found(s.Engine.Search(ctx, p, limits))
+	}()
 }

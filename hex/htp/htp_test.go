@@ -59,10 +59,10 @@ func TestProtocol(t *testing.T) {
 		list_commands => = all_legal_moves\n.*\nundo\n.*
 		hexgui-analyze_commands => = var/Best line/bitply-line\n.*
 		play black k11 => =
-		play white k11 => \? illegal move: cell k11 is occupied
+		play white k11 => \? illegal move
 		play red a1 => \? syntax error.*
 		play black => \? syntax error: write play COLOUR MOVE
-		boardsize 20 => \? unacceptable size.*
+		boardsize 20 => \? unacceptable size
 		undo => =
 		undo => \? cannot undo
 		time_left black soon => \? syntax error.*
@@ -90,7 +90,7 @@ func TestGameInAnyOrderOfColours(t *testing.T) {
 		genmove white => = resign
 		savesgf my game.sgf => =
 		clear_board => =
-		loadsgf missing.sgf => \? cannot load file.*
+		loadsgf missing.sgf => \? cannot load file
 		loadsgf my game.sgf 3 => =
 		showboard => = \n   a b c\n 1  \. \. \.  1\n  2  \. X \.  2\n   3  X \. \.  3\n.*`)
 }
@@ -108,7 +108,7 @@ func TestSwapIsAnOption(t *testing.T) {
 		undo => =
 		play black b4 => =
 		genmove white => = swap-pieces
-		play black d2 => \? illegal move: cell d2 is occupied
+		play black d2 => \? illegal move
 		play black b4 => =`)
 }
 

@@ -26,21 +26,44 @@ type Server struct {
 	MoveTime  time.Duration // the most for one move; a controller's clock can lower it
 	AllowSwap bool          // lets genmove swap
 	Playouts  uint64        // if not 0, the most for one move or analysis
+	Ponder    bool          // thinks on after genmove, until the next command
+	Spelling  Spelling      // of the cells in kata-analyze and lz-analyze
+	// Log, if set, gets the causes of the errors whose words GTP fixes.
+	Log io.Writer
 	// Load and Save read and write the files of loadsgf and savesgf.
 	Load func(path string) (string, error)
 	Save func(path, text string) error
 
 	game     *record.Game
 	clocks   [2]clock
-	thinking <-chan struct{} // closes when the last genmove has let go of the engine
+	thinking <-chan struct{} // closes when the last genmove, or pondering, has let go of the engine
+	mohex    mohexParameters
+	// benzene says that the controller has turned the swap rule on as Benzene's do.
+	benzene bool
+	// openSwap is the number of a swap-pieces whose meaning the next move will show, or 0.
+	openSwap int
+	heard    Spelling       // what the controller's commands suggest
+	ponderOn rules.Position // the position after the last genmove
+	watch    *watch         // the analysis that the last command asked for
 }
 
 // request is a line, with a context that "# interrupt" ends.
 type request struct {
 	ctx  context.Context
+	idle context.Context // ends at the next line, whatever it is, or at the end of the input
 	line string
 	err  error
 }
+
+// standardError has the words that GTP fixes, which a strict controller compares whole.
+type standardError struct {
+	words string
+	cause error
+}
+
+func (e standardError) Error() string { return e.words }
+
+func syntaxError(cause error) error { return fmt.Errorf("syntax error: %w", cause) }
 
 // maxQueued is how many commands are read ahead in search of an interrupt.
 const maxQueued = 4096
@@ -67,53 +90,64 @@ func (s *Server) Serve(in io.Reader, out io.Writer) error {
 		if !more {
 			return nil
 		}
-		words := strings.Fields(r.line)
-		id := ""
-		if len(words) > 0 && strings.Trim(words[0], "0123456789") == "" {
-			id, words = words[0], words[1:]
-		}
-		reply, err := "", r.err
-		if err == nil {
-			reply, err = s.obey(r.ctx, words)
-		}
-		if session.Err() != nil {
-			return nil
-		}
-		status := "="
-		if err != nil {
-			status, reply = "?", err.Error()
-		}
-		// A blank line ends a reply, so none may be inside one.
-		if _, err := fmt.Fprintf(out, "%s%s %s\n\n", status, id, strings.ReplaceAll(strings.TrimRight(reply, "\n"), "\n\n", "\n")); err != nil {
+		if quit, err := s.answer(session, r, out); quit || err != nil {
 			return err
 		}
-		if err == nil && strings.EqualFold(words[0], "quit") {
-			return nil
-		}
+		s.ponder(r.idle)
 	}
 }
 
-// batch is the commands between two interrupts.
-type batch struct {
-	ctx       context.Context
-	interrupt context.CancelFunc
+func (s *Server) answer(session context.Context, r request, out io.Writer) (quit bool, err error) {
+	words := strings.Fields(r.line)
+	id := ""
+	if len(words) > 0 && strings.Trim(words[0], "0123456789") == "" {
+		id, words = words[0], words[1:]
+	}
+	reply, refusal := "", r.err
+	if refusal == nil {
+		reply, refusal = s.obey(r.ctx, words)
+	}
+	if session.Err() != nil {
+		return true, nil
+	}
+	if w := s.watch; w != nil {
+		s.watch = nil
+		return false, s.stream(r.idle, w, id, out)
+	}
+	status := "="
+	if refusal != nil {
+		status, reply = "?", refusal.Error()
+	}
+	if standard, is := errors.AsType[standardError](refusal); is && s.Log != nil {
+		fmt.Fprintf(s.Log, "%s: %v\n", standard.words, standard.cause)
+	}
+	// A blank line ends a reply, so none may be inside one. For playhex a pause ends it too, so it is one write.
+	_, err = fmt.Fprintf(out, "%s%s %s\n\n", status, id, strings.ReplaceAll(strings.TrimRight(reply, "\n"), "\n\n", "\n"))
+	return refusal == nil && strings.EqualFold(words[0], "quit"), err
 }
 
-func newBatch(session context.Context) (b batch) {
-	b.ctx, b.interrupt = context.WithCancel(session)
-	return b
+// span is a stretch of the input.
+type span struct {
+	ctx context.Context
+	end context.CancelFunc
+}
+
+func newSpan(session context.Context) (s span) {
+	s.ctx, s.end = context.WithCancel(session)
+	return s
 }
 
 // read queues the commands. An interrupt stops those that were sent before it.
 func read(session context.Context, in io.Reader, requests chan<- request) {
 	defer close(requests)
 	reader := bufio.NewReaderSize(in, maxLineBytes)
-	current := newBatch(session)
+	batch, idle := newSpan(session), newSpan(session)
 	for {
 		data, tooLong, err := reader.ReadLine()
-		if err != nil {
+		if idle.end(); err != nil {
 			return // the commands that are left still get their time
 		}
+		idle = newSpan(session)
 		line, comment, _ := strings.Cut(string(data), "#")
 		line = strings.Map(func(r rune) rune {
 			if unicode.IsControl(r) && r != '\t' {
@@ -126,12 +160,12 @@ func read(session context.Context, in io.Reader, requests chan<- request) {
 			for more := true; more; {
 				_, more, _ = reader.ReadLine()
 			}
-			requests <- request{line: line, err: fmt.Errorf("the command is longer than %d bytes", maxLineBytes)}
+			requests <- request{idle: idle.ctx, line: line, err: fmt.Errorf("the command is longer than %d bytes", maxLineBytes)}
 		case strings.TrimSpace(line) != "":
-			requests <- request{ctx: current.ctx, line: line}
+			requests <- request{ctx: batch.ctx, idle: idle.ctx, line: line}
 		case strings.TrimSpace(comment) == "interrupt":
-			current.interrupt()
-			current = newBatch(session)
+			batch.end()
+			batch = newSpan(session)
 		}
 	}
 }

@@ -6,11 +6,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"bitply/hex/analysis"
 	"bitply/hex/engine"
+	"bitply/hex/internal/swaprule"
 	"bitply/hex/record"
 	"bitply/hex/rules"
 )
@@ -22,6 +24,7 @@ type Session struct {
 	Adviser  *engine.Engine    // gives hints
 	MoveTime time.Duration
 	Playouts uint64 // if not 0, the most for one move
+	Swap     bool   // engines and hints follow the swap rule
 	// Save writes a file. SavePath, if set, is saved after every move.
 	Save     func(path, text string) error
 	SavePath string
@@ -29,11 +32,13 @@ type Session struct {
 	Out      io.Writer
 
 	game *record.Game
+	// traded is the number of a swap-sides that was typed, or 0. The players have changed colours since.
+	traded int
 }
 
 const help = `Black (X) joins top and bottom, and white (O) joins left and right.
 A move is a column letter and a row number, such as c3.
-Commands: undo, hint, board, save FILE, resign, help, quit.`
+Commands: undo, hint, board, save FILE, swap, resign, help, quit.`
 
 // Run is Play for the session's Game.
 func (s Session) Run(ctx context.Context) error { return s.Play(ctx, s.Game.Game()) }
@@ -56,15 +61,37 @@ func (s Session) Play(ctx context.Context, game *record.Game) error {
 			fmt.Fprintf(s.Out, "Game over: %v wins.\n", winner)
 			return nil
 		} else if e := s.Engines[p.Turn()]; e != nil {
-			s.play(p.Size().Name(e.Search(ctx, p, analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts}).Move))
-		} else if fmt.Fprintf(s.Out, "%v> ", p.Turn()); !input.Scan() || !s.obey(ctx, input.Text()) {
+			move, _ := s.choose(ctx, e)
+			s.play(move.Name(p.Size()))
+		} else if s.prompt(); !input.Scan() || !s.obey(ctx, input.Text()) {
 			fmt.Fprintln(s.Out, "\nThe game is unfinished.")
 			return input.Err()
 		}
 	}
 }
 
-func (s Session) obey(ctx context.Context, line string) (goOn bool) {
+func (s *Session) stage() swaprule.Stage {
+	if !s.Swap {
+		return swaprule.Past
+	}
+	return swaprule.StageOf(s.game, s.game.Position().Turn())
+}
+
+func (s *Session) choose(ctx context.Context, e *engine.Engine) (record.Ply, *analysis.Result) {
+	return s.stage().Choose(ctx, e, s.game.Position(), analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts})
+}
+
+func (s *Session) prompt() {
+	switch s.stage() {
+	case swaprule.Opening:
+		fmt.Fprintln(s.Out, "White may swap, and take over your first stone.")
+	case swaprule.Reply:
+		fmt.Fprintln(s.Out, "Type swap to take over the stone: it turns white, and is mirrored.")
+	}
+	fmt.Fprintf(s.Out, "%v> ", s.game.Position().Turn())
+}
+
+func (s *Session) obey(ctx context.Context, line string) (goOn bool) {
 	word, path, _ := strings.Cut(strings.TrimSpace(line), " ")
 	switch p := s.game.Position(); strings.ToLower(word) {
 	case "quit", "exit":
@@ -75,8 +102,14 @@ func (s Session) obey(ctx context.Context, line string) (goOn bool) {
 	case "board":
 		fmt.Fprint(s.Out, p)
 	case "hint":
-		a := s.Adviser.Search(ctx, p, analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts})
-		fmt.Fprintf(s.Out, "Hint: %s (%s).\n", p.Size().Name(a.Move), analysis.Verdict(a.Score))
+		move, searched := s.choose(ctx, s.Adviser)
+		reason := "by the swap rule"
+		if searched != nil {
+			reason = analysis.Verdict(searched.Score)
+		}
+		fmt.Fprintf(s.Out, "Hint: %s (%s).\n", move.Name(p.Size()), reason)
+	case "swap":
+		s.play("swap-pieces")
 	case "undo":
 		s.undo()
 	case "save":
@@ -87,7 +120,7 @@ func (s Session) obey(ctx context.Context, line string) (goOn bool) {
 	return true
 }
 
-func (s Session) save(path string) (message string) {
+func (s *Session) save(path string) (message string) {
 	if path == "" {
 		return "Say where: save FILE."
 	}
@@ -97,7 +130,7 @@ func (s Session) save(path string) (message string) {
 	return "Saved to " + path + "."
 }
 
-func (s Session) play(name string) {
+func (s *Session) play(name string) {
 	p := s.game.Position()
 	move, err := record.ParsePly(p.Size(), p.Turn(), name)
 	if err == nil {
@@ -108,11 +141,24 @@ func (s Session) play(name string) {
 		return
 	}
 	fmt.Fprintf(s.Out, "\n%d. %v plays %s\n%v", s.game.Len(), move.Player, move.Name(p.Size()), s.game.Position())
+	if move.Kind == record.SwapSides {
+		s.trade(s.game.Len())
+	}
+}
+
+// trade gives each player the other's colour.
+func (s *Session) trade(move int) {
+	slices.Reverse(s.Engines[:])
+	slices.Reverse(s.game.Players[:])
+	s.traded = move
 }
 
 // undo takes back the last move of a person's, and the engine's since.
-func (s Session) undo() {
+func (s *Session) undo() {
 	for last := s.game.Len() - 1; last >= 0; last-- {
+		if last+1 == s.traded {
+			s.trade(0)
+		}
 		if s.Engines[s.game.Ply(last).Player] == nil && s.game.Rewind(last) == nil {
 			fmt.Fprint(s.Out, s.game.Position())
 			return
