@@ -78,6 +78,10 @@ lint:
 	$(GO) vet ./...
 	GOOS=solaris GOARCH=amd64 $(GO) vet ./...
 	$(GO) run $(STATICCHECK) ./...
+	GOARCH=arm64 $(GO) vet ./hex/internal/neural
+	cd hex/internal/neural/gen && $(GO) vet . && $(GO) run $(STATICCHECK) .
+	@$(GO) run -C hex/internal/neural/gen . | cmp -s - hex/internal/neural/kernel_amd64.s || \
+		{ echo 'kernel_amd64.s is stale: run go generate ./hex/internal/neural'; exit 1; }
 
 lint-python:
 	cd hex/train && ruff check --no-cache && ruff format --no-cache --check && mypy --strict --untyped-calls-exclude torch --cache-dir /dev/null *.py

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"time"
 
@@ -14,7 +15,35 @@ import (
 	"bitply/search"
 )
 
-var benchCommand = suite.Command("hex", demand(1), func() string { return engine.Kernel() + ", " + cli.Architecture() }, func() []suite.Case {
+func init() { cli.Kernel = engine.Kernel }
+
+var benchCommand = withKernels(suite.Command("hex", demand(1), func() string { return engine.Kernel() + ", " + cli.Architecture() }, benchCases))
+
+// withKernels lets the command time the network's kernels in place of the searches.
+func withKernels(c cli.Command) cli.Command {
+	setup := c.Setup
+	c.Details += "\nThe environment variable BITPLY_KERNEL makes any command use the kernel that it names."
+	c.Examples = append(c.Examples, "hex bench -kernels", "BITPLY_KERNEL=plain hex bench")
+	c.Setup = func(flags *flag.FlagSet) func([]string) error {
+		searches := setup(flags)
+		kernels := flags.Bool("kernels", false, "list the network's kernels that can run here, with evaluations a second on 11x11")
+		return func(operands []string) error {
+			if !*kernels {
+				return searches(operands)
+			}
+			if flags.NFlag() > 1 {
+				return cli.BadInputf("-kernels times one thread's evaluations, and takes no other flag")
+			}
+			for _, kernel := range engine.KernelSpeeds(2 * time.Second) {
+				fmt.Printf("%-8s %6.0f\n", kernel.Name, kernel.PerSecond)
+			}
+			return nil
+		}
+	}
+	return c
+}
+
+func benchCases() []suite.Case {
 	return []suite.Case{
 		benchCase("#11,c2f6", analysis.Limits{Depth: 20}),
 		benchCase("#11,c2f6d7e7", analysis.Limits{Depth: 20}),
@@ -25,7 +54,7 @@ var benchCommand = suite.Command("hex", demand(1), func() string { return engine
 		benchCase("#7,b3", analysis.Limits{}),
 		benchCase("#7,c2", analysis.Limits{}),
 	}
-})
+}
 
 // benchCase searches within limits, or solves if there are none.
 func benchCase(link string, limits analysis.Limits) suite.Case {

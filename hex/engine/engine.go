@@ -74,9 +74,6 @@ func New(options Options) (*Engine, error) {
 	return &Engine{setup: s, memory: memory, release: release}, nil
 }
 
-// Kernel names the code that runs the network on this processor.
-func Kernel() string { return neural.Kernels[0].Name }
-
 // Close frees the tables. The Engine must not be used afterwards.
 func (e *Engine) Close() error {
 	if e.memory == nil {

@@ -28,8 +28,15 @@ func Architecture() string {
 	return runtime.GOARCH
 }
 
+// Kernel, if a program sets it, names the code that it has chosen for this processor.
+var Kernel func() string
+
 func describeBuild(program string) string {
-	return fmt.Sprintf("bitply %s %s (%s, %s/%s)\nCPU: %s, %d threads\nFeatures: %s\n",
+	var kernel string
+	if Kernel != nil {
+		kernel = "Kernel: " + Kernel() + "\n"
+	}
+	return fmt.Sprintf("bitply %s %s (%s, %s/%s)\nCPU: %s, %d threads\nFeatures: %s\n%s",
 		program, Version, runtime.Version(), runtime.GOOS, Architecture(),
-		CPU(), runtime.GOMAXPROCS(0), strings.Join(cpuid.CPU.FeatureSet(), " "))
+		CPU(), runtime.GOMAXPROCS(0), strings.Join(cpuid.CPU.FeatureSet(), " "), kernel)
 }

@@ -2,6 +2,7 @@ package neural
 
 import (
 	"math"
+	"slices"
 
 	"bitply/hex/internal/planes"
 )
@@ -10,100 +11,129 @@ import (
 type Output struct {
 	// ValueLogit is the logarithm of the odds that the mover wins.
 	ValueLogit float32
-	// Logits has, for each cell by its place in the grid, the logarithm of its chance
-	// of being best, plus some constant.
+	// Logits is indexed like the grid. It has, for each cell, the logarithm of its
+	// chance of being the best move, plus some constant.
 	Logits [planes.MostPlaces]float32
 }
 
 // Evaluator holds a thread's working memory. It is not for two threads.
 type Evaluator struct {
-	// The tensors come first, so that their cells are whole cache lines.
-	input, outer, inner activations
-	stream              stream
-
 	Network *Network
 	Kernel  *Kernel
 
-	grid          padded
-	columns, rows int
-	cells         []int32 // those of the board, in sixes
-	summary       summary
-	features      [pooled]float32
-	units         [hidden]float32
-	bias          [channels]int16
-	products      [planes.MostPlaces]int32
+	convolve convolver
+	job      job
+	// The borders of outer and inner stay zero.
+	input, outer, inner []activations
+	stream              []values
+	products            []int32
+	summary             summary
+	features            [2 * maxChannels]float32
+	units               [maxChannels]float32
+	bias                [maxSlabs]values
 }
 
-// NewEvaluator returns one that uses the fastest kernel.
-func NewEvaluator(n *Network) *Evaluator { return &Evaluator{Network: n, Kernel: Kernels[0]} }
+// NewEvaluator returns one that uses the chosen kernel.
+func NewEvaluator(n *Network) *Evaluator {
+	k, _ := Chosen()
+	return &Evaluator{Network: n, Kernel: k}
+}
 
-// reshape relies on the border of the tensors staying zero.
+// zeroed returns a slice of zeros, in the old one's memory if they fit.
+func zeroed[T any](old []T, length int) []T {
+	s := slices.Grow(old[:0], length)[:length]
+	clear(s)
+	return s
+}
+
 func (e *Evaluator) reshape(columns, rows int) {
-	e.columns, e.rows, e.cells = columns, rows, e.cells[:0]
-	e.outer, e.inner = activations{}, activations{}
-	for y := range rows {
-		for x := range columns {
-			e.cells = append(e.cells, int32(((y+1)*stride+x+1)*cellBytes))
-		}
+	n, j := e.Network, &e.job
+	if e.convolve == nil {
+		e.convolve = n.packedFor(e.Kernel)
 	}
-	for len(e.cells)%cellsAtOnce != 0 {
-		e.cells = append(e.cells, spareCell*cellBytes)
-	}
+	j.set(columns, rows)
+	e.input = zeroed(e.input, n.layers[0].inputs*j.places)
+	e.outer, e.inner = zeroed(e.outer, n.slabs*j.places), zeroed(e.inner, n.slabs*j.places)
+	e.stream = zeroed(e.stream, n.slabs*j.slots)
+	e.products = zeroed(e.products, len(j.board(e.outer, 0)))
 }
 
-// Evaluate runs the network on a grid.
-func (e *Evaluator) Evaluate(g *planes.Grid, j *Output) {
-	if g.Columns != e.columns || g.Rows != e.rows {
+// Evaluate runs the network.
+func (e *Evaluator) Evaluate(g *planes.Grid, out *Output) {
+	n, j := e.Network, &e.job
+	if g.Columns != j.columns || g.Rows != j.rows {
 		e.reshape(g.Columns, g.Rows)
 	}
-	for y := range g.Rows + 2 {
-		copy(e.grid[y*stride:], g.Cells[y*(g.Columns+2):][:g.Columns+2])
+	for slab := range n.layers[0].inputs {
+		input := e.input[slab*j.places:][:j.places]
+		for place := range input {
+			input[place] = activations(g.Cells[place][slab*slabChannels:])
+		}
 	}
 	e.trunk()
 
-	n := e.Network
-	e.applyPooled(&n.valueHidden)
-	j.ValueLogit = n.valueOut[hidden]
-	for i, unit := range &e.units {
-		j.ValueLogit += float32(max(unit, 0) * n.valueOut[i])
+	units := e.applyPooled(&n.valueHidden)
+	out.ValueLogit = n.valueOut[len(units)]
+	for i, unit := range units {
+		out.ValueLogit += float32(max(unit, 0) * n.valueOut[i])
 	}
 
-	e.Kernel.project(&e.products, &n.policy, &e.outer, e.cells[:g.Columns*g.Rows])
-	for y := range g.Rows {
-		for x, product := range e.products[y*g.Columns:][:g.Columns] {
-			j.Logits[g.Place(x, y)] = float32(product) * n.policyScale
-		}
+	clear(e.products)
+	for slab := range n.policy {
+		e.Kernel.project(e.products, &n.policy[slab], j.board(e.outer, slab))
+	}
+	logits := out.Logits[j.first():][:len(e.products)]
+	for i, product := range e.products {
+		logits[i] = float32(product) * n.policyScale
 	}
 }
 
-// trunk takes the grid to the activations that the heads read, in e.outer.
+// trunk takes e.input to the activations that the heads read, in e.outer.
 func (e *Evaluator) trunk() {
-	n, k := e.Network, e.Kernel
-	k.widen(&e.input, &e.grid, (e.rows+2)*stride)
-	clear(e.stream[:(e.rows+1)*stride])
-	k.convolve(&n.stem, &n.stem.bias, &e.input, &e.outer, &e.stream, e.cells)
-	for i := range n.blocks {
-		b := &n.blocks[i]
-		e.bias = b.first.bias
-		if b.pool != nil {
-			e.applyPooled(b.pool)
-			for c, shift := range &e.units {
-				e.bias[c] = saturatedSum(e.bias[c], int16(min(max(shift, math.MinInt16), math.MaxInt16)))
-			}
+	n := e.Network
+	clear(e.stream)
+	e.apply(0, n.layers[0].bias, e.input, e.outer, e.stream)
+	for block, pool := range n.pools {
+		first, second := 2*block+1, 2*block+2
+		bias := n.layers[first].bias
+		if pool != nil {
+			bias = e.shifted(bias, e.applyPooled(pool))
 		}
-		k.convolve(&b.first, &e.bias, &e.outer, &e.inner, nil, e.cells)
-		k.convolve(&b.second, &b.second.bias, &e.inner, &e.outer, &e.stream, e.cells)
+		e.apply(first, bias, e.outer, e.inner, nil)
+		e.apply(second, n.layers[second].bias, e.inner, e.outer, e.stream)
 	}
 }
 
-// applyPooled sets e.units from the whole of e.outer.
-func (e *Evaluator) applyPooled(l *dense) {
-	area := e.columns * e.rows
-	e.Kernel.pool(&e.summary, &e.outer, e.cells[:area])
-	share := 1 / float32(area)
-	for c := range channels {
-		e.features[c], e.features[channels+c] = float32(uint16(e.summary[0][c]))*share, float32(e.summary[1][c])
+func (e *Evaluator) apply(layer int, bias []values, in, out []activations, stream []values) {
+	l, j := &e.Network.layers[layer], &e.job
+	j.in, j.out, j.stream, j.gain, j.bias, j.scale = in, out, stream, l.gain, bias, l.scale
+	e.convolve(layer, j)
+}
+
+func (e *Evaluator) shifted(bias []values, shifts []float32) []values {
+	for slab := range bias {
+		for c, shift := range shifts[slab*slabChannels:][:slabChannels] {
+			// Go's min and max of floats are slow, and a shift is seldom so large.
+			if !(shift > math.MinInt16 && shift < math.MaxInt16) {
+				shift = min(max(shift, math.MinInt16), math.MaxInt16)
+			}
+			e.bias[slab][c] = saturated(int32(bias[slab][c]) + int32(shift))
+		}
 	}
-	e.units = l.bias
-	e.Kernel.multiply(&e.units, &l.weights, &e.features)
+	return e.bias[:len(bias)]
+}
+
+// applyPooled returns a dense layer's units for the whole of e.outer.
+func (e *Evaluator) applyPooled(l *dense) []float32 {
+	channels, share := len(l.bias), 1/float32(e.job.columns*e.job.rows)
+	for slab := range e.Network.slabs {
+		e.Kernel.pool(&e.summary, e.job.board(e.outer, slab))
+		means, highest := e.features[slab*slabChannels:], e.features[channels+slab*slabChannels:]
+		for c := range slabChannels {
+			means[c], highest[c] = float32(e.summary.sums[c])*share, float32(e.summary.highest[c])
+		}
+	}
+	units := e.units[:copy(e.units[:], l.bias)]
+	e.Kernel.multiply(units, l.weights, e.features[:2*channels])
+	return units
 }

@@ -2,36 +2,45 @@
 
 package neural
 
-import (
-	"github.com/klauspost/cpuid/v2"
+import "github.com/klauspost/cpuid/v2"
 
-	"bitply/hex/internal/planes"
-)
+//go:generate go run -C gen . -o ../kernel_amd64.s
 
-func assemblyKernels() []*Kernel {
-	if !cpuid.CPU.Supports(cpuid.AVX2) {
-		return nil
+func vectorKernels() (all []*Kernel) {
+	heads := heads{poolAVX2, projectAVX2, multiplyAVX2}
+	const sums = 2 * tileCells // registers in a round of the peak
+	if cpuid.CPU.Supports(cpuid.AVX2) {
+		all = append(all, &Kernel{"avx2", vector(narrowSums, convolveAVX2, nil), heads, peakAVX2, sums * 32})
 	}
-	return []*Kernel{{"AVX2", widenAVX2, convolveAVX2, poolAVX2, projectAVX2, multiplyAVX2}}
+	all = append(all, &Kernel{"sse2", vector(wideWeights, convolveSSE2, nil), plain.heads, peakSSE2, sums * 8})
+	// It comes last until it has passed its tests.
+	if cpuid.CPU.Supports(cpuid.AVX2, cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.AVX512VNNI) {
+		all = append(all, &Kernel{"avx512", vector(wideSums, convolveAVX512, convolveTwoAVX512), heads, peakAVX512, sums * 64})
+	}
+	return all
 }
 
 //go:noescape
-func widenAVX2(out *activations, in *padded, cells int)
+func convolveAVX512(j *job, s *slab)
 
 //go:noescape
-func convolveAVX2(l *layer, bias *[channels]int16, in, out *activations, sum *stream, cells []int32)
+func convolveTwoAVX512(j *job, s *slab)
 
 //go:noescape
-func poolAVX2(out *summary, in *activations, cells []int32)
+func convolveAVX2(j *job, s *slab)
 
 //go:noescape
-func projectAVX2(out *[planes.MostPlaces]int32, weights *[channels]int16, in *activations, cells []int32)
+func convolveSSE2(j *job, s *slab)
 
 //go:noescape
-func multiplyAVX2(out *[hidden]float32, weights *[pooled][hidden]float32, in *[pooled]float32)
+func poolAVX2(out *summary, cells []activations)
 
-// peakAVX2 does rounds of peakRound multiply-adds in registers alone, as the
-// benchmark's measure of what the core can do.
+//go:noescape
+func projectAVX2(out []int32, weights *values, cells []activations)
+
+//go:noescape
+func multiplyAVX2(out, weights, in []float32)
+
+func peakAVX512(rounds int)
 func peakAVX2(rounds int)
-
-const peakRound = 12 * 32
+func peakSSE2(rounds int)

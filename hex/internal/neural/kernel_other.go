@@ -2,4 +2,4 @@
 
 package neural
 
-func assemblyKernels() []*Kernel { return nil }
+func vectorKernels() []*Kernel { return nil }

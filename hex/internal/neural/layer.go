@@ -1,84 +1,62 @@
 package neural
 
 import (
-	"sync"
+	"math"
 
 	"bitply/hex/internal/planes"
-	"bitply/hex/rules"
 )
 
 const (
-	stride = rules.MaxSide + 2
-	taps   = 7 // a cell and its neighbours
-	// A step of a convolution takes this many channels from one tap.
-	stepChannels = 16
-	// The kernel works on this many cells at once. Short lists are made up with
-	// spareCell, which lies below the board and touches none of it.
-	cellsAtOnce = 6
-	spareCell   = (stride+1)*stride + 1
-	tensorCells = spareCell + stride + 2
-	cellBytes   = 2 * channels
+	taps = 7 // a cell and its neighbours
+	// Channels are stored and worked on in slabs of this many.
+	slabChannels = 16
+	maxSlabs     = maxChannels / slabChannels
 )
 
-// padded is a grid whose rows are a stride apart.
-type padded [planes.MostPlaces][planes.Count]uint8
+// activations are one cell's slab of channels, each from 0 to 127. A tensor holds
+// the first slab of every place in a grid, then the second, and so on.
+type activations [slabChannels]uint8
 
-// activations are from 0 to 127. Each pair of channels is stored twice, so that
-// one 32-bit load spreads it over a vector:
-//
-//	0 1 0 1 | 2 3 2 3 | ...
-type activations [tensorCells][cellBytes]uint8
-
-// slot returns where a channel is among a cell's activations.
-func slot(channel int) int { return channel&^1<<1 | channel&1 }
-
-// stream is what the blocks add to, in 256ths.
-type stream [tensorCells][channels]int16
+// values are a slab of 16-bit numbers.
+type values [slabChannels]int16
 
 // layer is one convolution. For each output channel:
 //
-//	sum        = weights · inputs, wrapping in 16 bits
+//	sum        = weights · inputs, exactly, then saturated to 16 bits
 //	value      = sum*gain>>15 + bias (+ the stream), saturating
 //	activation = value*scale>>15, clipped to 0..127
 //
-// Sums in 16 bits run twice as fast as in 32. The trainer sizes the weights so
-// that they fit.
+// Both shifts round to the nearest, and halves up. Values are in 256ths, and the
+// stream keeps them from block to block.
 type layer struct {
-	weights           []int8  // by step, pair of inputs, output, and input of the pair
-	steps             []int64 // byte offsets from a cell to each step's inputs
-	gain, bias, scale [channels]int16
-	paired            func() []pairedWeights // for the plain kernel, made on first use
+	inputs, outputs   int    // in slabs
+	weights           []byte // int8 by tap, pair of inputs, output, and input of the pair
+	gain, bias, scale []values
+	// bordered says that the inputs beyond the board are not zero.
+	bordered bool
 }
 
-func newLayer(inputs int) layer {
-	const down = stride
-	l := layer{weights: make([]int8, taps*inputs*channels)}
-	l.paired = sync.OnceValue(func() []pairedWeights { return pairWeights(l.weights) })
-	for _, tap := range [taps]int{-down - 1, -down, -1, 0, 1, down, down + 1} {
-		for first := 0; first < inputs; first += stepChannels {
-			l.steps = append(l.steps, int64(tap*cellBytes+slot(first)))
-		}
-	}
-	return l
+// pair returns a slab of outputs' weights for two inputs, by output. The pair is one
+// of the eight in a slab of inputs.
+func (l *layer) pair(tap, inputs, pair, outputs int) *[2 * slabChannels]byte {
+	row := (tap*l.inputs+inputs)*slabChannels/2 + pair
+	return (*[2 * slabChannels]byte)(l.weights[(row*l.outputs+outputs)*2*slabChannels:])
 }
 
-// summary holds each channel's sum over the board, and its maximum.
-type summary [2][channels]int16
-
-// Kernel is one implementation of the arithmetic. All give the same bits. Cells
-// are given as byte offsets into a tensor.
-type Kernel struct {
-	Name string
-	// widen stores the first cells of a grid as activations.
-	widen func(out *activations, in *padded, cells int)
-	// convolve adds to sum, if that is not nil. The cells come in sixes.
-	convolve func(l *layer, bias *[channels]int16, in, out *activations, sum *stream, cells []int32)
-	pool     func(out *summary, in *activations, cells []int32)
-	// project gives each cell's dot product with the weights.
-	project func(out *[planes.MostPlaces]int32, weights *[channels]int16, in *activations, cells []int32)
-	// multiply adds weights times inputs to out, an input at a time.
-	multiply func(out *[hidden]float32, weights *[pooled][hidden]float32, in *[pooled]float32)
+// job is a convolution for a kernel to do.
+type job struct {
+	layout
+	in, out           []activations
+	gain, bias, scale []values
+	// stream is added to, unless it is nil. It has a place for each slab of each of the
+	// tiles' cells, in an order of the kernel's choosing.
+	stream []values
 }
 
-// Kernels lists those that this processor can run, the fastest first.
-var Kernels = append(assemblyKernels(), &plain)
+func saturated(value int32) int16 { return int16(min(max(value, math.MinInt16), math.MaxInt16)) }
+
+func scaled(value, multiplier int16) int32 { return (int32(value)*int32(multiplier) + 1<<14) >> 15 }
+
+func activation(value, scale int16) uint8 {
+	return uint8(min(max(scaled(value, scale), 0), planes.Full))
+}

@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"math"
 	"os"
 	"slices"
+	"sync"
 
 	"bitply/hex/internal/planes"
 )
@@ -18,13 +20,11 @@ import (
 // The file's layout is described in docs/formats.md.
 const (
 	magic   = "BITPLYNN"
-	version = 1
+	version = 2
 
-	channels  = 32
-	pooled    = 2 * channels // each channel's mean, then its maximum
-	hidden    = 32           // units in the value head
-	maxBlocks = 64
-	maxBytes  = 2 << 20
+	maxChannels = 96
+	maxBlocks   = 64
+	maxBytes    = 16 << 20
 )
 
 // Network holds the weights. Threads can share it.
@@ -32,25 +32,26 @@ type Network struct {
 	// Checksum tells one network from another.
 	Checksum uint32
 
-	stem        layer
-	blocks      []block
-	policy      [channels]int16
+	slabs int // of the trunk's channels
+	// layers has the stem, then each block's two, whose result is added to the stream.
+	layers []layer
+	// pools lets the whole board shift the bias of a block's first layer. It is nil for
+	// every other block.
+	pools       []*dense
+	policy      []values
 	policyScale float32
 	valueHidden dense
-	valueOut    [hidden + 1]float32 // the last is the bias
+	valueOut    []float32 // the last is the bias
+
+	packing sync.Mutex
+	packed  map[*Kernel]convolver
 }
 
-// block adds the result of two layers to the stream. A pooling block also lets
-// the whole board shift the first layer's bias.
-type block struct {
-	pool          *dense
-	first, second layer
-}
-
-// dense is a fully connected layer over the pooled channels.
+// dense is a fully connected layer from each channel's mean, then each one's maximum,
+// to a unit for each channel.
 type dense struct {
-	weights [pooled][hidden]float32
-	bias    [hidden]float32
+	weights []float32 // by input
+	bias    []float32
 }
 
 // Load reads a network's file.
@@ -71,75 +72,118 @@ func Load(path string) (*Network, error) {
 	return n, nil
 }
 
-// Parse reads a network from the bytes of its file.
+// shape is a file's header after its version.
+type shape struct{ blocks, channels, planes uint32 }
+
+// Parse reads a network from the bytes of its file, which must not change afterwards.
 func Parse(data []byte) (*Network, error) {
-	const header = len(magic) + 8
-	order := binary.LittleEndian
-	if len(data) < header+4 || !bytes.HasPrefix(data, []byte(magic)) {
+	if len(data) < len(magic)+12 || !bytes.HasPrefix(data, []byte(magic)) {
 		return nil, errors.New("it is not a network of bitply's")
 	}
-	body, blocks := data[:len(data)-4], order.Uint32(data[len(magic)+4:])
-	n := &Network{Checksum: order.Uint32(data[len(body):])}
-	switch found := order.Uint32(data[len(magic):]); {
-	case found != version:
-		return nil, fmt.Errorf("it has format version %d, and this release reads %d", found, version)
-	case len(data) > maxBytes || blocks > maxBlocks:
+	body := data[:len(data)-4]
+	d := &decoder{rest: body[len(magic):]}
+	found, s := d.uint32(), shape{blocks: d.uint32(), channels: 32, planes: 16}
+	if found >= 2 {
+		s.channels, s.planes = d.uint32(), d.uint32()
+	}
+	n := &Network{Checksum: binary.LittleEndian.Uint32(data[len(body):]), packed: map[*Kernel]convolver{}}
+	inSlabs := func(count, most uint32) bool { return count > 0 && count <= most && count%slabChannels == 0 }
+	switch {
+	case found < 1 || found > version:
+		return nil, fmt.Errorf("it has format version %d, and this release reads 1 to %d", found, version)
+	case len(data) > maxBytes || s.blocks > maxBlocks:
 		return nil, fmt.Errorf("it is over the limit of %d MB and %d blocks", maxBytes>>20, maxBlocks)
 	case crc32.ChecksumIEEE(body) != n.Checksum:
 		return nil, errors.New("its checksum is wrong: it is truncated or altered")
+	case !inSlabs(s.channels, maxChannels):
+		return nil, fmt.Errorf("it has %d channels, and this release runs multiples of %d up to %d", s.channels, slabChannels, maxChannels)
+	case !inSlabs(s.planes, planes.Count):
+		return nil, fmt.Errorf("it reads %d input planes, and this release has %d", s.planes, planes.Count)
 	}
-
-	d := &decoder{rest: body[header:]}
-	d.layer(&n.stem, planes.Count)
-	n.blocks = make([]block, blocks)
-	for i := range n.blocks {
-		b := &n.blocks[i]
-		if i%2 == 1 {
-			b.pool = new(dense)
-			d.dense(b.pool)
+	if n.decode(d, s); d.short || len(d.rest) > 0 {
+		return nil, errors.New("its contents disagree with its counts of blocks and channels")
+	}
+	// The kernels agree only while a product of 16 bits cannot overflow.
+	negative := func(v values) bool { return slices.Min(v[:]) < 0 }
+	for _, l := range n.layers {
+		if slices.ContainsFunc(l.gain, negative) || slices.ContainsFunc(l.scale, negative) {
+			return nil, errors.New("it has a negative gain or scale")
 		}
-		d.layer(&b.first, channels)
-		d.layer(&b.second, channels)
-	}
-	d.read(n.policy[:], &n.policyScale)
-	d.dense(&n.valueHidden)
-	d.read(n.valueOut[:])
-	if d.err != nil || len(d.rest) > 0 {
-		return nil, errors.New("its contents disagree with its count of blocks")
 	}
 	return n, nil
 }
 
+func (n *Network) decode(d *decoder, s shape) {
+	n.slabs = int(s.channels) / slabChannels
+	n.layers = append(make([]layer, 0, 1+2*s.blocks), d.layer(int(s.planes)/slabChannels, n.slabs))
+	n.layers[0].bordered = true
+	n.pools = make([]*dense, s.blocks)
+	for block := range n.pools {
+		if block%2 == 1 {
+			n.pools[block] = new(d.dense(int(s.channels)))
+		}
+		n.layers = append(n.layers, d.layer(n.slabs, n.slabs), d.layer(n.slabs, n.slabs))
+	}
+	n.policy, n.policyScale = d.values(n.slabs), d.floats(1)[0]
+	n.valueHidden, n.valueOut = d.dense(int(s.channels)), d.floats(int(s.channels)+1)
+}
+
+// decoder reads zeros past the end of its bytes.
 type decoder struct {
-	rest []byte
-	err  error
+	rest  []byte
+	short bool
 }
 
-func (d *decoder) read(targets ...any) {
-	for _, target := range targets {
-		// Decode panics on a slice of int8 if it is given more bytes than it needs.
-		taken, err := binary.Decode(d.rest[:min(binary.Size(target), len(d.rest))], binary.LittleEndian, target)
-		d.rest, d.err = d.rest[taken:], errors.Join(d.err, err)
+func (d *decoder) take(count int) (taken []byte) {
+	if count > len(d.rest) {
+		d.rest, d.short = make([]byte, count), true
 	}
+	taken, d.rest = d.rest[:count], d.rest[count:]
+	return taken
 }
 
-func (d *decoder) layer(l *layer, inputs int) {
-	*l = newLayer(inputs)
-	d.read(l.weights, l.gain[:], l.bias[:], l.scale[:])
-	// The kernels agree only while a product of 16 bits cannot overflow.
-	if slices.Min(l.gain[:]) < 0 || slices.Min(l.scale[:]) < 0 {
-		d.err = errors.New("negative multiplier")
+func (d *decoder) uint32() uint32 { return binary.LittleEndian.Uint32(d.take(4)) }
+
+func (d *decoder) floats(count int) []float32 {
+	floats, data := make([]float32, count), d.take(4*count)
+	for i := range floats {
+		floats[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
 	}
+	return floats
 }
 
-func (d *decoder) dense(l *dense) {
-	for i := range l.weights {
-		d.read(l.weights[i][:])
+func (d *decoder) values(slabs int) []values {
+	all, data := make([]values, slabs), d.take(2*slabs*slabChannels)
+	for i := range slabs * slabChannels {
+		all[i/slabChannels][i%slabChannels] = int16(binary.LittleEndian.Uint16(data[2*i:]))
 	}
-	d.read(l.bias[:])
+	return all
+}
+
+func (d *decoder) layer(inputs, outputs int) layer {
+	weights := d.take(taps * inputs * outputs * slabChannels * slabChannels)
+	return layer{inputs: inputs, outputs: outputs, weights: weights, gain: d.values(outputs), bias: d.values(outputs), scale: d.values(outputs)}
+}
+
+func (d *decoder) dense(channels int) dense {
+	return dense{weights: d.floats(2 * channels * channels), bias: d.floats(channels)}
+}
+
+// packedFor packs the weights when a kernel first needs them, so a move that needs no
+// evaluation does not pay for it.
+func (n *Network) packedFor(k *Kernel) convolver {
+	n.packing.Lock()
+	defer n.packing.Unlock()
+	if n.packed[k] == nil {
+		n.packed[k] = k.pack(n.layers)
+	}
+	return n.packed[k]
 }
 
 // MultiplyAdds returns how many the convolutions need for each cell of a board.
-func (n *Network) MultiplyAdds() int {
-	return taps * channels * (planes.Count + 2*channels*len(n.blocks))
+func (n *Network) MultiplyAdds() (count int) {
+	for _, l := range n.layers {
+		count += len(l.weights)
+	}
+	return count
 }

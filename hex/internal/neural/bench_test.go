@@ -1,0 +1,107 @@
+package neural
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/features"
+)
+
+func eachKernel(b *testing.B, run func(b *testing.B, k *Kernel)) {
+	for _, k := range Kernels {
+		b.Run(k.Name, func(b *testing.B) { run(b, k) })
+	}
+}
+
+// wholeEvaluation returns one of an 11x11 middle game, with its input planes.
+func wholeEvaluation(k *Kernel) func() {
+	e, position, in, out := &Evaluator{Network: BuiltIn(), Kernel: k}, board.New(middleGame()), new(features.Input), new(Output)
+	return func() {
+		in.Set(&position, position.Vulnerable())
+		e.Evaluate(&in.Grid, out)
+	}
+}
+
+// shortest takes turns at the works, and returns each one's least time in seconds. That
+// leaves out what else the machine was doing.
+func shortest(b *testing.B, works ...func()) []float64 {
+	least := make([]float64, len(works))
+	for i := range least {
+		least[i] = math.Inf(1)
+	}
+	for b.Loop() {
+		for i, work := range works {
+			for range 4 {
+				start := time.Now()
+				work()
+				least[i] = min(least[i], time.Since(start).Seconds())
+			}
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	return least
+}
+
+// BenchmarkStart is what a new process pays before its first evaluation.
+func BenchmarkStart(b *testing.B) {
+	eachKernel(b, func(b *testing.B, k *Kernel) {
+		for b.Loop() {
+			mustParse(b, builtIn).packedFor(k)
+		}
+	})
+}
+
+func BenchmarkEvaluate(b *testing.B) {
+	eachKernel(b, func(b *testing.B, k *Kernel) {
+		for evaluate := wholeEvaluation(k); b.Loop(); {
+			evaluate()
+		}
+	})
+}
+
+// BenchmarkKernels gives each kernel's speed, its ratio to avx2 or else to the fastest,
+// and its share of what the core can multiply and add. Targets: avx512 1.6, sse2 0.2 and
+// plain 0.04 of avx2.
+func BenchmarkKernels(b *testing.B) {
+	const rounds = 10_000
+	var works []func()
+	var base int
+	for i, k := range Kernels {
+		works = append(works, wholeEvaluation(k), func() {
+			if k.peak != nil {
+				k.peak(rounds)
+			}
+		})
+		if k.Name == "avx2" {
+			base = i
+		}
+	}
+	took := shortest(b, works...)
+	for i, k := range Kernels {
+		b.ReportMetric(1/took[2*i], k.Name+"-evals/s")
+		b.ReportMetric(took[2*base]/took[2*i], k.Name+"-ratio")
+		if k.peak != nil {
+			peak := rounds * float64(k.peakRound) / took[2*i+1]
+			b.ReportMetric(peak/1e9, k.Name+"-peak-GMAC/s")
+			b.ReportMetric(121*float64(BuiltIn().MultiplyAdds())/took[2*i]/peak, k.Name+"-share")
+		}
+	}
+}
+
+// BenchmarkBoards gives the network's time for each cell, as a ratio to that on 11x11.
+func BenchmarkBoards(b *testing.B) {
+	sides := []int{11, 7, 9, 13, 15, 19}
+	var works []func()
+	for _, side := range sides {
+		e, g, out := NewEvaluator(BuiltIn()), noise(rand.New(rand.NewPCG(9, 9)), side, side, anyInput), new(Output)
+		works = append(works, func() { e.Evaluate(g, out) })
+	}
+	took := shortest(b, works...)
+	for i, side := range sides {
+		b.ReportMetric(took[i]/float64(side*side)/(took[0]/121), fmt.Sprintf("%dx%[1]d", side))
+	}
+}
