@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"bitply/bench/arena"
-	"bitply/cmd/internal/browser"
 )
 
 func script(t *testing.T, body string) string {
@@ -125,33 +124,4 @@ func TestSPRTStopsAndDuplicatesAreFlagged(t *testing.T) {
 	run(t, "", "arena -board 5 -rounds 5000 -sprt elo0=0 elo1=100 -engine proto=builtin -engine proto=random").ends(0, `: \d\d games.*H1 accepted`, "")
 	run(t, "", "arena -game dc3 -rounds 3 -openings plies=0 -engine -engine -each proto=builtin depth=2 st=60").ends(0, "Different openings: 1 in 3.*Duplicate games: 4", "")
 	run(t, "", "arena -concurrency 999 -engine proto=random -engine proto=random").ends(2, "^$", "would share cores")
-}
-
-// The driver steps through the replay, and leaves what it saw in the page's title.
-const driver = `<script>
-const seen = [], stones = () => document.querySelectorAll("#board [data-place]").length;
-seen.push(stones() === match.games[0].moves.length);
-byId("first").click(); seen.push(stones());
-byId("forward").click(); byId("forward").click(); seen.push(stones());
-byId("back").click(); seen.push(stones(), byId("status").textContent.split(" · ")[0].slice(0, 6));
-byId("games").selectedIndex = 1; byId("games").dispatchEvent(new Event("change"));
-seen.push(byId("heading").textContent.startsWith("random"), document.querySelectorAll("#players svg").length);
-seen.push(document.querySelectorAll("img, b").length, window.injected, document.querySelector(".tagline").textContent === match.players[0].tagline);
-document.title = "saw " + seen.map(String).join();
-</script>`
-
-func TestPageInABrowser(t *testing.T) {
-	browser.Require(t)
-	dir := t.TempDir()
-	match, page := filepath.Join(dir, "match.jsonl"), filepath.Join(dir, "match.html")
-	const hostile = "</script><script>window.injected=1</script><img src=x><b>"
-	player := script(t, "read kind\n[ $kind = tagline ] && echo '"+hostile+"' && exit\n(echo move; cat) | '"+filepath.Join(binaries, "hex")+"'")
-	run(t, "", "arena -board 5 -rounds 1 -out "+match+" -engine proto=tournament st=30", "name="+hostile, "cmd="+player, "-engine", "proto=random").ends(0, "2 games", "")
-	run(t, "", "arena report", match).ends(0, "Wrote", "")
-	html, _ := os.ReadFile(page)
-	os.WriteFile(page, append(html, driver...), 0o644)
-	browser.Each(t, func(p *browser.Page) {
-		p.Open(page, "")
-		p.Want("document.title", "saw true,0,2,1,Move 1,true,4,0,undefined,true")
-	})
 }

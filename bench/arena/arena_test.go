@@ -33,7 +33,7 @@ func TestVersion1RoundTripsAndSumsUp(t *testing.T) {
 
 func TestBrokenFilesNameTheLine(t *testing.T) {
 	for change, want := range map[[2]string]string{
-		{`"version":1`, `"version":2`}:     "line 1: the match file has format version 2",
+		{`"version":1`, `"version":3`}:     "line 1: the match file has format version 3",
 		{`bitply-match`, `other`}:          "line 1: this is not the header",
 		{`"index":1,`, `"index":1`}:        "line 3: invalid character",
 		{`"index":1,`, `"index":4,`}:       "line 3: game 4 is not between",

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,9 +11,17 @@ import (
 // maxDifferences is how many settings a message names.
 const maxDifferences = 4
 
+// differences holds a clause for each setting that differs, with what sets it.
+type differences []string
+
 // sameAs names the settings that differ from those of a file.
 func (s Settings) sameAs(file Settings) error {
 	var d differences
+	d.settings(file, s)
+	return d.err("it is from another match")
+}
+
+func (d *differences) settings(file, s Settings) {
 	d.value("Game", file.Game, s.Game, "-game")
 	d.value("Board", file.Board, s.Board, "-board")
 	d.value("the number of players", len(file.Players), len(s.Players), "-engine")
@@ -25,17 +34,19 @@ func (s Settings) sameAs(file Settings) error {
 	d.value("OpeningPlies", file.OpeningPlies, s.OpeningPlies, "-openings plies=")
 	d.list("opening", joined(file.Openings), joined(s.Openings), "-openings file=")
 	d.value("SPRT", sprtText(file.SPRT), sprtText(s.SPRT), "-sprt")
+	d.value("the swap rule", cmp.Or(file.Swap, "off"), cmp.Or(s.Swap, "off"), "-swap")
+	d.value("AllowCentre", file.AllowCentre, s.AllowCentre, "-allow-centre")
+}
+
+func (d differences) err(claim string) error {
 	switch {
 	case len(d) == 0:
 		return nil
 	case len(d) > maxDifferences:
 		d = append(d[:maxDifferences], fmt.Sprintf("and %d more", len(d)-maxDifferences))
 	}
-	return fmt.Errorf("it is from another match: %s", strings.Join(d, "; "))
+	return fmt.Errorf("%s: %s", claim, strings.Join(d, "; "))
 }
-
-// differences holds a clause for each setting that differs, with what sets it.
-type differences []string
 
 func (d *differences) player(whose string, there, here Player) {
 	d.value(whose+"name", quoted(there.Name), quoted(here.Name), "name=")

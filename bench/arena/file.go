@@ -1,8 +1,6 @@
 package arena
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -16,15 +14,21 @@ import (
 // A match file is JSON Lines: a header, then a Game on each line.
 const (
 	formatName    = "bitply-match"
-	formatVersion = 1
-	maxLineBytes  = 16 << 20
-	headerStart   = `{"format":"` + formatName + `"`
+	formatVersion = 2
 )
 
 type header struct {
 	Format   string   `json:"format"`
 	Version  int      `json:"version"`
 	Settings Settings `json:"settings"`
+}
+
+// version is the oldest that can hold the settings, so that older programs read what they can referee.
+func (s Settings) version() int {
+	if s.Swap != "" || s.AllowCentre {
+		return 2
+	}
+	return 1
 }
 
 // ErrEmpty is the error for a file that is empty, or was cut in its first line.
@@ -39,10 +43,10 @@ func Read(r io.Reader) (*Match, error) {
 	return one.Match(), nil
 }
 
-// IsMatchFile reports whether r starts as a match file does, of whatever version.
+// IsMatchFile reports whether r starts as the file of a match or a tournament does, of whatever version.
 func IsMatchFile(r io.Reader) bool {
 	var h struct{ Format any }
-	return json.NewDecoder(io.LimitReader(r, maxLineBytes)).Decode(&h) == nil && h.Format == formatName
+	return json.NewDecoder(io.LimitReader(r, maxLineBytes)).Decode(&h) == nil && (h.Format == formatName || h.Format == tournamentFormat)
 }
 
 // Merger reads any number of files of one match, at a cost that depends only on
@@ -53,8 +57,7 @@ type Merger struct {
 	pairings [][2]int
 	files    int
 	lastFile map[int]int // by a game's index
-	// texts holds one copy of each move and reason, which most games share.
-	texts map[string]string
+	texts    texts
 }
 
 // Read adds a file's games. It returns how many were left out because an earlier
@@ -74,63 +77,21 @@ func (mg *Merger) Match() *Match {
 
 // read also returns how many bytes at the end are a torn line.
 func (mg *Merger) read(r io.Reader) (repeated, torn int, err error) {
-	scanner := bufio.NewScanner(r)
-	scanner.Buffer(nil, maxLineBytes)
-	unended := false
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		advance, line, err := bufio.ScanLines(data, atEOF)
-		unended = advance > 0 && data[advance-1] != '\n'
-		torn = advance
-		return advance, line, err
-	})
-	mg.files++
-	number, begun := 1, false
-	for ; scanner.Scan(); number++ {
-		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")))
-		cut := unended && !json.Valid(line)
-		switch {
-		case len(line) == 0:
-		case bytes.Contains(line, []byte("}\r{")):
-			err = errors.New("it holds several records parted by a bare CR; save the file with LF line endings")
-		case cut && begun:
-			return repeated, torn, nil
-		case cut && isCutHeader(line):
-			return 0, 0, fmt.Errorf("%w: its first line is cut short", ErrEmpty)
-		case !begun:
-			begun, err = true, mg.readHeader(line)
-		default:
-			var again bool
-			if again, err = mg.readGame(line); again {
-				repeated++
-			}
-		}
-		if err != nil {
-			return 0, 0, fmt.Errorf("line %d: %w", number, err)
-		}
-	}
-	switch err := scanner.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return 0, 0, fmt.Errorf("line %d is longer than %d MB", number, maxLineBytes>>20)
-	case err == nil && !begun:
-		return 0, 0, ErrEmpty
-	}
-	return repeated, 0, scanner.Err()
+	return readLines(r, func([]byte) recordReader { return mg })
 }
 
-// isCutHeader is strict, because a file that holds only a cut header is written over.
-func isCutHeader(line []byte) bool {
-	return bytes.HasPrefix([]byte(headerStart), line[:min(len(line), len(headerStart))]) &&
-		json.NewDecoder(bytes.NewReader(line)).Decode(new(any)) == io.ErrUnexpectedEOF
-}
+func (mg *Merger) beginFile() { mg.files++ }
 
 func (mg *Merger) readHeader(line []byte) error {
 	var h header
 	err := json.Unmarshal(line, &h)
 	switch {
+	case h.Format == tournamentFormat:
+		return errors.New("it holds a tournament, not a match")
 	case h.Format != formatName:
 		return errors.New("this is not the header of a match file")
-	case h.Version != formatVersion && (h.Version > 0 || err == nil):
-		return fmt.Errorf("the match file has format version %d, and this program reads version %d", h.Version, formatVersion)
+	case h.Version > formatVersion || h.Version < 1 && err == nil:
+		return fmt.Errorf("the match file has format version %d, and this program reads versions 1 to %d", h.Version, formatVersion)
 	case err != nil:
 		return err
 	case mg.match != nil:
@@ -140,12 +101,12 @@ func (mg *Merger) readHeader(line []byte) error {
 		return err
 	}
 	mg.match, mg.pairings = &Match{Settings: h.Settings}, h.Settings.pairings()
-	mg.lastFile, mg.texts = map[int]int{}, map[string]string{}
+	mg.lastFile, mg.texts = map[int]int{}, texts{}
 	mg.rules, _ = h.Settings.rules()
 	return nil
 }
 
-func (mg *Merger) readGame(line []byte) (repeated bool, err error) {
+func (mg *Merger) readRecord(line []byte) (repeated bool, err error) {
 	record := struct {
 		Game
 		Format any `json:"format"`
@@ -158,9 +119,8 @@ func (mg *Merger) readGame(line []byte) (repeated bool, err error) {
 		return false, mg.readHeader(line)
 	}
 	g := record.Game
-	if g.Index < 0 || g.Winner < -1 || g.Winner > 1 || g.Opening < 0 || g.Opening > len(g.Moves) || g.Reason == "" ||
-		g.Fault != "" && (g.Winner < 0 || !slices.Contains(faults[:], g.Fault)) {
-		return false, errors.New("this is not a whole game: its index, opening, winner, reason or fault is missing or out of range")
+	if err := g.checkForm(); err != nil {
+		return false, err
 	}
 	if g.Players != mg.match.Settings.names(mg.pairings, g.Index) {
 		return false, fmt.Errorf("game %d is not between %q in this match", g.Index, g.Players)
@@ -171,18 +131,30 @@ func (mg *Merger) readGame(line []byte) (repeated bool, err error) {
 	file, known := mg.lastFile[g.Index]
 	mg.lastFile[g.Index] = mg.files
 	if !known {
-		mg.match.Games = append(mg.match.Games, mg.compact(g))
+		mg.match.Games = append(mg.match.Games, mg.texts.compact(g))
 	}
 	return known && file != mg.files, nil
 }
 
+// checkForm returns why a record that was read cannot be a game, or nil.
+func (g Game) checkForm() error {
+	if g.Index < 0 || g.Winner < -1 || g.Winner > 1 || g.Opening < 0 || g.Opening > len(g.Moves) || g.Reason == "" ||
+		g.Fault != "" && (g.Winner < 0 || !slices.Contains(faults[:], g.Fault)) {
+		return errors.New("this is not a whole game: its index, opening, winner, reason or fault is missing or out of range")
+	}
+	return nil
+}
+
+// texts holds one copy of each move and reason, which most games share.
+type texts map[string]string
+
 // compact shares a game's strings, and drops the room that decoding left to spare.
-func (mg *Merger) compact(g Game) Game {
+func (ts texts) compact(g Game) Game {
 	share := func(text *string) {
-		if known, ok := mg.texts[*text]; ok {
+		if known, ok := ts[*text]; ok {
 			*text = known
 		} else {
-			mg.texts[*text] = *text
+			ts[*text] = *text
 		}
 	}
 	g.Moves, g.Seconds = slices.Clone(g.Moves), slices.Clone(g.Seconds)
@@ -221,7 +193,7 @@ func byIndex(a, b Game) int { return cmp.Compare(a.Index, b.Index) }
 // Write writes the whole match file.
 func (m *Match) Write(w io.Writer) error {
 	encoder := json.NewEncoder(w)
-	err := encoder.Encode(header{formatName, formatVersion, m.Settings})
+	err := encoder.Encode(header{formatName, m.Settings.version(), m.Settings})
 	for i := 0; i < len(m.Games) && err == nil; i++ {
 		err = encoder.Encode(m.Games[i])
 	}

@@ -34,7 +34,7 @@ type Game struct {
 	Fault    string    `json:"fault,omitempty"` // the loser's, if it did not lose over the board
 }
 
-// maxForfeitedMoves ends a game in which a player has stopped answering in time.
+// maxForfeitedMoves ends a game in which a player has stopped placing stones.
 const maxForfeitedMoves = 10
 
 // table is one game in progress.
@@ -42,34 +42,60 @@ type table struct {
 	record    Game
 	referee   contest.Referee
 	players   [2]Player
+	seed      uint64
+	entrants  [2]contest.Entrant
 	seats     [2]contest.Seat
 	forfeited [2]int // moves in a row
+	passed    [2]int // the same, with those that the player gave up itself
 	failure   error  // the arena's own
+	// strict blames a program that cannot be started, which would otherwise stop the match.
+	strict bool
 }
 
-// play returns the finished game; its result means nothing if ctx has ended, or
+// newTable sets up a game at the end of its opening.
+func newTable(rules contest.Game, opening []string, seed uint64) *table {
+	t := &table{referee: rules.Start(), seed: seed, record: Game{Opening: len(opening), Moves: append([]string{}, opening...), Seconds: []float64{}}}
+	for _, move := range opening {
+		_ = t.referee.Play(move) // checked with the settings, or made by the rules
+	}
+	return t
+}
+
+func (t *table) assign(side int, player Player, entrant contest.Entrant) {
+	t.players[side], t.entrants[side], t.record.Players[side] = player, entrant, player.Name
+}
+
+// play finishes the record. Its result means nothing if ctx has ended, or
 // with an error, which is no player's fault.
-func (t *table) play(ctx context.Context, entrants [2]contest.Entrant, seed uint64) (Game, error) {
-	for side, entrant := range entrants {
-		waiting, cancel := context.WithTimeout(ctx, t.players[side].Hang)
-		seat, err := entrant(waiting, side, seed+uint64(side))
-		cancel()
+func (t *table) play(ctx context.Context) error {
+	defer t.clear()
+	if t.start(ctx, 0) && t.start(ctx, 1) {
+		for t.record.Reason == "" && t.failure == nil && ctx.Err() == nil {
+			t.turn(ctx, len(t.record.Moves)%2)
+		}
+	}
+	return t.failure
+}
+
+// start seats a player, and reports whether the game can go on.
+func (t *table) start(ctx context.Context, side int) bool {
+	ctx, cancel := context.WithTimeout(ctx, t.players[side].Hang)
+	defer cancel()
+	var err error
+	if t.seats[side], err = t.entrants[side](ctx, side, t.seed+uint64(side)); err != nil {
+		t.blame(side, fmt.Errorf("on starting: %w", err))
+	} else if tagged, ok := t.seats[side].(contest.Tagged); ok {
+		t.record.Taglines[side] = tagged.Tagline()
+	}
+	return err == nil
+}
+
+func (t *table) clear() {
+	for _, seat := range t.seats {
 		if seat != nil {
-			defer seat.Close()
+			seat.Close()
 		}
-		if err != nil {
-			t.blame(side, fmt.Errorf("on starting: %w", err))
-			return t.record, t.failure
-		}
-		if tagged, ok := seat.(contest.Tagged); ok {
-			t.record.Taglines[side] = tagged.Tagline()
-		}
-		t.seats[side] = seat
 	}
-	for t.record.Reason == "" && t.failure == nil && ctx.Err() == nil {
-		t.turn(ctx, len(t.record.Moves)%2)
-	}
-	return t.record, t.failure
 }
 
 func (t *table) turn(ctx context.Context, side int) {
@@ -127,11 +153,16 @@ func (t *table) apply(side int, move string) {
 	}
 	t.record.Moves = append(t.record.Moves, move)
 	t.record.Winner, t.record.Reason = t.referee.Outcome()
+	if move != contest.Pass {
+		t.passed[side] = 0
+	} else if t.passed[side]++; t.passed[side] == maxForfeitedMoves {
+		t.end(1-side, "", fmt.Sprintf("%s passed %d times in a row", t.players[side].Name, maxForfeitedMoves))
+	}
 }
 
 func (t *table) blame(side int, err error) {
 	switch name := t.players[side].Name; {
-	case errors.As(err, new(contest.Failure)):
+	case errors.As(err, new(contest.Failure)) && !(t.strict && contest.Unrunnable(err)):
 		t.failure = fmt.Errorf("player %s: %w", name, err)
 	case errors.Is(err, context.DeadlineExceeded):
 		t.end(1-side, Hang, fmt.Sprintf("%s gave no answer within %v", name, t.players[side].Hang))

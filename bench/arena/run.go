@@ -84,8 +84,19 @@ func (m *Match) add(g Game) bool {
 
 // Check returns why the match cannot be played on this machine, or nil.
 func (s Settings) Check() error {
-	_, _, err := s.entrants()
+	_, _, err := s.runnable()
 	return err
+}
+
+// runnable is entrants for a match, which does not start with a program that is missing.
+func (s Settings) runnable() (contest.Game, []contest.Entrant, error) {
+	rules, entrants, err := s.entrants()
+	for i := 0; i < len(s.Players) && err == nil; i++ {
+		if err = s.Players[i].CheckCommand(); err != nil {
+			err = fmt.Errorf("player %s: %w", s.Players[i].Name, err)
+		}
+	}
+	return rules, entrants, err
 }
 
 func (s Settings) entrants() (contest.Game, []contest.Entrant, error) {
@@ -96,9 +107,6 @@ func (s Settings) entrants() (contest.Game, []contest.Entrant, error) {
 	var entrants []contest.Entrant
 	for _, player := range s.Players {
 		entrant, err := rules.Entrant(player)
-		if err == nil {
-			err = player.CheckCommand()
-		}
 		if err != nil {
 			return nil, nil, fmt.Errorf("player %s: %w", player.Name, err)
 		}
@@ -111,54 +119,74 @@ func (s Settings) entrants() (contest.Game, []contest.Entrant, error) {
 // that are cut short are dropped, and stay pending. So does a game that the arena
 // itself cannot hold, which stops the match with an error.
 func (m *Match) Run(ctx context.Context, plan Plan) error {
-	rules, entrants, err := m.Settings.entrants()
+	rules, entrants, err := m.Settings.runnable()
 	if err != nil {
 		return err
 	}
+	pending, pairings, openings := m.Pending(plan), m.Settings.pairings(), newBook(m.Settings, rules)
+	var test sequentialTest
+	return runJobs(ctx, cmp.Or(plan.Concurrency, m.Settings.FittingGames()), func() *job {
+		// A shard's own games say too little: only the merged match has a verdict.
+		if len(pending) == 0 || pending[0]%2 == 0 && plan.Shards <= 1 && test.decided(m) {
+			return nil
+		}
+		index := pending[0]
+		pending = pending[1:]
+		round, players := fixture(pairings, index)
+		t := newTable(rules, openings.opening(round), m.Settings.Seed<<32+2*uint64(index))
+		t.record.Index = index
+		for side, player := range players {
+			t.assign(side, m.Settings.Players[player], entrants[player])
+		}
+		return gameJob(fmt.Sprint(index+1), t, func() error {
+			if m.add(t.record) && plan.Finished != nil {
+				return plan.Finished(t.record)
+			}
+			return nil
+		})
+	})
+}
+
+// job is work that may run beside other work, and what keeps its result.
+type job struct {
+	work func(context.Context) error
+	keep func() error
+}
+
+func gameJob(name string, t *table, keep func() error) *job {
+	return &job{keep: keep, work: func(ctx context.Context) error {
+		if err := t.play(ctx); err != nil {
+			return fmt.Errorf("game %s cannot be played, and counts for nobody: %w", name, err)
+		}
+		return nil
+	}}
+}
+
+// runJobs works until next has no more, or until the first error. It makes one call
+// of next or keep at a time, and none once ctx has ended.
+func runJobs(ctx context.Context, concurrency int, next func() *job) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	pending, pairings, openings := m.Pending(plan), m.Settings.pairings(), newBook(m.Settings, rules)
-
 	var mu sync.Mutex
-	var test sequentialTest
-	next := func() (t *table, seated [2]contest.Entrant) {
+	after := func(done *job) *job {
 		mu.Lock()
 		defer mu.Unlock()
-		// A shard's own games say too little: only the merged match has a verdict.
-		if len(pending) == 0 || ctx.Err() != nil || pending[0]%2 == 0 && plan.Shards <= 1 && test.decided(m) {
-			return nil, seated
-		}
-		round, players := fixture(pairings, pending[0])
-		opening := openings.opening(round)
-		t = &table{referee: rules.Start(), record: Game{Index: pending[0], Opening: len(opening), Moves: append([]string{}, opening...), Seconds: []float64{}}}
-		for _, move := range opening {
-			_ = t.referee.Play(move) // checked with the settings, or made by the rules
-		}
-		for side, player := range players {
-			t.players[side], seated[side] = m.Settings.Players[player], entrants[player]
-			t.record.Players[side] = t.players[side].Name
-		}
-		pending = pending[1:]
-		return t, seated
-	}
-	finish := func(g Game) {
-		mu.Lock()
-		defer mu.Unlock()
-		if ctx.Err() == nil && m.add(g) && plan.Finished != nil {
-			if err := plan.Finished(g); err != nil {
+		if done != nil && ctx.Err() == nil {
+			if err := done.keep(); err != nil {
 				stop(err)
 			}
 		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		return next()
 	}
-
 	var workers sync.WaitGroup
-	for range cmp.Or(plan.Concurrency, m.Settings.FittingGames()) {
+	for range concurrency {
 		workers.Go(func() {
-			for t, seated := next(); t != nil; t, seated = next() {
-				if g, err := t.play(ctx, seated, m.Settings.Seed<<32+2*uint64(t.record.Index)); err != nil {
-					stop(fmt.Errorf("game %d cannot be played, and counts for nobody: %w", g.Index+1, err))
-				} else {
-					finish(g)
+			for j := after(nil); j != nil; j = after(j) {
+				if err := j.work(ctx); err != nil {
+					stop(err)
 				}
 			}
 		})

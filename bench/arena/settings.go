@@ -1,8 +1,9 @@
-// Package arena runs and referees matches and round robins of Hex and Dynamic
+// Package arena runs and referees matches and tournaments of Hex and Dynamic
 // Connect-3, records them, and sums them up.
 package arena
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -29,7 +30,7 @@ func ParsePlayer(words ...string) (Player, error) { return contest.ParsePlayer(w
 type Settings struct {
 	Game    string   `json:"game"`  // "hex" or "dc3"
 	Board   string   `json:"board"` // such as "11x11" or "5x4"
-	Players []Player `json:"players"`
+	Players []Player `json:"players,omitzero"`
 	Seed    uint64   `json:"seed"`
 	// Each round has one opening, which every two players play with both colours:
 	// the next of Openings, or else OpeningPlies random moves.
@@ -37,6 +38,11 @@ type Settings struct {
 	Openings     [][]string `json:"openings,omitempty"`
 	// SPRT, if set, tests the first player against the second.
 	SPRT *stats.SPRT `json:"sprt,omitempty"`
+	// Swap, if set, is Hex's swap rule. With "pieces" a swap mirrors the first stone and changes
+	// its colour; with "sides" the players exchange colours. Either allows the centre.
+	Swap string `json:"swap,omitempty"`
+	// AllowCentre lets the first stone of Hex go on the centre.
+	AllowCentre bool `json:"allow_centre,omitempty"`
 }
 
 // NewSettings returns settings with the game's usual board, unless one is named,
@@ -77,6 +83,9 @@ func (s Settings) startsFixed() bool {
 func (s Settings) rules() (contest.Game, error) {
 	switch s.Game {
 	case "dc3":
+		if s.Swap != "" || s.AllowCentre {
+			return nil, errors.New("-swap and -allow-centre are for Hex")
+		}
 		board, err := dc3.ParseBoard(s.Board)
 		return dc3game.Game{Board: board}, err
 	case "hex":
@@ -87,7 +96,8 @@ func (s Settings) rules() (contest.Game, error) {
 			return nil, fmt.Errorf("the board must be a size such as 11 or 7x9, not %q", s.Board)
 		}
 		size, err := hex.NewSize(width, height)
-		return hexgame.Game{Size: size}, err
+		game := hexgame.Game{Size: size, Swap: s.Swap, AllowCentre: s.AllowCentre}
+		return game, cmp.Or(err, game.Check())
 	}
 	return nil, fmt.Errorf("the game must be hex or dc3, not %q", s.Game)
 }
@@ -97,8 +107,7 @@ const maxPlayers = 256
 
 // check looks at what can be judged without the players' programs.
 func (s Settings) check() error {
-	rules, err := s.rules()
-	switch {
+	switch err := s.checkRules(); {
 	case err != nil:
 		return err
 	case len(s.Players) < 2 || len(s.Players) > maxPlayers:
@@ -109,6 +118,15 @@ func (s Settings) check() error {
 		return errors.New("an SPRT needs exactly two players")
 	case s.SPRT != nil && s.SPRT.Check() != nil:
 		return s.SPRT.Check()
+	}
+	return nil
+}
+
+// checkRules leaves the players aside.
+func (s Settings) checkRules() error {
+	rules, err := s.rules()
+	if err != nil {
+		return err
 	}
 	for i, opening := range s.Openings {
 		if err := checkOpening(rules, opening); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/maphash"
+	"iter"
 	"slices"
 
 	"bitply/bench/stats"
@@ -21,9 +22,26 @@ type Results struct {
 // first move's advantage, and on the games that are left without theirs.
 func (r Results) Estimate() stats.Estimate { return stats.PartlyPaired(r.Games[:], r.Pairs[:]) }
 
+func (r Results) empty() bool { return r.Games == [3]int{} }
+
 // String returns wins, draws and losses.
 func (r Results) String() string {
 	return fmt.Sprintf("+%d =%d -%d", r.Games[2], r.Games[1], r.Games[0])
+}
+
+// tally counts losses, draws and wins.
+type tally [3]int
+
+func (t tally) games() int { return t[0] + t[1] + t[2] }
+
+func (t tally) points() float64 { return float64(t[2]) + float64(t[1])/2 }
+
+// score is the share of the points, or less than any share if there is no game.
+func (t tally) score() float64 {
+	if t.games() == 0 {
+		return -1
+	}
+	return t.points() / float64(t.games())
 }
 
 // Standing is one player's match.
@@ -107,6 +125,16 @@ func (m *Match) Standings() []Standing {
 	return all
 }
 
+// rankOrder returns the players' numbers by score. One with no game that counts has none, and comes last.
+func rankOrder(standings []Standing) (order []int) {
+	for player := range standings {
+		order = append(order, player)
+	}
+	score := func(player int) float64 { return tally(standings[player].Results.Games).score() }
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(score(b), score(a)) })
+	return order
+}
+
 // firstOfPair returns the game before m.Games[at], if the two are a pair that
 // no fault has spoilt.
 func (m *Match) firstOfPair(at int) (first Game, paired bool) {
@@ -152,17 +180,19 @@ func (t *sequentialTest) decided(m *Match) bool {
 // move with the same players, to that one's index.
 func (m *Match) Duplicates() map[int]int {
 	duplicates := map[int]int{}
-	m.repeats(func(g *Game) ([2]string, []string) { return g.Players, g.Moves }, func(g, first *Game) { duplicates[g.Index] = first.Index })
+	repeats(m.listed(), wholeGame, func(g, first *Game) { duplicates[g.Index] = first.Index })
 	return duplicates
 }
 
+func wholeGame(g *Game) (players [2]string, moves []string) { return g.Players, g.Moves }
+
 // repeats calls found for each game whose key an earlier game has. It keeps hashes,
 // as the keys themselves would be a second copy of the match.
-func (m *Match) repeats(key func(*Game) (players [2]string, moves []string), found func(g, first *Game)) {
+func repeats(games iter.Seq[listed], key func(*Game) (players [2]string, moves []string), found func(g, first *Game)) {
 	firsts := map[uint64]*Game{}
 	var hash maphash.Hash
-	for i := range m.Games {
-		g := &m.Games[i]
+	for l := range games {
+		g := l.Game
 		players, moves := key(g)
 		hash.Reset()
 		maphash.WriteComparable(&hash, players)

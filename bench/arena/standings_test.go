@@ -2,10 +2,10 @@ package arena
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -115,6 +115,8 @@ func TestEverySettingTellsMatchesApart(t *testing.T) {
 				field.SetZero()
 			case reflect.String:
 				field.SetString("other")
+			case reflect.Bool:
+				field.SetBool(true)
 			default:
 				field.Set(reflect.ValueOf(7).Convert(field.Type()))
 			}
@@ -127,27 +129,30 @@ func TestEverySettingTellsMatchesApart(t *testing.T) {
 
 func TestPageHoldsEveryGameAndTime(t *testing.T) {
 	m := scored(strings.Repeat("WDL", 100))
-	var times []float64
 	for i := range m.Games {
 		m.Games[i].Seconds, m.Games[i].Reason = []float64{float64(i), float64(i)}, "</script>"
-		times = append(times, float64(i))
 	}
 	var page strings.Builder
 	if err := m.WritePage(&page); err != nil {
 		t.Fatal(err)
 	}
-	_, script, _ := strings.Cut(page.String(), "const match = ")
+	_, script, _ := strings.Cut(page.String(), `id="data">`)
 	var data struct {
-		Start      string
-		Games      []Game
-		Players    []struct{ Seconds []float64 }
-		Duplicates map[int]int
+		Boards []struct{ Start string }
+		Games  []struct {
+			Name, Reason, Seconds, Repeats string
+			Winner                         int
+		}
 	}
 	if err := json.NewDecoder(strings.NewReader(script)).Decode(&data); err != nil {
 		t.Fatal(err)
 	}
-	if !reflect.DeepEqual(data.Games, m.Games) || !slices.Equal(data.Players[1].Seconds, times) || data.Start == "" || len(data.Duplicates) != 298 ||
-		strings.Count(page.String(), "</script>") != 1 {
-		t.Errorf("%.1000s", script)
+	if len(data.Games) != 300 || data.Boards[0].Start == "" || strings.Count(page.String(), "</script>") != 2 {
+		t.Fatalf("%.1000s", script)
+	}
+	for i, g := range data.Games {
+		if g.Name != fmt.Sprint(i+1) || g.Reason != "</script>" || g.Winner != m.Games[i].Winner || g.Seconds != fmt.Sprint(i, ",", i) || (g.Repeats == "") != (i < 2) {
+			t.Errorf("game %d is %+v", i, g)
+		}
 	}
 }

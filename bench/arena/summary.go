@@ -1,7 +1,6 @@
 package arena
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -35,7 +34,7 @@ func (m *Match) notes() (notes []string) {
 		}
 	}
 	openings, duplicates := len(m.Games), len(m.Duplicates())
-	m.repeats(func(g *Game) ([2]string, []string) { return [2]string{}, g.Moves[:g.Opening] }, func(_, _ *Game) { openings-- })
+	repeats(m.listed(), func(g *Game) ([2]string, []string) { return [2]string{}, g.Moves[:g.Opening] }, func(_, _ *Game) { openings-- })
 	if forfeits > 0 {
 		notes = append(notes, fmt.Sprintf("Games lost by a fault, and left out of the scores: %d.", forfeits))
 	}
@@ -51,39 +50,61 @@ func (m *Match) notes() (notes []string) {
 	return notes
 }
 
-// sheet is a table of text, for the terminal and the page alike.
+// sheet is a table of text for the terminal.
 type sheet struct {
-	Title string
-	Head  []string
-	Rows  [][]string
+	Head []string
+	Rows [][]string
 }
 
-func (m *Match) sheets(standings []Standing) []sheet {
-	scores := sheet{Title: "Scores", Head: []string{"player", "games", "moving first", "moving second", "score [95%]", "Elo [95%]", "superiority"}}
-	meetings := sheet{Title: "Head to head", Head: []string{"player", "against", "games", "score [95%]", "Elo [95%]", "superiority"}}
-	conduct := sheet{Title: "Clock and conduct", Head: []string{"player", "limit", "mean", "worst", "late moves", "crashes", "hangs", "illegal", "lost on time", "won by forfeit"}}
-	estimate := func(r Results) []string {
-		if r.Games == [3]int{} {
-			return []string{"-", "-", "-"}
-		}
-		e := r.Estimate()
-		return []string{e.ScoreText(), e.EloText(), fmt.Sprintf("%.1f%%", 100*e.Superiority)}
+// estimateCells returns the score, Elo and superiority.
+func (r Results) estimateCells() []string {
+	if r.empty() {
+		return []string{"-", "-", "-"}
 	}
+	e := r.Estimate()
+	return []string{e.ScoreText(), e.EloText(), percent(e.Superiority)}
+}
+
+var faultColumns = []string{"crashes", "hangs", "illegal", "lost on time"}
+
+func faultCells(counts map[string]int) (cells []string) {
+	for _, fault := range faults {
+		cells = append(cells, strconv.Itoa(counts[fault]))
+	}
+	return cells
+}
+
+const noGames = "No game has finished yet."
+
+// howSure words the likelihood that a player is stronger than the one just named with it.
+func howSure(name string, superiority float64) string {
+	likelihood, meaning := percent(superiority), "which is too close to call"
+	if superiority > 0.999 {
+		likelihood = "over 99.9%"
+	}
+	if superiority >= 0.975 {
+		meaning = "which is a clear result"
+	}
+	return fmt.Sprintf("The likelihood that %s is the stronger of the two is %s, %s.", name, likelihood, meaning)
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+func (m *Match) sheets(standings []Standing) []sheet {
+	scores := sheet{Head: []string{"player", "games", "moving first", "moving second", "score [95%]", "Elo [95%]", "superiority"}}
+	meetings := sheet{Head: []string{"player", "against", "games", "score [95%]", "Elo [95%]", "superiority"}}
+	conduct := sheet{Head: slices.Concat([]string{"player", "limit", "mean", "worst", "late moves"}, faultColumns, []string{"won by forfeit"})}
 	seconds := func(s float64) string { return fmt.Sprintf("%.3f s", s) }
 
 	for _, pair := range m.Settings.pairings() {
 		s := standings[pair[0]]
-		meetings.Rows = append(meetings.Rows, append([]string{s.Player.Name, standings[pair[1]].Player.Name, s.Against[pair[1]].String()}, estimate(s.Against[pair[1]])...))
+		meetings.Rows = append(meetings.Rows, append([]string{s.Player.Name, standings[pair[1]].Player.Name, s.Against[pair[1]].String()}, s.Against[pair[1]].estimateCells()...))
 	}
-	standings = slices.Clone(standings)
-	slices.SortStableFunc(standings, func(a, b Standing) int { return cmp.Compare(b.Results.Estimate().Score, a.Results.Estimate().Score) })
-	for _, s := range standings {
-		scores.Rows = append(scores.Rows, append([]string{s.Player.Name, s.Results.String(), s.BySide[0].String(), s.BySide[1].String()}, estimate(s.Results)...))
+	for _, player := range rankOrder(standings) {
+		s := standings[player]
+		scores.Rows = append(scores.Rows, append([]string{s.Player.Name, s.Results.String(), s.BySide[0].String(), s.BySide[1].String()}, s.Results.estimateCells()...))
 		row := []string{s.Player.Name, seconds(s.Player.Time.Seconds()), seconds(s.MeanSeconds()), seconds(s.WorstSeconds()), strconv.Itoa(s.Overruns)}
-		for _, fault := range faults {
-			row = append(row, strconv.Itoa(s.Faults[fault]))
-		}
-		conduct.Rows = append(conduct.Rows, append(row, strconv.Itoa(s.ForfeitWins)))
+		conduct.Rows = append(conduct.Rows, slices.Concat(row, faultCells(s.Faults), numbers(s.ForfeitWins)))
 	}
 	if len(standings) == 2 {
 		return []sheet{scores, conduct}
@@ -91,16 +112,20 @@ func (m *Match) sheets(standings []Standing) []sheet {
 	return []sheet{scores, meetings, conduct}
 }
 
+var gameTitles = map[string]string{"hex": "Hex", "dc3": "Dynamic Connect-3"}
+
 func (m *Match) title() string {
-	return fmt.Sprintf("%s on %s: %d games", map[string]string{"hex": "Hex", "dc3": "Dynamic Connect-3"}[m.Settings.Game], m.Settings.Board, len(m.Games))
+	return fmt.Sprintf("%s on %s: %d games", gameTitles[m.Settings.Game], m.Settings.Board, len(m.Games))
 }
 
 // Summary returns the results as text for a terminal.
-func (m *Match) Summary() string {
+func (m *Match) Summary() string { return summary(m.title(), m.sheets(m.Standings()), m.notes()) }
+
+func summary(title string, sheets []sheet, notes []string) string {
 	var out strings.Builder
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, m.title())
-	for _, s := range m.sheets(m.Standings()) {
+	fmt.Fprintln(w, title)
+	for _, s := range sheets {
 		fmt.Fprintln(w)
 		for _, row := range append([][]string{s.Head}, s.Rows...) {
 			for i, cell := range row {
@@ -109,8 +134,8 @@ func (m *Match) Summary() string {
 			fmt.Fprintln(w, strings.Join(row, "\t"))
 		}
 	}
-	for _, note := range m.notes() {
-		fmt.Fprintf(w, "\n%s\n", note)
+	for _, note := range notes {
+		fmt.Fprintf(w, "\n%s\n", Printable(note))
 	}
 	w.Flush()
 	return out.String()

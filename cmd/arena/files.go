@@ -1,38 +1,52 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"bitply/bench/arena"
+	"bitply/cmd/arena/internal/roster"
 	"bitply/cmd/internal/cli"
 )
 
 var reportCommand = cli.Command{
 	Name: "report", Operands: "FILE...",
-	Summary:  "Write a match as one HTML page, with a replay of every game.",
-	Examples: []string{"arena report match.jsonl", "arena report -o final.html shard-*.jsonl"},
+	Summary:  "Write a match or a tournament as one HTML page, as scores in CSV, or as games in SGF.",
+	Examples: []string{"arena report match.jsonl", "arena report -o final.html shard-*.jsonl", "arena report -o scores.csv class.jsonl", "arena report -o games.sgf match.jsonl"},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
-		output := flags.String("o", "", `the page's `+"`file`"+`, or "-" for standard output (default: the first FILE, with .html)`)
+		output := flags.String("o", "", "the `file` to write, or - for standard output (default: the first FILE, with .html)")
+		format := flags.String("format", "", "the `kind` of file: html, csv or sgf (default: by the ending of -o, or else html)")
 		return func(paths []string) error {
 			if len(paths) == 0 {
 				return errNoFiles
 			}
 			if *output == "" {
-				*output = strings.TrimSuffix(paths[0], ".jsonl") + ".html"
+				*output = strings.TrimSuffix(paths[0], ".jsonl") + "." + cmp.Or(*format, "html")
 			}
-			return report(paths, *output)
+			render := renderers[cmp.Or(*format, strings.ToLower(strings.TrimPrefix(filepath.Ext(*output), ".")))]
+			if render == nil && *format != "" {
+				return cli.BadInputf("-format must be html, csv or sgf, not %q", *format)
+			} else if render == nil {
+				render = renderers["html"]
+			}
+			return report(paths, *output, render)
 		}
 	},
 }
 
+type renderer = func(arena.Event, io.Writer) error
+
+var renderers = map[string]renderer{"html": arena.Event.WritePage, "csv": arena.Event.WriteCSV, "sgf": arena.Event.WriteSGF}
+
 var mergeCommand = cli.Command{
 	Name: "merge", Operands: "FILE...",
-	Summary:  "Join the shards of a match into one file, with every game once.",
+	Summary:  "Join the shards of a match or a tournament into one file, with every game once.",
 	Examples: []string{"arena merge -o match.jsonl shard-*.jsonl"},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		output := flags.String("o", "-", "the merged `file`; games already in it are kept")
@@ -47,22 +61,21 @@ var mergeCommand = cli.Command{
 
 var errNoFiles = cli.BadInputf("name at least one match file")
 
-func report(paths []string, output string) error {
+func report(paths []string, output string, render renderer) error {
 	if err := cli.CheckOutput(fileOf(output), paths...); err != nil {
 		return err
 	}
-	if isMatchFile(output) {
-		return cli.BadInputf("will not write %s: it is a match file, which the page would replace", output)
+	if kind := preciousKind(output); kind != "" {
+		return cli.BadInputf("will not write %s: it is %s, which the report would replace", output, kind)
 	}
 	if err := requireForFiles(paths); err != nil {
 		return err
 	}
-	var all arena.Merger
-	if err := readAll(&all, paths); err != nil {
-		return cli.BadInput(err)
+	event, err := readEvent(new(arena.Collection), paths)
+	if err != nil {
+		return err
 	}
-	match := all.Match()
-	return write(output, match, match.WritePage)
+	return write(output, event, func(w io.Writer) error { return render(event, w) })
 }
 
 func merge(paths []string, output string) error {
@@ -72,22 +85,22 @@ func merge(paths []string, output string) error {
 	if err := requireForFiles(append([]string{output}, paths...)); err != nil {
 		return err
 	}
-	var all arena.Merger
+	var all arena.Collection
 	before := stored(output)
 	if before != nil {
 		if err := readAll(&all, []string{output}); err != nil && !errors.Is(err, arena.ErrEmpty) {
 			return cli.BadInputf("will not write %v", err)
 		}
 	}
-	if err := readAll(&all, paths); err != nil {
-		return cli.BadInput(err)
+	event, err := readEvent(&all, paths)
+	if err != nil {
+		return err
 	}
-	match := all.Match()
-	return write(output, match, func(w io.Writer) error {
+	return write(output, event, func(w io.Writer) error {
 		if changed(before, stored(output)) {
 			return fmt.Errorf("will not write %s: another program wrote to it during the merge; run the merge again", output)
 		}
-		return match.Write(w)
+		return event.Write(w)
 	})
 }
 
@@ -112,19 +125,40 @@ func changed(before, now os.FileInfo) bool {
 	return now != nil && now.Size() > 0 && (before == nil || !os.SameFile(before, now) || before.Size() != now.Size())
 }
 
-func isMatchFile(output string) bool {
+// preciousKind says what an output is, if it is a file that no report can bring back.
+func preciousKind(output string) string {
 	if stored(output) == nil {
-		return false
+		return ""
 	}
 	file, err := os.Open(output)
 	if err != nil {
-		return false
+		return ""
 	}
 	defer file.Close()
-	return arena.IsMatchFile(cli.Decoded(file))
+	var start strings.Builder
+	text := cli.Decoded(file)
+	_, _ = io.CopyN(&start, text, 4096) // it may be shorter
+	switch {
+	case arena.IsMatchFile(io.MultiReader(strings.NewReader(start.String()), text)):
+		return "a match file"
+	case roster.Begins(start.String()):
+		return "a roster"
+	}
+	return ""
 }
 
-func readAll(all *arena.Merger, paths []string) error {
+func readEvent(all *arena.Collection, paths []string) (arena.Event, error) {
+	if err := readAll(all, paths); err != nil {
+		return nil, cli.BadInput(err)
+	}
+	event, err := all.Event()
+	if err != nil {
+		return nil, cli.BadInputf("%s: %w", paths[0], err)
+	}
+	return event, nil
+}
+
+func readAll(all *arena.Collection, paths []string) error {
 	for _, path := range paths {
 		repeated, err := readOne(all, path)
 		if err != nil {
@@ -137,7 +171,7 @@ func readAll(all *arena.Merger, paths []string) error {
 	return nil
 }
 
-func readOne(all *arena.Merger, path string) (repeated int, err error) {
+func readOne(all *arena.Collection, path string) (repeated int, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return 0, err.(*os.PathError).Err
@@ -146,13 +180,13 @@ func readOne(all *arena.Merger, path string) (repeated int, err error) {
 	return all.Read(cli.Decoded(file))
 }
 
-func write(path string, match *arena.Match, render func(io.Writer) error) error {
+func write(path string, event arena.Event, render func(io.Writer) error) error {
 	if path == "-" {
 		return writeStdout(render)
 	}
 	if err := cli.WriteFile(path, render); err != nil {
 		return err
 	}
-	fmt.Printf("%s\nWrote %s\n", match.Summary(), path)
+	fmt.Printf("%s\nWrote %s\n", event.Summary(), path)
 	return nil
 }

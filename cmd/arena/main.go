@@ -1,4 +1,4 @@
-// Arena runs matches between Hex or Dynamic Connect-3 players, and reports on them.
+// Arena runs matches and tournaments between Hex or Dynamic Connect-3 players, and reports on them.
 package main
 
 import (
@@ -9,5 +9,5 @@ import (
 
 func main() {
 	os.Args = joinGroups(os.Args)
-	cli.Main("arena", printably(matchCommand), printably(reportCommand), printably(mergeCommand))
+	cli.Main("arena", printably(matchCommand), printably(tournamentCommand), printably(unpackCommand), printably(reportCommand), printably(mergeCommand))
 }

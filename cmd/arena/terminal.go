@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"flag"
+	"fmt"
 	"io"
 	"os"
 	"unicode"
@@ -35,6 +36,13 @@ type printableError struct{ cause error }
 func (e printableError) Error() string { return arena.Printable(e.cause.Error()) }
 
 func (e printableError) Unwrap() error { return e.cause }
+
+// printLines writes sentences to standard error. They may quote a player or a file.
+func printLines(lines []string) {
+	for _, line := range lines {
+		fmt.Fprintln(os.Stderr, arena.Printable(line))
+	}
+}
 
 // writeStdout writes a whole file to standard output: exactly, unless that is a
 // terminal, which would obey the control codes in the players' texts.

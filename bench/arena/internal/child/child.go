@@ -21,7 +21,7 @@ import (
 const (
 	// MaxLineBytes is the longest line that a program may answer with.
 	MaxLineBytes = 64 << 10
-	tailBytes    = 400
+	tailBytes    = 800
 )
 
 // ErrLongLine is ReadLine's error for a line over MaxLineBytes.
@@ -181,5 +181,6 @@ var colourCode = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
 func (t *tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return strings.Join(strings.Fields(colourCode.ReplaceAllString(string(t.text), "")), " ")
+	text := colourCode.ReplaceAllString(strings.ToValidUTF8(string(t.text), "?"), "")
+	return strings.Join(strings.FieldsFunc(strings.TrimSpace(text), func(r rune) bool { return r == '\n' || r == '\r' }), "\n")
 }

@@ -9,7 +9,7 @@ import (
 	"math/rand/v2"
 )
 
-// Pass stands for a forfeited move.
+// Pass stands for a move that was passed or forfeited.
 const Pass = "pass"
 
 // NoWinner is the winner of a drawn game.

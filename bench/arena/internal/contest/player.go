@@ -122,6 +122,34 @@ func (p *Player) set(key, value string) (err error) {
 	return err
 }
 
+// Words returns a player's settings, but for its name, as a reader would type them.
+func Words(p Player) string {
+	var words []string
+	add := func(key string, values ...string) {
+		for _, value := range values {
+			if strings.ContainsAny(value, " \t") {
+				value = strconv.Quote(value)
+			}
+			if value != "" && value != "0" && value != "0s" {
+				words = append(words, key+"="+value)
+			}
+		}
+	}
+	add("proto", p.Kind)
+	add("cmd", strings.Join(p.Command, " "))
+	add("dir", p.Dir)
+	add("init", p.Init...)
+	add("option", p.Options...)
+	add("depth", strconv.Itoa(p.Depth))
+	add("nodes", strconv.Itoa(p.Nodes))
+	add("threads", strconv.Itoa(p.Threads))
+	add("st", p.Time.String())
+	add("timemargin", p.Margin.String())
+	add("overrun", p.Overrun)
+	add("hang", p.Hang.String())
+	return strings.Join(words, " ")
+}
+
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()

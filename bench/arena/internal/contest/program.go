@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -74,17 +75,32 @@ func (p Program) HasCRLF() bool { return strings.HasSuffix(p.interpreter(), "\r"
 // system's own words would mislead.
 func (p Program) Explain(err error) error {
 	var start *fs.PathError
-	if !errors.As(err, &start) || start.Op != "fork/exec" {
+	switch {
+	case errors.As(err, new(*exec.Error)), errors.As(err, &start) && start.Op == "chdir":
+		return unrunnable{err}
+	case start == nil || start.Op != "fork/exec":
 		return err
 	}
 	words := strings.Fields(p.interpreter())
+	cause := start.Err
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && len(words) > 0 && !isFile(words[0]):
-		return fmt.Errorf("its interpreter %q is not found", words[0])
+		cause = fmt.Errorf("its interpreter %q is not found", words[0])
 	case errors.Is(err, syscall.ENOEXEC) && strings.HasPrefix(p.firstLine(), "\ufeff"):
-		return errors.New("it starts with a byte-order mark; save it without one")
+		cause = errors.New("it starts with a byte-order mark; save it without one")
 	case errors.Is(err, syscall.ENOEXEC):
-		return errors.New("it is neither a program for this machine nor a script with a #! line")
+		cause = errors.New("it is neither a program for this machine nor a script with a #! line")
 	}
-	return start.Err
+	if slices.Contains(ownFaults, start.Err) {
+		return unrunnable{cause}
+	}
+	return cause
 }
+
+// ownFaults are the errors from starting a program that the machine's load does not explain.
+var ownFaults = []error{syscall.ENOENT, syscall.ENOEXEC, syscall.EACCES, syscall.ENOTDIR, syscall.EISDIR, syscall.ELOOP, syscall.EINVAL, syscall.E2BIG, syscall.ENAMETOOLONG}
+
+type unrunnable struct{ error }
+
+// Unrunnable reports whether a Failure lies in the player's own program.
+func Unrunnable(err error) bool { return errors.As(err, new(unrunnable)) }

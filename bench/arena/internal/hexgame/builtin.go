@@ -4,18 +4,15 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"time"
 
 	"bitply/bench/arena/internal/contest"
-	"bitply/hex"
+	"bitply/hex/analysis"
 	"bitply/hex/engine"
-	"bitply/hex/rules"
 	"bitply/search"
 )
 
 func (g Game) builtinEntrant(p contest.Player) (contest.Entrant, error) {
-	if _, err := hex.NewSize(g.Size.Width(), g.Size.Height()); err != nil && p.Kind == contest.Builtin {
-		return nil, err
-	}
 	options := engine.Options{Search: search.Options{Threads: p.Threads}}
 	for _, option := range p.Options {
 		var err error
@@ -31,7 +28,7 @@ func (g Game) builtinEntrant(p contest.Player) (contest.Entrant, error) {
 		seeded := options
 		seeded.Seed = seed
 		var err error
-		s.limits = engine.Limits{Time: p.ThinkingTime(), Depth: p.Depth, Nodes: uint64(p.Nodes)}
+		s.limits = analysis.Limits{Time: p.ThinkingTime(), Depth: p.Depth, Nodes: uint64(p.Nodes)}
 		if s.engine, err = engine.New(seeded); err != nil {
 			return nil, contest.Failf("cannot make its engine: %w", err)
 		}
@@ -48,7 +45,7 @@ type builtinSeat struct {
 	now    *referee
 	random *rand.Rand
 	engine *engine.Engine
-	limits engine.Limits
+	limits analysis.Limits
 }
 
 func (s *builtinSeat) Prepare(_ context.Context, moves []string) error {
@@ -57,26 +54,23 @@ func (s *builtinSeat) Prepare(_ context.Context, moves []string) error {
 }
 
 func (s *builtinSeat) Move(ctx context.Context) (string, error) {
-	if s.engine == nil {
+	size, limits := s.game.Size, s.limits
+	limits.Banned = s.now.banned()
+	switch {
+	case s.engine == nil && s.now.maySwap() && s.random.IntN(2) == 0:
+		return s.game.swapMove(), nil
+	case s.engine == nil:
 		return s.now.randomMove(s.random), nil
-	}
-	p, limits := narrow(s.now.position), s.limits
-	for cell := range s.now.banned().All() {
-		limits.Banned = limits.Banned.With(int(hex.CellAt(cell.XY())))
-	}
-	return p.Size().Name(s.engine.Think(ctx, p, limits).Move), nil
-}
-
-// narrow returns a position in the engine's types.
-func narrow(p rules.Position) hex.Position {
-	size, _ := hex.NewSize(p.Size().Width(), p.Size().Height()) // checked with the player
-	q := hex.NewPosition(size).WithTurn(hex.Player(p.Turn()))
-	for _, player := range []rules.Player{rules.Black, rules.White} {
-		for cell := range p.Stones(player).All() {
-			q = q.With(hex.Player(player), hex.CellAt(cell.XY()))
+	case s.game.Swap != "" && s.now.plies == 0:
+		return size.Name(s.engine.SwapOpening(ctx, size, limits)), nil
+	case s.now.maySwap():
+		began := time.Now()
+		if s.engine.Swaps(ctx, s.now.position, limits) {
+			return s.game.swapMove(), nil
 		}
+		limits.Time = max(limits.Time-time.Since(began), time.Microsecond)
 	}
-	return q
+	return size.Name(s.engine.Search(ctx, s.now.position, limits).Move), nil
 }
 
 func (s *builtinSeat) Close() {

@@ -2,13 +2,14 @@ package hexgame
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"bitply/bench/arena/internal/child"
 	"bitply/bench/arena/internal/contest"
-	"bitply/hex/rules"
 )
 
 const maxReplyBytes = 1 << 20
@@ -17,33 +18,69 @@ const maxReplyBytes = 1 << 20
 type htpSeat struct {
 	game    Game
 	player  contest.Player
-	side    rules.Player
+	side    int
 	process *child.Process
+	// oneNumber says that the engine takes "boardsize N" alone. Its games share it.
+	oneNumber *atomic.Bool
 	// known is the moves on the engine's board. After an overrun it is unsure:
 	// the engine may yet play a move that does not count.
 	known  []string
 	unsure bool
+	// allowSwap is the last word to the engine about swapping.
+	allowSwap string
 }
 
 func (g Game) htpEntrant(p contest.Player) contest.Entrant {
+	var oneNumber atomic.Bool
 	return func(ctx context.Context, side int, _ uint64) (contest.Seat, error) {
-		s := &htpSeat{game: g, player: p, side: rules.Player(side)}
+		s := &htpSeat{game: g, player: p, side: side, oneNumber: &oneNumber}
 		return s, s.launch(ctx)
 	}
 }
 
 func (s *htpSeat) launch(ctx context.Context) error {
+	if err := s.startWithSize(ctx); err != nil {
+		return err
+	}
+	return s.callAll(ctx, append([]string{"clear_board"}, s.player.Expand(s.player.Init)...)...)
+}
+
+// startWithSize starts the engine afresh for the second form of boardsize, since the first may have killed it.
+func (s *htpSeat) startWithSize(ctx context.Context) error {
+	width, height := s.game.Size.Width(), s.game.Size.Height()
+	short := fmt.Sprint("boardsize ", width)
+	if s.oneNumber.Load() {
+		return s.start(ctx, short)
+	}
+	err := s.start(ctx, fmt.Sprint(short, " ", height))
+	if err == nil || width != height || ctx.Err() != nil || errors.As(err, new(contest.Failure)) {
+		return err
+	}
+	switch again := s.start(ctx, short); {
+	case again == nil:
+		s.oneNumber.Store(true)
+		return nil
+	case errors.As(again, new(contest.Failure)):
+		return again
+	}
+	return err
+}
+
+func (s *htpSeat) start(ctx context.Context, command string) error {
+	s.Close()
 	process, err := child.New(s.player.Expand(s.player.Command), s.player.Dir)
 	if err != nil {
 		return err
 	}
-	s.process, s.known, s.unsure = process, nil, false
+	s.process, s.known, s.unsure, s.allowSwap = process, nil, false, ""
 	if err := process.Start(true); err != nil {
 		return err
 	}
-	size := s.game.Size
-	setUp := []string{fmt.Sprintf("boardsize %d %d", size.Width(), size.Height()), "clear_board"}
-	for _, command := range append(setUp, s.player.Expand(s.player.Init)...) {
+	return s.callAll(ctx, command)
+}
+
+func (s *htpSeat) callAll(ctx context.Context, commands ...string) error {
+	for _, command := range commands {
 		if _, err := s.call(ctx, command); err != nil {
 			return err
 		}
@@ -74,37 +111,73 @@ func (s *htpSeat) call(ctx context.Context, command string) (string, error) {
 
 func (s *htpSeat) Prepare(ctx context.Context, moves []string) error {
 	if s.unsure || !slices.Equal(s.known, moves[:len(s.known)]) {
-		s.Close()
 		if err := s.launch(ctx); err != nil {
 			return err
 		}
 	}
-	for i := len(s.known); i < len(moves); i++ {
-		if moves[i] == contest.Pass {
-			continue
-		}
-		if _, err := s.call(ctx, fmt.Sprintf("play %v %s", rules.Player(i%2), moves[i])); err != nil {
+	from := len(s.known)
+	if from > 0 && isSwap(s.known[from-1]) {
+		from--
+	}
+	for ply := from; ply < len(moves); ply++ {
+		if err := s.callAll(ctx, s.game.commandsFor(moves[:ply+1])...); err != nil {
 			return err
 		}
 	}
 	s.known = slices.Clone(moves)
+	return s.offerSwap(ctx)
+}
+
+// commandsFor returns what tells an engine of the last move. Few engines take a pass, and
+// they disagree on what a swap does to the board. So, as HexGui does, it sends only stones.
+func (g Game) commandsFor(moves []string) []string {
+	switch ply := len(moves) - 1; {
+	case moves[ply] == contest.Pass:
+		return nil
+	case isSwap(moves[ply]):
+		p := g.after(moves).position
+		owner := p.Turn().Other()
+		return []string{"clear_board", fmt.Sprintf("play %v %s", owner, g.Size.Name(p.Stones(owner).First()))}
+	default:
+		return []string{fmt.Sprintf("play %v %s", colour(moves, ply%2), moves[ply])}
+	}
+}
+
+// offerSwap says whether a swap is still to come. An engine need not know the command.
+func (s *htpSeat) offerSwap(ctx context.Context) error {
+	allow := "0"
+	if len(s.known) == 0 || len(s.known) == 1 && s.known[0] != contest.Pass {
+		allow = "1"
+	}
+	if s.game.Swap == "" || allow == s.allowSwap {
+		return nil
+	}
+	s.allowSwap = allow
+	if _, err := s.call(ctx, "param_game allow_swap "+allow); !errors.Is(err, contest.ErrBadAnswer) {
+		return err
+	}
 	return nil
 }
 
 func (s *htpSeat) Move(ctx context.Context) (string, error) {
-	reply, err := s.call(ctx, "genmove "+s.side.String())
+	reply, err := s.call(ctx, "genmove "+colour(s.known, s.side).String())
+	move := strings.ToLower(reply)
 	switch s.unsure = err != nil; {
 	case err != nil:
 		return "", err
-	case strings.EqualFold(reply, "resign"):
+	case move == "resign":
 		return "", contest.ErrResigned
+	case isSwap(move) && s.game.Swap != "":
+		move = s.game.swapMove()
+	case !isSwap(move) && move != contest.Pass:
+		cell, err := s.game.Size.ParseName(reply)
+		if err != nil {
+			return "", fmt.Errorf("%w: %w", contest.ErrBadAnswer, err)
+		}
+		move = s.game.Size.Name(cell)
 	}
-	cell, err := s.game.Size.ParseName(reply)
-	if err != nil {
-		return "", fmt.Errorf("%w: %w", contest.ErrBadAnswer, err)
-	}
-	s.known = append(s.known, s.game.Size.Name(cell))
-	return s.game.Size.Name(cell), nil
+	s.known = append(s.known, move)
+	return move, nil
 }
 
 // Rest stops an engine that is still thinking after its time.

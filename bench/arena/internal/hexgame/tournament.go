@@ -23,6 +23,7 @@ type tournamentSeat struct {
 	player  contest.Player
 	tagline string
 	folder  *child.Folder // holds the state file, and whatever the program puts beside it
+	now     *referee
 	request string
 	process *child.Process
 }
@@ -56,7 +57,7 @@ func (s *tournamentSeat) askTagline(ctx context.Context) (string, error) {
 	}
 	defer s.Rest()
 	line, err := s.ask(ctx)
-	if errors.As(err, new(contest.Failure)) {
+	if errors.As(err, new(contest.Failure)) && !contest.Unrunnable(err) { // its move will tell that
 		return "", err
 	}
 	return strings.ToValidUTF8(line[:min(len(line), maxTagline)], "?"), nil
@@ -65,8 +66,8 @@ func (s *tournamentSeat) askTagline(ctx context.Context) (string, error) {
 func (s *tournamentSeat) Tagline() string { return s.tagline }
 
 func (s *tournamentSeat) Prepare(_ context.Context, moves []string) error {
-	now := s.game.after(moves)
-	return s.ready(tournament.MoveRequest(s.stateFile(), len(moves)+1, now.position, now.banned()))
+	s.now = s.game.after(moves)
+	return s.ready(tournament.MoveRequest(s.stateFile(), len(moves)+1, s.now.position, s.now.banned()))
 }
 
 func (s *tournamentSeat) ready(request string) error {
@@ -94,6 +95,13 @@ func (s *tournamentSeat) Move(ctx context.Context) (string, error) {
 	cell, err := tournament.ParseMove(line, s.game.Size)
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", contest.ErrBadAnswer, err)
+	}
+	// The referee would name the cell as HTP does, which means nothing to this program's author.
+	switch {
+	case s.now.banned().Has(cell):
+		return "", fmt.Errorf("%w: %v is the centre, which the first move may not take", contest.ErrBadAnswer, cell)
+	case !s.now.position.Empty().Has(cell):
+		return "", fmt.Errorf("%w: %v is occupied", contest.ErrBadAnswer, cell)
 	}
 	return s.game.Size.Name(cell), nil
 }

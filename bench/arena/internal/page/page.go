@@ -1,0 +1,149 @@
+// Package page writes the report of a match or a tournament as one self-contained HTML page.
+package page
+
+import (
+	"bufio"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"io"
+	"iter"
+	"strconv"
+	"strings"
+
+	"bitply/bench/stats"
+	"bitply/hex/boardview"
+)
+
+//go:embed *.html *.css *.js
+var files embed.FS
+
+// Report is all that a page says.
+type Report struct {
+	Title, Verdict string
+	Notes          []string
+	Tables         []Table
+	// Cross has a row and a column for each of Players, and says what CrossKey does.
+	Cross    [][]Cell
+	CrossKey string
+	Rules    []string
+	Game     string // "hex" or "dc3"
+	Boards   []Board
+	Players  []Player // best first
+	Games    iter.Seq[Game]
+}
+
+// Table has a row for each player, or for each two.
+type Table struct {
+	Title string
+	Head  []string
+	Rows  [][]string
+	// Names is the column of the players, which lead to their games.
+	Names int
+	// EndsInWords says that the last column is text, not a number.
+	EndsInWords bool
+	Key         []Term
+}
+
+// Term explains a column.
+type Term struct{ Name, Meaning string }
+
+// Cell is how one player did against another. It is empty if they have not met.
+type Cell struct {
+	Text    string
+	Outcome string // "won", "even", "lost", or empty if no game counts
+}
+
+// Board is a size of board.
+type Board struct {
+	Name  string `json:"name"`
+	Start string `json:"start,omitempty"` // Dynamic Connect-3's pieces
+}
+
+// Player is a player's card.
+type Player struct {
+	Name     string `json:"name"`
+	Tagline  string `json:"-"`
+	Settings string `json:"-"`
+	Problem  string `json:"-"`
+	Protocol string `json:"proto"`
+	// Limit is the seconds beyond which a move is late.
+	Limit float64         `json:"limit"`
+	Score *stats.Estimate `json:"score,omitempty"`
+}
+
+// Game is a game for the list and the replay.
+type Game struct {
+	Name    string `json:"name"`
+	Board   int    `json:"board"`
+	Round   int    `json:"round"`
+	Players [2]int `json:"players"` // by side
+	Winner  int    `json:"winner"`
+	Reason  string `json:"reason"`
+	Fault   string `json:"fault,omitempty"`
+	Repeats string `json:"repeats,omitempty"` // the name of a game with the same moves
+	Opening int    `json:"opening,omitempty"`
+	Late    []int  `json:"late,omitempty"` // plies, counted from 0
+
+	Moves   []string  `json:"-"`
+	Seconds []float64 `json:"-"` // of the plies after the opening
+}
+
+// Write writes the page. The games go one by one, as html/template would hold copies of them all.
+func (r Report) Write(w io.Writer) error {
+	page, err := template.New("page.html").Funcs(template.FuncMap{"fromOne": func(i int) int { return i + 1 }}).ParseFS(files, "page.html")
+	if err != nil {
+		return fmt.Errorf("the page's template is broken: %w", err)
+	}
+	out := bufio.NewWriter(w)
+	if err := page.Execute(out, struct {
+		Report
+		Style template.CSS
+	}{r, template.CSS(boardview.Style() + read("page.css"))}); err != nil {
+		return err
+	}
+	out.WriteString(`<script type="application/json" id="data">`)
+	if err := r.writeData(out); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", boardview.Script()+read("common.js", "boards.js", "replay.js", "list.js", "charts.js", "main.js"))
+	return out.Flush()
+}
+
+func read(names ...string) (text string) {
+	for _, name := range names {
+		data, _ := files.ReadFile(name) // embedded
+		text += string(data)
+	}
+	return text
+}
+
+// writeData relies on encoding/json to escape what could end a script.
+func (r Report) writeData(out *bufio.Writer) error {
+	head, err := json.Marshal(map[string]any{"game": r.Game, "boards": r.Boards, "players": r.Players})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, `%s,"games":[`, head[:len(head)-1])
+	encoder, comma := json.NewEncoder(out), ""
+	var seconds []byte
+	for g := range r.Games {
+		seconds = seconds[:0]
+		for _, s := range g.Seconds {
+			seconds = append(strconv.AppendFloat(seconds, s, 'g', 3, 64), ',')
+		}
+		out.WriteString(comma)
+		// As one string each, the moves and times cost a browser nothing until their game is shown.
+		if err := encoder.Encode(struct {
+			Game
+			Moves   string `json:"moves"`
+			Seconds string `json:"seconds"`
+		}{g, strings.Join(g.Moves, ","), strings.TrimSuffix(string(seconds), ",")}); err != nil {
+			return err
+		}
+		comma = ","
+	}
+	_, err = out.WriteString("]}")
+	return err
+}

@@ -1,0 +1,146 @@
+package arena
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"bitply/bench/arena/internal/page"
+	"bitply/bench/stats"
+)
+
+// maxHeadToHead is the most players whose every meeting gets a row.
+const maxHeadToHead = 8
+
+// WritePage writes the match as one self-contained HTML page.
+func (m *Match) WritePage(w io.Writer) error {
+	all := m.Standings()
+	order := rankOrder(all)
+	r := page.Report{Title: m.title(), Verdict: m.verdict(all, order), Notes: m.notes(), Tables: m.tables(all, order)}
+	r.Rules = append(m.Settings.rulesText(), "A fault loses the game, but such games are left out of the scores, which measure play alone.")
+	for _, player := range order {
+		s := all[player]
+		shown := card(s.Player, s.Tagline)
+		if !s.Results.empty() {
+			shown.Score = new(s.Results.Estimate())
+		}
+		r.Players = append(r.Players, shown)
+	}
+	if len(all) > 2 {
+		r.Cross, r.CrossKey = m.cross(all, order), "The points of each row's player against the player with the column's number. Games lost by a fault are left out."
+	}
+	duplicates := m.Duplicates()
+	m.listing().fill(&r, m.Settings.Players, order, func(g listed) string {
+		if first, found := duplicates[g.Index]; found {
+			return strconv.Itoa(first + 1)
+		}
+		return ""
+	})
+	return r.Write(w)
+}
+
+// verdict says who has won, and how surely.
+func (m *Match) verdict(all []Standing, order []int) string {
+	first, second := all[order[0]], all[order[1]]
+	a, b, meetings := first.Player.Name, second.Player.Name, first.Against[order[1]]
+	score, text := first.Results.Estimate().Score, ""
+	switch {
+	case len(m.Games) == 0:
+		return noGames
+	case first.Results.empty():
+		return "Every game was lost by a fault, so nobody has a score."
+	case score == second.Results.Estimate().Score:
+		text = fmt.Sprintf("%s and %s are level, with %s of the points.", a, b, percent(score))
+	case len(all) == 2:
+		text = fmt.Sprintf("%s beats %s, with %s of %d points (%s). %s", a, b, number(tally(meetings.Games).points()), tally(meetings.Games).games(),
+			percent(score), howSure(a, meetings.Estimate().Superiority))
+	default:
+		text = fmt.Sprintf("%s is first with %s of the points, ahead of %s with %s.", a, percent(score), b, percent(second.Results.Estimate().Score))
+		if !meetings.empty() {
+			text += " Their own games went " + meetings.String() + ". " + howSure(a, meetings.Estimate().Superiority)
+		}
+	}
+	if lost := first.faulted(); lost > 0 {
+		text += fmt.Sprintf(" This leaves out %d of its games that %s lost by a fault.", lost, a)
+	}
+	return text + m.testVerdict()
+}
+
+func (s Standing) faulted() (games int) {
+	for _, count := range s.Faults {
+		games += count
+	}
+	return games
+}
+
+// testVerdict puts the SPRT in words.
+func (m *Match) testVerdict() string {
+	test := m.Settings.SPRT
+	if test == nil {
+		return ""
+	}
+	meaning := map[string]string{"": "It has not decided", "H0": "It accepted H0", "H1": "It accepted H1"}[sequentialTest{}.through(m, len(m.Games)).verdict]
+	return fmt.Sprintf(" The sequential test (SPRT) chooses between H0, that %s is %+g Elo against %s, and H1, that it is %+g Elo. %s. "+
+		"It stops when its log-likelihood ratio (LLR) leaves the bounds, and wrongly accepts H1 at most %g%% of the time, and H0 at most %g%%.",
+		m.Settings.Players[0].Name, test.Elo0, m.Settings.Players[1].Name, test.Elo1, meaning, 100*test.Alpha, 100*test.Beta)
+}
+
+func (m *Match) tables(all []Standing, order []int) []page.Table {
+	scores := page.Table{
+		Title: "Scores",
+		Head:  []string{"player", "score", "95% interval", "games", "pairs", "left out", "Elo [95%]", "superiority", "moving first", "moving second"},
+		Key: []page.Term{
+			term("score", "the share of the points in the games that count. The true share lies in the interval 19 times out of 20."),
+			term("games", "+wins =draws -losses."),
+			term("pairs", "the openings that count with both colours. The interval rests on these; a game without its pair has half the weight."),
+			term("left out", "games that either player lost by a fault."),
+			term("Elo", fmt.Sprintf("the score as a rating difference from the opponents. A perfect score has no finite rating, and is capped at %.0f.", stats.Elo(1))),
+			term("superiority", "the likelihood that the true score is above 50%."),
+		},
+	}
+	conduct := page.Table{
+		Title: "Clock and conduct",
+		Head:  slices.Concat([]string{"player", "limit", "mean", "worst", "late moves"}, faultColumns, []string{"won by forfeit"}),
+		Key:   slices.Concat([]page.Term{term("limit, mean, worst", "the time for a move.")}, faultKey, []page.Term{term("won by forfeit", "games that the opponent lost by a fault.")}),
+	}
+	meetings := page.Table{Title: "Head to head", Head: []string{"player", "against", "games", "score [95%]", "Elo [95%]", "superiority"}}
+	for rank, player := range order {
+		s, score, interval, times := all[player], "no score", "-", []string{"-", "-"}
+		if e := s.Results.Estimate(); !s.Results.empty() {
+			score, interval = percent(e.Score), fmt.Sprintf("%.1f to %.1f", 100*e.Low, 100*e.High)
+		}
+		scores.Rows = append(scores.Rows, slices.Concat([]string{s.Player.Name, score, interval, s.Results.String()},
+			numbers(stats.Sample(s.Results.Pairs[:]).Size(), s.faulted()+s.ForfeitWins), s.Results.estimateCells()[1:], []string{s.BySide[0].String(), s.BySide[1].String()}))
+		if len(s.Seconds) > 0 {
+			times = []string{timeText(s.MeanSeconds()), timeText(s.WorstSeconds())}
+		}
+		limit := timeText(s.Player.Time.Seconds())
+		if s.Player.Margin > 0 {
+			limit += " + " + timeText(s.Player.Margin.Seconds())
+		}
+		conduct.Rows = append(conduct.Rows, slices.Concat([]string{s.Player.Name, limit}, times, numbers(s.Overruns), faultCells(s.Faults), numbers(s.ForfeitWins)))
+		for _, other := range order[rank+1:] {
+			meetings.Rows = append(meetings.Rows, append([]string{s.Player.Name, all[other].Player.Name, s.Against[other].String()}, s.Against[other].estimateCells()...))
+		}
+	}
+	if len(all) == 2 || len(all) > maxHeadToHead {
+		return []page.Table{scores, conduct}
+	}
+	return []page.Table{scores, meetings, conduct}
+}
+
+func (m *Match) cross(all []Standing, order []int) (rows [][]page.Cell) {
+	met := map[[2]int]bool{}
+	for g := range m.listed() {
+		met[g.players] = true
+	}
+	for _, player := range order {
+		var row []page.Cell
+		for _, other := range order {
+			row = append(row, crossCell(all[player].Against[other].Games, met[[2]int{player, other}] || met[[2]int{other, player}]))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}

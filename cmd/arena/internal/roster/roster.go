@@ -1,0 +1,182 @@
+// Package roster reads a tournament's entrants from CSV, and makes that file from
+// a folder of submissions.
+package roster
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"bitply/bench/arena"
+)
+
+// The columns that are read. A list may have several columns, and several lines in a cell.
+var (
+	numberKeys = []string{"st", "timemargin", "hang", "threads", "depth", "nodes"}
+	listKeys   = []string{"arg", "init", "option"}
+	keys       = slices.Concat([]string{"name", "cmd", "dir", "proto", "overrun", "version"}, numberKeys, listKeys)
+)
+
+// Roster is what a roster's file says.
+type Roster struct {
+	Entrants []arena.Entrant
+	// Remarks are sentences about what was not used.
+	Remarks []string
+}
+
+// Parse reads the text of a roster that lies in a folder. Each row's words come after the defaults.
+func Parse(text, folder string, defaults []string) (r Roster, err error) {
+	s, err := readSheet(text)
+	if err != nil {
+		return r, err
+	}
+	var unused []string
+	for column, title := range s.rows[s.header] {
+		switch key := keyOf(title); {
+		case key != "" && !slices.Contains(keys, key):
+			unused = append(unused, strings.TrimSpace(title))
+		case key != "" && !slices.Contains(listKeys, key) && columnOf(s.rows[s.header], key) != column:
+			return r, s.errorAt(s.header, fmt.Errorf("two columns are named %s", key))
+		}
+	}
+	if len(unused) > 0 {
+		r.Remarks = append(r.Remarks, "These columns are not settings, and are ignored: "+strings.Join(unused, ", ")+".")
+	}
+	lines := map[string]int{}
+	for row := s.header + 1; row < len(s.rows); row++ {
+		name := Name(s.cell(row, "name"))
+		if name == "" && s.cell(row, "cmd") == "" || keyOf(name) == "name" && keyOf(s.cell(row, "cmd")) == "cmd" {
+			continue
+		}
+		e, err := s.entrant(row, folder, defaults)
+		switch {
+		case errors.Is(err, errNoCommand):
+			r.Remarks = append(r.Remarks, fmt.Sprintf("Line %d, %.60q, has no cmd, and is left out.", s.lines[row], name))
+		case err != nil:
+			return r, s.errorAt(row, err)
+		case lines[name] > 0:
+			return r, s.errorAt(row, fmt.Errorf("the name %q is on line %d too", name, lines[name]))
+		default:
+			r.Entrants, lines[name] = append(r.Entrants, e), s.lines[row]
+		}
+	}
+	return r, nil
+}
+
+// Name gives one spelling to a name that different programs save differently.
+func Name(text string) string {
+	return norm.NFC.String(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
+}
+
+var errNoCommand = errors.New("it has no cmd")
+
+func (s *sheet) entrant(row int, folder string, defaults []string) (e arena.Entrant, err error) {
+	words, err := s.words(row)
+	if err != nil {
+		return e, err
+	}
+	words = slices.Concat(defaults, words)
+	command := splitCommand(s.cell(row, "cmd"), folder, s.cell(row, "dir"))
+	switch {
+	case Name(s.cell(row, "name")) == "":
+		return e, errors.New("it has a cmd, but no name")
+	case len(command) > 0:
+		words = append(words, "cmd=-") // a place for the command, which is already split
+	case needsCommand(words):
+		return e, errNoCommand
+	}
+	if e.Player, err = arena.ParsePlayer(words...); err == nil && len(command) > 0 {
+		e.Command = append(command, e.Command[1:]...)
+	}
+	e.Version = s.cell(row, "version")
+	return e, err
+}
+
+func needsCommand(words []string) bool {
+	_, err := arena.ParsePlayer(slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return !strings.HasPrefix(word, "proto=") && !strings.HasPrefix(word, "cmd=")
+	})...)
+	return err != nil && strings.HasSuffix(err.Error(), "needs cmd=")
+}
+
+// words returns a row's settings, but for its command and version.
+func (s *sheet) words(row int) (words []string, err error) {
+	header := s.rows[s.header]
+	for column, value := range s.rows[row] {
+		if value = strings.TrimSpace(value); value == "" {
+			continue
+		}
+		if column >= len(header) {
+			return nil, fmt.Errorf("it has more cells than the header; put quotes round a cell that holds %q", s.comma)
+		}
+		switch key := keyOf(header[column]); {
+		case !slices.Contains(keys, key):
+		case !utf8.ValidString(value):
+			return nil, fmt.Errorf("its %s, %q, is not UTF-8; save the file as CSV UTF-8", key, value)
+		case key == "cmd" && strings.Contains(value, "\n"):
+			return nil, errors.New("its cmd has several lines; is a quote not closed?")
+		case key == "name":
+			words = append(words, "name="+Name(value))
+		case slices.Contains(listKeys, key):
+			for line := range strings.SplitSeq(value, "\n") {
+				words = append(words, key+"="+strings.TrimSpace(line))
+			}
+		case slices.Contains(numberKeys, key):
+			if value, err = plainNumber(value); err != nil {
+				return nil, fmt.Errorf("%s: %w", key, err)
+			}
+			words = append(words, key+"="+value)
+		case key == "proto" || key == "overrun":
+			words = append(words, key+"="+strings.ToLower(value))
+		case key == "dir":
+			words = append(words, key+"="+value)
+		}
+	}
+	return words, nil
+}
+
+var maybeThousands = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}(\D|$)`)
+
+// plainNumber undoes a spreadsheet's formats, such as 2,5 and 2.0 and 5E-01. A unit may follow.
+func plainNumber(text string) (string, error) {
+	plain := strings.Join(strings.Fields(norm.NFKC.String(text)), "")
+	if maybeThousands.MatchString(plain) {
+		return "", fmt.Errorf("the comma in %s may mark thousands or decimals; write the number without it, or with a point", text)
+	}
+	plain = strings.Replace(plain, ",", ".", 1)
+	if value, err := strconv.ParseFloat(plain, 64); err == nil {
+		return strconv.FormatFloat(value, 'f', -1, 64), nil
+	}
+	return plain, nil
+}
+
+var commandWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[^\s\p{Z}]+`)
+
+// splitCommand parts words at spaces outside quotes. A path with spaces is taken whole if it exists.
+func splitCommand(text, folder, dir string) []string {
+	path := text
+	for _, parent := range []string{dir, folder} {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(parent, path)
+		}
+	}
+	if info, err := os.Stat(path); text != "" && err == nil && !info.IsDir() {
+		return []string{text}
+	}
+	words := commandWord.FindAllString(text, -1)
+	for i, word := range words {
+		if last := len(word) - 1; last > 0 && word[0] == word[last] && strings.Contains(`"'`, word[:1]) {
+			words[i] = word[1:last]
+		}
+	}
+	return words
+}

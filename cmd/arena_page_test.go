@@ -1,0 +1,189 @@
+//go:build unix
+
+package cmd
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"bitply/bench/arena"
+	"bitply/cmd/internal/browser"
+)
+
+const hostileName = "</script><script>window.injected=1</script><img src=x><b> & a name that goes on and on #1"
+
+// matchFile returns a match of Hex or Dynamic Connect-3 with some games, whose lines start at "moves".
+func matchFile(settings string, players []string, games ...string) string {
+	text := `{"format":"bitply-match","version":2,"settings":{` + settings + `,"players":[` + strings.Join(players, ",") + "]}}\n"
+	for index, game := range games {
+		text += fmt.Sprintf(`{"index":%d,"players":["%c","%c"],%s}`+"\n", index, "ab"[index%2], "ba"[index%2], game)
+	}
+	return text
+}
+
+func playerJSON(name, proto string) string {
+	return fmt.Sprintf(`{"name":%q,"proto":%q,"cmd":["./%[1]s"],"overrun":"move","time_ns":1000000000,"margin_ns":500000000}`, name, proto)
+}
+
+// reportPages writes the pages that the browsers open.
+func reportPages(t *testing.T) matchFolder {
+	f := matchFolder{t, t.TempDir()}
+	players := []string{playerJSON("a", "tournament"), playerJSON("b", "htp")}
+	f.write("hex.jsonl", matchFile(`"game":"hex","board":"3x3","swap":"sides"`, players,
+		`"moves":["c1","a1","c2","a2","c3"],"seconds":[0.000012,0.5,1.2,0.25,0.002],"winner":0,"reason":"black joins its edges"`,
+		`"moves":["b1","swap-sides","a1","b2","c3","b3"],"seconds":[1,1,1,1,1,1],"winner":1,"reason":"black joins its edges"`,
+		`"moves":["pass","a1"],"seconds":[1.5,0.1,0.1],"overruns":[1,0],"winner":1,"reason":"a: it ended; its last output: Traceback:\n  line 3\nError","fault":"crash"`))
+	f.write("dc3.jsonl", matchFile(`"game":"dc3","board":"5x4","sprt":{"elo0":0,"elo1":50,"alpha":0.05,"beta":0.05}`, players,
+		`"moves":["13E","51W","52W","41E","42W","51W","11E","41E","32W"],"winner":0,"reason":"white wins with three in a line"`))
+	f.agent("crashes", "exit 1")
+	f.agent("agent", "tagline='"+hostileName+"'\n"+firstFree)
+	f.run("arena -board 5 -rounds 6 -out four.jsonl -each st=30 -engine proto=random -engine proto=tournament cmd=./crashes -engine proto=random -engine proto=tournament cmd=./agent", "name="+hostileName).ends(0, "", "")
+	f.run("arena -board 19 -swap pieces -rounds 3 -out wide.jsonl -engine proto=random -engine proto=random").ends(0, "", "")
+	for _, name := range []string{"hex", "dc3", "four", "wide"} {
+		f.run("arena report "+name+".jsonl").ends(0, "Wrote", "")
+	}
+	return f
+}
+
+const (
+	stones = `$$("#board .stone").length`
+	status = `$("#status").textContent`
+	ending = `$("#ending").textContent`
+	listed = `$$("#list a").map((a) => a.dataset.game)`
+	fits   = `document.documentElement.scrollWidth <= innerWidth`
+)
+
+func TestArenaPageInABrowser(t *testing.T) {
+	browser.Require(t)
+	f := reportPages(t)
+	browser.Each(t, func(p *browser.Page) {
+		replaysAndRemembers(p, f.path("hex.html"))
+		marksAndFiltersFaults(p, f.path("hex.html"))
+		explainsScores(p, f.path("four.html"))
+
+		p.Open(f.path("dc3.html"), "#game=1")
+		p.Want(`[`+ending+`, $(".left").dataset.on, $(".last").dataset.on, $$("#board .chain").length]`, "a has three in a line, and wins.,3,2,2,2,1")
+		p.Want(`$("#verdict").textContent.includes("H1, that it is +50 Elo. It has not decided")`, true)
+		p.Screenshot("dc3")
+
+		for _, g := range readMatch(p.T, f.path("wide.jsonl")).Games {
+			p.Open(f.path("wide.html"), fmt.Sprint("#game=", g.Index+1))
+			p.Want(`[`+stones+`, $$("#board .cell").length, $$("#board .chain").length, `+ending+`.split(" ")[0], `+fits+`]`,
+				fmt.Sprintf("%d,361,1,%s,true", len(g.Moves)-strings.Count(g.Moves[1], "swap"), g.Players[g.Winner]))
+		}
+		p.Want(`$("#controls").getBoundingClientRect().bottom <= innerHeight && $(".stone").getBoundingClientRect().width >= 12`, true)
+		p.Screenshot("19x19")
+	})
+}
+
+func replaysAndRemembers(p *browser.Page, page string) {
+	p.Open(page, "")
+	p.Want(`[`+stones+`, `+ending+`, $(".chain").points.length]`, "5,a joins top and bottom, and wins.,3")
+	buttons := `$$("#controls button").map((b) => [b.offsetLeft, b.offsetTop, Math.min(b.offsetWidth, b.offsetHeight) >= 44])`
+	before := p.Eval(buttons)
+	p.Click("#first")
+	p.Want(`[`+stones+`, `+ending+`, $(".chain")]`, "0,,")
+	p.Click("#forward")
+	p.Want(status, "Move 1 of 5: a plays 1 1 (c1 on this board), in 12 µs")
+	p.Press(browser.Right + browser.Right + browser.Left)
+	p.Want(`[`+status+`, location.hash]`, "Move 2 of 5: b plays a1, in 500 ms,#game=1&move=2")
+	if p.Want(buttons, before); strings.Contains(before, "false") {
+		p.Errorf("a button is small: %s", before)
+	}
+
+	p.Click(`#list [data-game="2"]`)
+	p.Want(`[$("#heading").textContent, `+ending+`]`, "b (black, then white) against a (white, then black), game 2, round 1,a joins top and bottom, and wins.")
+	p.Want(`rules.sgf(shown.game).includes("PW[b]PB[a]RE[B+]GC[black joins its edges]\n;B[b1];W[swap-sides];W[a1];B[b2]")`, true)
+	p.Back()
+	p.Want(`[$("#list [aria-current]").dataset.game, `+stones+`]`, "1,2")
+	p.Click("#leaning")
+	p.Open(page, p.Eval("location.hash"))
+	p.Want(`[`+status+`, $("#moves").firstChild.textContent]`, "Move 2 of 5: b plays a1 (3 1 on this board), in 500 ms,1 1")
+	p.Open(page, "#game=99&move=x")
+	p.Want(`[$("#count").textContent, $("#replay").hidden]`, "3 games; game 99 is not among them,true")
+}
+
+func marksAndFiltersFaults(p *browser.Page, page string) {
+	p.Open(page, "")
+	p.Want(`$$("#list mark").map((m) => m.textContent).join("|")`, "||lost by a crash, 1 late move")
+	// The move of 1.2 s is within the margin.
+	p.Want(`$$("#players rect.late").map((bar) => bar.textContent)`, "1 late move")
+	p.Want(`$("#players code").textContent`, "proto=tournament cmd=./a st=1s timemargin=500ms overrun=move")
+	p.Choose("[name=fault]", "late")
+	p.Want(`[`+listed+`, `+ending+`, $("#output").innerText.split("\n").length]`, "3,a loses by a crash, so b wins.,4")
+	p.Screenshot("crash")
+	p.Click("#moves .late")
+	p.Want(status, "Move 1 of 2: a forfeits the move, late, after 1.5 s")
+	p.Choose("[name=player]", "b")
+	p.Want(listed, "")
+	p.Choose("[name=fault]", "")
+	p.Choose("[name=result]", "lost")
+	p.Want(listed, "1,2")
+	p.Back()
+	p.Want(`[`+listed+`, $("[name=result]").value]`, "1,2,3,")
+}
+
+func explainsScores(p *browser.Page, page string) {
+	p.Open(page, "")
+	p.Screenshot("top")
+	p.Want(`[...$(".sheet table").rows[4].cells].slice(0, 6).map((cell) => cell.textContent)`, "crashes,no score,-,+0 =0 -0,0,36")
+	p.Want(`$$("#players details").map((card) => card.querySelectorAll(".interval").length)`, "1,1,1,0")
+	p.Want(`/(is first with .* The likelihood that|are level)/.test($("#verdict").textContent) && $(".sheet dl").textContent.includes("capped at 1200")`, true)
+	p.Want(`[$$("img").length, window.injected, $(".tagline").textContent]`, "0,,"+hostileName)
+	p.Want(fits+` && $$(".sheet:first-of-type td:nth-child(2), #list b").every((e) => e.getBoundingClientRect().right <= innerWidth)`, true)
+	p.Click(`#cross a[href*=script]`)
+	p.Want(`[`+listed+`.length, $$("#list a").every((a) => a.textContent.includes("<img src=x>")), Math.abs($("#games").getBoundingClientRect().top) < 2]`, "12,true,true")
+	p.Screenshot("list")
+	p.Click(`[data-to=players]`)
+	p.Screenshot("players")
+}
+
+// The log gives the time that the page takes to open.
+func TestClassOfAHundredInABrowser(t *testing.T) {
+	browser.Require(t)
+	f, s := matchFolder{t, t.TempDir()}, arena.TournamentSettings{Rounds: 1}
+	for _, size := range []string{"7", "9", "11"} {
+		board, err := arena.NewSettings("hex", size)
+		f.must(err)
+		s.Boards = append(s.Boards, board)
+	}
+	for i := range 100 {
+		player, err := arena.ParsePlayer("proto=random", fmt.Sprintf("name=Student %d", i))
+		f.must(err)
+		s.Entrants = append(s.Entrants, arena.Entrant{Player: player})
+	}
+	class, err := arena.NewTournament(s)
+	f.must(err)
+	var wanted arena.Game
+	f.must(class.Run(t.Context(), arena.Plan{Finished: func(g arena.Game) error {
+		if g.Players == [2]string{"Student 87", "Student 9"} {
+			wanted = g // the last is on 11x11
+		}
+		return nil
+	}}))
+	page, err := os.Create(f.path("class.html"))
+	f.must(err)
+	defer page.Close()
+	f.must(class.WritePage(page))
+
+	browser.Each(t, func(p *browser.Page) {
+		began := time.Now()
+		p.Open(page.Name(), "")
+		p.Eval(`new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))`)
+		p.Logf("opened and drawn in %v", time.Since(began).Round(time.Millisecond))
+		p.Screenshot("top")
+		p.Want(`[$("#count").textContent, $$("#cross a").length, `+fits+`]`, "1 to 30 of 29,700 games,9900,true")
+		p.Click(`#cross a[href="#player=Student%209&against=Student%2087"]`)
+		p.Want(listed+".length", 6)
+		p.Choose("[name=board]", "11x11")
+		p.Click(`#list [data-game$="Student 9"]`)
+		p.Screenshot("game")
+		p.Open(page.Name(), p.Eval("location.hash"))
+		p.Want(`$$("#moves button").map((move) => move.textContent)`, strings.Join(wanted.Moves, ","))
+		p.Click(`[data-to=cross]`)
+		p.Screenshot("cross")
+	})
+}
