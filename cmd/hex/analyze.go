@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"text/tabwriter"
 	"time"
 
 	"bitply/cmd/internal/cli"
 	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/record"
+	"bitply/hex/review"
 	"bitply/hex/rules"
 	"bitply/hex/tournament"
 	"bitply/search"
@@ -32,19 +34,35 @@ type report struct {
 	Nodes       uint64   `json:"nodes"`
 	Seconds     float64  `json:"seconds"`
 	PV          []string `json:"pv"`
+
+	Candidates []review.Choice `json:"candidates,omitempty"` // only with -top
+}
+
+// lineNames writes a line in the coordinates of the input.
+func lineNames(d record.Source, line []rules.Cell) []string {
+	names := review.Names(d.Position().Size(), line)
+	if d.Request {
+		for i, cell := range line {
+			names[i] = cell.String()
+		}
+	}
+	return names
 }
 
 func show(d record.Source, a analysis.Result, asJSON bool) error {
 	p := d.Position()
-	r := report{"htp", p.Size().String(), p.Turn().String(), "", "unknown", "", int(a.Score), a.Source, a.Depth, a.Nodes, a.Elapsed.Seconds(), []string{}}
-	name, board, legend := p.Size().Name, p.String(), "HTP, as in HexGui: column letter and row"
+	r := report{"htp", p.Size().String(), p.Turn().String(), "", "unknown", "", int(a.Score), a.Source, a.Depth, a.Nodes, a.Elapsed.Seconds(), lineNames(d, a.PV), nil}
+	board, legend := p.String(), "HTP, as in HexGui: column letter and row"
 	if d.Request {
-		r.Coordinates, name, legend = "tournament", rules.Cell.String, "the tournament's: x y from the top left; player 1 is black"
+		r.Coordinates, legend = "tournament", "the tournament's: x y from the top left; player 1 is black"
 		board = strings.SplitAfterN(tournament.MoveRequest("", 0, p, d.Banned), "\n", 5)[4]
 	}
-	for _, cell := range a.PV {
-		r.PV = append(r.PV, name(cell))
+	if len(r.PV) > 0 {
 		r.Move = r.PV[0]
+	}
+	for _, c := range a.Candidates {
+		line := lineNames(d, c.PV)
+		r.Candidates = append(r.Candidates, review.Choice{Move: line[0], Chance: review.Chance(c.Score), Visits: c.Visits, PV: line})
 	}
 	if a.Score.IsWin() {
 		r.Result, r.Winner = "win", p.Turn().String()
@@ -70,12 +88,20 @@ func show(d record.Source, a analysis.Result, asJSON bool) error {
 		fmt.Printf("best move:   %s\nline:        %s\n", r.Move, strings.Join(r.PV, ", "))
 	}
 	fmt.Printf("source:      %s, %d nodes in %.3f s\n", r.Source, r.Nodes, r.Seconds)
-	return nil
+	if len(r.Candidates) == 0 {
+		return nil
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, "\nmove\tchance\t visits\tline\n")
+	for i, c := range r.Candidates {
+		fmt.Fprintf(table, "%s\t%6s\t%7d\t%s\n", c.Move, review.Odds(a.Candidates[i].Score), c.Visits, strings.Join(c.PV, ", "))
+	}
+	return table.Flush()
 }
 
 // examine declares the flags that analyze and solve share, and returns the command
 // that prints what think makes of the operand.
-func examine(flags *flag.FlagSet, options *engine.Options, think func(*engine.Engine, record.Source) analysis.Result) func([]string) error {
+func examine(flags *flag.FlagSet, options *engine.Options, think func(*engine.Engine, record.Source) (analysis.Result, error)) func([]string) error {
 	read, asJSON := documentFlags(flags), flags.Bool("json", false, "print one JSON object")
 	return func(operands []string) error {
 		d, err := read(operands)
@@ -86,7 +112,11 @@ func examine(flags *flag.FlagSet, options *engine.Options, think func(*engine.En
 		if err != nil {
 			return err
 		}
-		return show(d, think(e, d), *asJSON)
+		result, err := think(e, d)
+		if err != nil {
+			return err
+		}
+		return show(d, result, *asJSON)
 	}
 }
 
@@ -97,17 +127,25 @@ var analyzeCommand = cli.Command{
 	Name: "analyze", Operands: "FILE | LINK",
 	Summary:  "Show a position's best move, evaluation and expected line.",
 	Details:  documentDetails,
-	Examples: []string{"hex analyze -move 12 game.sgf", "hex analyze -json -time 10s request.txt", "hex analyze 'https://hexworld.org/board/#11r9c1,b4:sh4g8'"},
+	Examples: []string{"hex analyze -move 12 -top 5 game.sgf", "hex analyze -swap '#11,c2'", "hex analyze -json -time 10s request.txt", "hex analyze 'https://hexworld.org/board/#11r9c1,b4:sh4g8'"},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		options, limits := engine.Options{NoBook: true}, analysis.Limits{Exhaustive: true}
 		engineFlags(flags, &options, &limits.Playouts)
 		cli.Parsed(flags, &limits.Time, "time", "3s", "the `time` to think; with -depth or -playouts, the default is no limit", cli.PositiveDuration)
 		cli.Parsed(flags, &limits.Depth, "depth", "", "search by alpha-beta to depth `N`: that many forced moves, or fewer doubtful ones", cli.Between(1, search.MaxPly))
-		return examine(flags, &options, func(e *engine.Engine, d record.Source) analysis.Result {
+		cli.Parsed(flags, &limits.Candidates, "top", "", "also list the best `N` moves, each with its chance, visits and line", cli.Between(1, rules.MaxSide*rules.MaxSide))
+		swap := flags.Bool("swap", false, "judge the first two moves by the swap rule")
+		return examine(flags, &options, func(e *engine.Engine, d record.Source) (r analysis.Result, err error) {
+			if limits.Candidates > 0 && (options.AlphaBeta || limits.Depth > 0) {
+				return r, cli.BadInputf("-top needs the best-first search: leave out -depth and -search alphabeta")
+			}
+			if *swap && d.Request {
+				return r, cli.BadInputf("-swap does not apply to a request: the tournament has no swap rule")
+			}
 			if limits.Banned = d.Banned; (limits.Depth > 0 || limits.Playouts > 0) && !cli.IsSet(flags, "time") {
 				limits.Time = 0
 			}
-			return e.Search(cli.Interruptible(), d.Position(), limits)
+			return review.Analyze(cli.Interruptible(), e, d.Game, limits, *swap), nil
 		})
 	},
 }
@@ -122,7 +160,7 @@ var solveCommand = cli.Command{
 		var limit time.Duration
 		cli.SearchFlags(flags, &options.Search)
 		cli.Parsed(flags, &limit, "time", "", "give up after this `time` (default: never)", cli.PositiveDuration)
-		return examine(flags, &options, func(e *engine.Engine, d record.Source) analysis.Result {
+		return examine(flags, &options, func(e *engine.Engine, d record.Source) (analysis.Result, error) {
 			ctx, cancel := cli.Interruptible(), func() {}
 			if limit > 0 {
 				ctx, cancel = context.WithTimeout(ctx, limit)
@@ -131,7 +169,7 @@ var solveCommand = cli.Command{
 			start := time.Now()
 			return e.Prove(ctx, d.Position(), d.Banned, func(nodes uint64) {
 				fmt.Fprintf(os.Stderr, "solving: %d nodes in %.0f s\n", nodes, time.Since(start).Seconds())
-			})
+			}), nil
 		})
 	},
 }

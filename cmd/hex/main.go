@@ -24,7 +24,7 @@ var started = time.Now()
 const defaultTime = "2.7s"
 
 func main() {
-	cli.Main("hex", agentCommand, playCommand, analyzeCommand, solveCommand, htpCommand, benchCommand)
+	cli.Main("hex", agentCommand, playCommand, reviewCommand, analyzeCommand, solveCommand, swapMapCommand, htpCommand, benchCommand)
 }
 
 // engineMemory and threadMemory are what an engine takes beside its table.
@@ -51,7 +51,12 @@ func parseSearch(name string) (alphaBeta bool, err error) {
 
 func engineFlags(flags *flag.FlagSet, options *engine.Options, playouts *uint64) {
 	cli.Parsed(flags, &options.AlphaBeta, "search", "mcts", "the search's `name`: mcts or alphabeta", parseSearch)
-	cli.Parsed(flags, playouts, "playouts", "", "stop after `N` playouts; one thread then always gives the same answer", func(text string) (uint64, error) {
+	bestFirstFlags(flags, options, playouts)
+}
+
+// bestFirstFlags is engineFlags for a command that has no use for alpha-beta.
+func bestFirstFlags(flags *flag.FlagSet, options *engine.Options, playouts *uint64) {
+	cli.Parsed(flags, playouts, "playouts", "", "stop a search after `N` playouts; one thread then always gives the same answer", func(text string) (uint64, error) {
 		n, err := cli.Between(1, 1_000_000_000)(text)
 		return uint64(n), err
 	})

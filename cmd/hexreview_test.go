@@ -1,0 +1,160 @@
+package cmd
+
+import (
+	"bufio"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"bitply/cmd/internal/browser"
+)
+
+// reviewedGame has three blunders: moves 1, 4 and 5. Its names are hostile.
+const reviewedGame = "(;GM[11]SZ[5]PB[</script><b id=\"x\">{{script}}]PW[\x1b[2J\u202eZoë]C[mine];B[a1];W[c3];B[d2];W[e5];B[a5];W[b4];B[resign])"
+
+func TestHexReview(t *testing.T) {
+	const review = "hex review -playouts 1000 -threads 1 "
+	run(t, reviewedGame, review+"-").ends(0, `White \(\x{FFFD}\[2J\x{FFFD}Zoë\) on 5x5.*\n   1  black   a1 +win +loss +proved blunder +[a-e]\d [a-e]\d.*White won`, `100% \|#{25}\|\n$`)
+	var got struct{ Moves []struct{ Number, Mark any } }
+	p := run(t, reviewedGame, review+"-json -").ends(0, `^{"size":"5x5".*"winner":"white","swap":false,"complete":true`, "")
+	if err := json.Unmarshal(p.stdout.Bytes(), &got); err != nil || fmt.Sprint(got.Moves) != "[{1 blunder} {2 } {3 } {4 blunder} {5 blunder} {6 } {7 }]" {
+		t.Errorf("%v: %v", err, got)
+	}
+	run(t, "", review+"-json -swap #4,b3a1").ends(0, `"number":2.*"better":"swap-pieces"`, "")
+	run(t, "(;FF[4]SZ[4]SO[http://www.littlegolem.com];W[bc];B[aa])", review+"-json -").ends(0, `"swap":true`, "")
+	run(t, "", review+"-json #4,b3,a1c2").ends(0, `"number":3`, "")
+	run(t, "", "hex review -time 1ms #19,j10d4").ends(0, `\n   2  white   d4 +\d+% +\d+%`, "")
+	run(t, "", "hex review #7,").ends(2, "^$", "no moves")
+	run(t, "", "hex review -o x.pdf #7,a1").ends(2, "^$", `must end in \.html`)
+	run(t, "", "hex review -o missing/x.html #7,a1").ends(2, "^$", "^hex review: [^\r]*missing")
+}
+
+func TestHexReviewLosesNoFile(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{"game.sgf": reviewedGame, "out.sgf": "my notes", "out.html": "my page"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	review := func(flags string) *process {
+		p := run(t, "", "hex review game.sgf "+flags)
+		p.Dir = dir
+		return p
+	}
+	review("-o game.sgf").ends(2, "^$", "would replace the input")
+	review("-o out.sgf -o out.html").ends(0, "White won", `kept as out\.1\.sgf.*kept as out\.1\.html`)
+	review("-swap -o out.html").ends(0, "White won", `\|\n$`)
+	for name, want := range map[string]string{"game.sgf": reviewedGame, "out.1.sgf": "my notes", "out.1.html": "my page", "out.sgf": "C[mine\n\nReviewed", "out.html": "<h1>Black (&lt;/script&gt;"} {
+		if text, err := os.ReadFile(filepath.Join(dir, name)); err != nil || !strings.Contains(string(text), want) {
+			t.Errorf("%s: %v; want %q in %q", name, err, want, text)
+		}
+	}
+}
+
+func TestHexReviewIsInterrupted(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("no signal can be sent")
+	}
+	// The last two moves need no search, and the others would take minutes.
+	p := run(t, "(;GM[11]SZ[13]AB[a1:a12];B[m1];AE[a1:a12];W[g7];AB[a1:a12];B[a13];W[b1])", "hex review -time 10m -")
+	p.Stderr = nil
+	pipe, err := p.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.start()
+	stderr := bufio.NewReader(pipe)
+	for range 2 { // the bar is drawn empty, then with its first moves done
+		stderr.ReadString('%')
+	}
+	p.Process.Signal(os.Interrupt)
+	io.Copy(&p.stderr, stderr)
+	p.ends(1, "\n   3  black +a13 +win +win\n.*was stopped", "stopped, so the review starts at move 3")
+}
+
+func TestHexAnalyzeTopAndSwap(t *testing.T) {
+	const analyze = "hex analyze -threads 1 -playouts 60 "
+	run(t, "", analyze+"#9,a2").ends(0, "source: [^\n]*\n$", "^$")
+	run(t, "", analyze+"-json #9,a2").ends(0, `"pv":\[[^]]*\]}\n$`, "^$")
+	run(t, "", analyze+"-top 30 #9,a2").ends(0, `source: .*\nmove +chance +visits +line\n([a-i]\d +\d+% +\d+ +[a-i]\d[^\n]*\n){30}$`, "^$")
+	run(t, "", analyze+"-top 5 -json #4,").ends(0, `"candidates":\[({"move":"(a4|b3|c2|d1)","chance":1,[^}]*},){4}{"move":"..","chance":0,[^}]*}\]}`, "^$")
+	run(t, "move\nf\n1 1\n3 3\n- - -\n- X -\n- - -\n", analyze+"-top 2 -").ends(0, `line\n(([13] [123]|2 [13]) [^\n]*\n){2}$`, "^$")
+	run(t, "", analyze+"-swap #9,e5").ends(0, "best move: +swap-pieces", "^$")
+	run(t, "", analyze+"-swap #9,a1").ends(0, `best move: +[a-i]\d`, "^$")
+	run(t, "(;GM[11]SZ[9];B[e5];W[swap-sides])", analyze+"-swap -").ends(0, `best move: +[a-i]\d`, "^$")
+	run(t, "", analyze+"-swap -top 1 #11,").ends(0, `line\n[a-k]\d+ +(4\d|50)% `, "^$")
+	run(t, "move\nf\n1 1\n1 1\n-\n", analyze+"-swap -").ends(2, "^$", "no swap rule")
+	run(t, "", "hex analyze -top 2 -depth 2 #9,").ends(2, "^$", "best-first")
+}
+
+func TestHexSwapMap(t *testing.T) {
+	picture := filepath.Join(t.TempDir(), "map.svg")
+	run(t, "", "hex swapmap -board 4 -playouts 1000 -o", picture).ends(0, `\n 1 +L +L +L +W\*\n   2 +L +L +W\* +L\n     3 +L +W\* +L +L\n       4 +W\* +L +L +L\n$`, "100%")
+	var svg struct {
+		Texts []string `xml:"text"`
+	}
+	text, _ := os.ReadFile(picture)
+	if err := xml.Unmarshal(text, &svg); err != nil || !strings.Contains(strings.Join(svg.Texts, ""), "1aLbLcLdW2LLWL3LWLL4WLLL") {
+		t.Errorf("%v: %q", err, svg.Texts)
+	}
+	run(t, "", "hex swapmap -board 9 -playouts 2").ends(0, `Nearest to even: [a-i]\d (4|5)\d%`, "")
+	run(t, "", "hex swapmap -board 2x1 -json").ends(0, `^{"size":"2x1","stones":\[{"move":"a1","chance":1,.*{"move":"b1","chance":1,`, "")
+}
+
+func TestHexReviewInABrowser(t *testing.T) {
+	browser.Require(t)
+	dir := t.TempDir()
+	page, swapped := filepath.Join(dir, "review.html"), filepath.Join(dir, "swapped.html")
+	run(t, reviewedGame, "hex review -playouts 1000 -threads 1 - -o", page).ends(0, "", "")
+	run(t, "(;GM[11]SZ[19:17];B[c2];W[swap-pieces];B[j10];AW[a1];W[pass];B[a2])", "hex review -playouts 20 - -o", swapped).ends(0, "", "")
+	const stones = `$$(".stone").map((e) => e.classList[1][0] + e.dataset.on).sort()`
+	const fits = `document.documentElement.scrollWidth <= innerWidth`
+	browser.Each(t, func(p *browser.Page) {
+		p.Open(page, "")
+		p.Want(`[$("#x"), document.title.startsWith('Black (</script><b id="x">{{script}})'), $$(".stone").length, $$("#marked a").map((e) => e.hash)]`, ",true,0,#1,#4,#5")
+		p.Press(browser.Right + browser.Right)
+		p.Want(`location.hash + `+stones, "#2ba1,wc3")
+		p.Press("n")
+		p.Want(`$("#status").textContent.startsWith("4. White e5: proved blunder") && $(".label[data-on=e5]").textContent`, "??")
+		p.Want(fits, true)
+		p.Screenshot("blunder")
+
+		better := p.Eval(`$(".mark.best").dataset.on`)
+		p.Click("[data-cell=" + better + "]")
+		p.Want(`location.hash + [$$(".stone").length, $(".stone[data-on=e5]"), $(".stone.white[data-on=`+better+`]") !== null]`, "#4/"+better+"/14,,true")
+		p.Click("#forward")
+		p.Want(`[$$(".label").map((e) => e.textContent), $$(".stone.black").length]`, "1,2,3")
+		p.Screenshot("line")
+		p.Press(browser.Left + browser.Left)
+		p.Want(stones, "ba1,bd2,wc3,we5")
+		p.Press("b")
+		p.Want("location.hash", "#4/"+better+"/1")
+		p.Press("\ue00c") // Escape
+		p.Want("location.hash", "#4")
+
+		p.Click(`#graph [data-number="1"]`)
+		p.Want(stones, "ba1")
+		p.Click("#marked li:last-child a")
+		p.Want(`$("#moves [aria-current]").textContent`, "5. a5??")
+		p.Back()
+		p.Want(stones, "ba1")
+		p.Click("#graph .even") // the middle, between moves 3 and 4
+		p.Want(`["#3", "#4"].includes(location.hash)`, true)
+		p.Press(browser.End)
+		p.Want(`[location.hash, $("#forward").ariaDisabled]`, "#7,true")
+		p.Open(page, "#99/zz/-3")
+		p.Want(`$("#moves [aria-current]").hash`, "#7")
+
+		p.Open(swapped, "#2")
+		p.Want(`[`+stones+`, $("[data-cell=q19]") !== null, `+fits+`]`, "wb3,true,true")
+		p.Click("#last")
+		p.Want(stones, "ba2,bj10,wa1,wb3")
+		p.Screenshot("19x17")
+	})
+}

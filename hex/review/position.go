@@ -1,0 +1,258 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"bitply/hex/analysis"
+	"bitply/hex/engine"
+	"bitply/hex/record"
+	"bitply/hex/rules"
+	"bitply/search"
+)
+
+// question is a position, and whether the swap rule still bears on it.
+type question struct {
+	rules.Position
+	swap bool
+}
+
+func (q question) opens() bool { return q.swap && q.Position == rules.NewPosition(q.Size()) }
+
+func (q question) maySwap() bool {
+	return q.swap && q.Turn() == rules.White && q.Stones(rules.Black).Count() == 1 && q.Stones(rules.White).Empty()
+}
+
+// ask drops the swap rule where it no longer matters, so that equal questions compare equal.
+func ask(p rules.Position, swap bool) question {
+	q := question{p, swap}
+	_, over := p.Winner()
+	return question{p, !over && (q.opens() || q.maySwap())}
+}
+
+// after returns what follows a move, which is a swap if it is NoCell.
+func (q question) after(move rules.Cell) question {
+	if move == rules.NoCell {
+		return ask(played(q.Position, plyOf(q.Turn(), move)), false)
+	}
+	return ask(q.After(move), q.opens())
+}
+
+func plyOf(player rules.Player, move rules.Cell) record.Ply {
+	if move == rules.NoCell {
+		return record.Ply{Player: player, Kind: record.SwapPieces}
+	}
+	return record.Ply{Player: player, Cell: move}
+}
+
+// played returns the position after a move that is known to be legal.
+func played(p rules.Position, ply record.Ply) rules.Position {
+	g := record.NewGame(p)
+	_ = g.Play(ply)
+	return g.Position()
+}
+
+// firstSwap returns the index of the game's swap, or its length if it has none.
+func firstSwap(g *record.Game) (i int) {
+	for i < g.Len() && g.Ply(i).Kind != record.SwapPieces && g.Ply(i).Kind != record.SwapSides {
+		i++
+	}
+	return i
+}
+
+// Analyze searches a game's last position. It gives as many candidates as the limits ask for,
+// even after a proof. With the swap rule, a first stone is worth what the opponent's choice of
+// sides leaves of it, and NoCell in a line stands for swap-pieces.
+func Analyze(ctx context.Context, e *engine.Engine, g *record.Game, limits analysis.Limits, swap bool) analysis.Result {
+	start, q := time.Now(), ask(g.Position(), swap && firstSwap(g) == g.Len())
+	a := analyst{e, limits}
+	r := a.search(ctx, q)
+	if limits.Candidates > 0 {
+		a.limits.Time = timeLeft(limits.Time, start)
+		a.explain(ctx, q, &r)
+	}
+	r.Elapsed = time.Since(start)
+	return r
+}
+
+// Names returns the moves of a line as HTP writes them.
+func Names(size rules.Size, line []rules.Cell) []string {
+	names := []string{}
+	for _, move := range line {
+		if names = append(names, plyOf(rules.White, move).Name(size)); move == rules.NoCell {
+			size = transposed(size)
+		}
+	}
+	return names
+}
+
+func transposed(size rules.Size) rules.Size {
+	size, _ = rules.NewSize(size.Height(), size.Width())
+	return size
+}
+
+// timeLeft returns what remains of a limit, which is 0 only if there was none.
+func timeLeft(limit time.Duration, start time.Time) time.Duration {
+	if limit == 0 {
+		return 0
+	}
+	return max(limit-time.Since(start), time.Millisecond)
+}
+
+// analyst is an engine with the limits for its next piece of work.
+type analyst struct {
+	engine *engine.Engine
+	limits analysis.Limits
+}
+
+// part returns the analyst for one of so many equal parts of the time.
+func (a analyst) part(parts int) analyst {
+	if a.limits.Time > 0 {
+		a.limits.Time = max(a.limits.Time/time.Duration(parts), time.Millisecond)
+	}
+	return a
+}
+
+// glance is the least search that gives a chance some meaning.
+const glance = 16
+
+// search is the engine's search, with the swap rule.
+func (a analyst) search(ctx context.Context, q question) analysis.Result {
+	if q.opens() {
+		return a.open(ctx, q)
+	}
+	r := a.engine.Search(ctx, q.Position, a.limits)
+	if !r.Score.Proved() && r.Nodes < glance && a.limits.Playouts == 0 && a.limits.Depth == 0 && ctx.Err() == nil {
+		a.limits.Time, a.limits.Playouts = 0, glance
+		r = a.engine.Search(ctx, q.Position, a.limits)
+	}
+	r.Candidates = slices.DeleteFunc(r.Candidates, func(c analysis.Candidate) bool {
+		return c.Move != r.Move && c.Visits == 0 && !c.Score.Proved()
+	})
+	if q.maySwap() {
+		a.weighSwap(q, &r)
+	}
+	return r
+}
+
+// weighSwap adds the swap to the moves of a search. It hands the opponent the very same
+// position, so that search gives its score and its line too.
+func (a analyst) weighSwap(q question, r *analysis.Result) {
+	swap := analysis.Candidate{Score: r.Score.Parent(), Visits: int(r.Playouts), PV: []rules.Cell{rules.NoCell}}
+	for _, cell := range r.PV {
+		x, y := cell.XY()
+		swap.PV = append(swap.PV, transposed(q.Size()).Named(y, q.Size().Width()-1-x))
+	}
+	place := len(r.Candidates)
+	if swap.Score > r.Score {
+		r.Move, r.Score, r.PV, place = swap.Move, swap.Score, swap.PV, 0
+	} else if i := slices.IndexFunc(r.Candidates, func(c analysis.Candidate) bool { return c.Score < swap.Score }); i > 0 {
+		place = i
+	}
+	r.Candidates = slices.Insert(r.Candidates, place, swap)
+	r.Candidates = r.Candidates[:min(len(r.Candidates), a.limits.Candidates)]
+}
+
+// open weighs the first stones that come nearest to an even game.
+func (a analyst) open(ctx context.Context, q question) analysis.Result {
+	start, wanted := time.Now(), max(a.limits.Candidates, 1)
+	moves := []rules.Cell{a.engine.SwapOpening(ctx, q.Size(), a.part(2).limits)}
+	stones := a.engine.Evaluate(q.Position)
+	stones = stones[:(len(stones)+1)/2] // the rest are their half turns
+	slices.SortStableFunc(stones, func(a, b analysis.Candidate) int { return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score)) })
+	for _, c := range stones {
+		if len(moves) < wanted && c.Move != moves[0] {
+			moves = append(moves, c.Move)
+		}
+	}
+	a.limits.Time = timeLeft(a.limits.Time, start)
+	r := analysis.Result{Source: "search"}
+	a.try(ctx, q, moves, &r)
+	if len(r.Candidates) == 0 { // interrupted
+		r.Candidates = []analysis.Candidate{{Move: moves[0], PV: moves[:1]}}
+	}
+	best := r.Candidates[0]
+	r.Move, r.Score, r.PV, r.Depth = best.Move, best.Score, best.PV, len(best.PV)
+	r.Candidates = r.Candidates[:min(len(r.Candidates), a.limits.Candidates)]
+	return r
+}
+
+// try searches the position after each move, and sorts the moves into the result's candidates.
+func (a analyst) try(ctx context.Context, q question, moves []rules.Cell, r *analysis.Result) {
+	start, limit := time.Now(), a.limits.Time
+	a.limits.Candidates, a.limits.Banned = 0, rules.Cells{}
+	for i, move := range moves {
+		a.limits.Time = timeLeft(limit, start)
+		reply := a.part(len(moves)-i).search(ctx, q.after(move))
+		if ctx.Err() != nil {
+			break
+		}
+		r.Nodes, r.Playouts = r.Nodes+reply.Nodes, r.Playouts+reply.Playouts
+		r.Candidates = append(r.Candidates, candidate(move, reply))
+	}
+	slices.SortStableFunc(r.Candidates, func(a, b analysis.Candidate) int {
+		return cmp.Compare(analysis.Chance(b.Score), analysis.Chance(a.Score))
+	})
+}
+
+// candidate describes a move by the search of the position after it.
+func candidate(move rules.Cell, reply analysis.Result) analysis.Candidate {
+	return analysis.Candidate{Move: move, Score: reply.Score.Parent(), Visits: int(reply.Playouts), PV: append([]rules.Cell{move}, reply.PV...)}
+}
+
+// explain fills out the candidates, and the lines of proofs. A proof names only one move, and
+// leaves time to search others. After any other search they get the network's guess.
+func (a analyst) explain(ctx context.Context, q question, r *analysis.Result) {
+	if len(r.Candidates) == 0 || len(r.Candidates) == a.limits.Candidates && !r.Score.Proved() {
+		return
+	}
+	start := time.Now()
+	others := slices.DeleteFunc(a.engine.Evaluate(q.Position), func(c analysis.Candidate) bool {
+		return a.limits.Banned.Has(c.Move) || slices.ContainsFunc(r.Candidates, func(known analysis.Candidate) bool { return known.Move == c.Move })
+	})
+	slices.SortStableFunc(others, func(a, b analysis.Candidate) int { return cmp.Compare(b.Score, a.Score) })
+	var moves []rules.Cell
+	for _, c := range others[:min(len(others), a.limits.Candidates-len(r.Candidates))] {
+		if r.Score.IsWin() {
+			moves = append(moves, c.Move)
+			continue
+		}
+		c.Score = min(c.Score, r.Score) // the search found no move better than its own
+		r.Candidates = append(r.Candidates, c)
+	}
+	if !r.Score.Proved() {
+		return
+	}
+	a.prolong(ctx, q, &r.Candidates[0], start)
+	rest := a
+	rest.limits.Time = timeLeft(a.limits.Time, start) * 3 / 4
+	rest.try(ctx, q, moves, r)
+	for i := 1; i < len(r.Candidates); i++ {
+		a.prolong(ctx, q, &r.Candidates[i], start)
+	}
+}
+
+// A proof's line is played out to provedLine moves, each of which must be proved within linePlayouts.
+const provedLine, linePlayouts = 7, 200
+
+// prolong plays out a proved move's line, while there is time and the proof is at hand.
+func (a analyst) prolong(ctx context.Context, q question, c *analysis.Candidate, start time.Time) {
+	if !c.Score.Proved() {
+		return
+	}
+	// A search's own line may hold guesses for the winner, past the end of its graph's proof.
+	c.PV = slices.Clone(c.PV[:1])
+	for len(c.PV) < provedLine && ctx.Err() == nil && (a.limits.Time == 0 || time.Since(start) < a.limits.Time) {
+		q = q.after(c.PV[len(c.PV)-1])
+		r := analyst{a.engine, analysis.Limits{Playouts: linePlayouts, Exhaustive: true}}.search(ctx, q)
+		if !r.Score.Proved() || len(r.PV) == 0 {
+			return
+		}
+		c.PV = append(c.PV, r.Move)
+	}
+}
+
+// The scores of results that are known without a search.
+var won, lost = search.Win(0), search.Loss(0)

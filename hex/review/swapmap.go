@@ -1,0 +1,130 @@
+package review
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"bitply/hex/analysis"
+	"bitply/hex/rules"
+)
+
+// SwapMap shows what the engine's SwapMap returned.
+type SwapMap struct {
+	Size   rules.Size
+	Stones []analysis.Candidate // one for each cell, scored for Black
+}
+
+// rows returns the stones as HTP lays the board out.
+func (m SwapMap) rows() [][]analysis.Candidate {
+	rows := make([][]analysis.Candidate, m.Size.Height())
+	for row := range rows {
+		for column := range m.Size.Width() {
+			i := slices.IndexFunc(m.Stones, func(c analysis.Candidate) bool { return c.Move == m.Size.Named(column, row) })
+			rows[row] = append(rows[row], m.Stones[i])
+		}
+	}
+	return rows
+}
+
+// fairest returns the unproved stones that come nearest to an even game, without their half turns.
+func (m SwapMap) fairest() []analysis.Candidate {
+	stones := slices.Concat(m.rows()...)
+	stones = slices.DeleteFunc(stones[:(len(stones)+1)/2], func(c analysis.Candidate) bool { return c.Score.Proved() })
+	slices.SortStableFunc(stones, func(a, b analysis.Candidate) int { return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score)) })
+	return stones[:min(len(stones), 5)]
+}
+
+func figure(c analysis.Candidate) string {
+	if c.Score.Proved() {
+		return strings.ToUpper(Odds(c.Score)[:1])
+	}
+	return fmt.Sprint(percent(c.Score))
+}
+
+// String draws the map for a terminal.
+func (m SwapMap) String() string {
+	var out, letters strings.Builder
+	for column := range m.Size.Width() {
+		fmt.Fprintf(&letters, "%4c", 'a'+column)
+	}
+	fmt.Fprintf(&out, "Black's chance in percent after each first stone on %v. W and L are proved.\nA star marks a stone to swap.\n\n  %s\n", m.Size, &letters)
+	for row, stones := range m.rows() {
+		line := fmt.Sprintf("%*d ", 2*row+2, row+1)
+		for _, c := range stones {
+			star := ' '
+			if c.Score > 0 {
+				star = '*'
+			}
+			line += fmt.Sprintf("%3s%c", figure(c), star)
+		}
+		fmt.Fprintln(&out, strings.TrimRight(line, " "))
+	}
+	var fairest []string
+	for _, c := range m.fairest() {
+		fairest = append(fairest, m.Size.Name(c.Move)+" "+Odds(c.Score))
+	}
+	if len(fairest) > 0 {
+		fmt.Fprintf(&out, "\nNearest to even: %s.\n", strings.Join(fairest, ", "))
+	}
+	return out.String()
+}
+
+// MarshalJSON lists the stones row by row.
+func (m SwapMap) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Size   string   `json:"size"`
+		Stones []Choice `json:"stones"`
+	}{m.Size.String(), choices(m.Size, slices.Concat(m.rows()...))})
+}
+
+// shade runs from orange through white to blue, which colour-blind readers tell apart too.
+func shade(chance float64) string {
+	end, depth := [3]float64{240, 150, 70}, math.Abs(2*chance-1)
+	if chance > 0.5 {
+		end = [3]float64{95, 155, 225}
+	}
+	mix := func(i int) int { return int(255 + depth*(end[i]-255)) }
+	return fmt.Sprintf("#%02x%02x%02x", mix(0), mix(1), mix(2))
+}
+
+const pictureOpening = `<svg xmlns="http://www.w3.org/2000/svg" class="bitply-swap-map"`
+
+// IsPicture reports whether a text is the picture of some swap map.
+func IsPicture(text string) bool { return strings.HasPrefix(text, pictureOpening) }
+
+// Picture draws the map as SVG.
+func (m SwapMap) Picture() string {
+	const pitch, rise, leastWidth = 40.0, 34.64, 440.0 // the caption needs that width
+	columns, rows := float64(m.Size.Width()), float64(m.Size.Height())
+	across := pitch * (columns + rows/2 + 2)
+	width, height := max(across, leastWidth), rise*rows+140
+	point := func(column, row float64) (x, y float64) {
+		return (width-across)/2 + pitch*(column+row/2+1.75), 95 + rise*row
+	}
+	var out strings.Builder
+	text := func(x, y float64, words any) {
+		fmt.Fprintf(&out, `<text x="%.1f" y="%.1f">%v</text>`+"\n", x, y+5, words)
+	}
+	fmt.Fprintf(&out, `%s width="%.0f" height="%.0f" viewBox="0 0 %.0[2]f %.0[3]f" font-family="sans-serif" font-size="14" text-anchor="middle">`+"\n", pictureOpening, width, height)
+	fmt.Fprintln(&out, `<rect width="100%" height="100%" fill="#fff"/>`)
+	text(width/2, 20, fmt.Sprintf("Black's chance in percent after each first stone on %v", m.Size))
+	for row, stones := range m.rows() {
+		x, y := point(-1, float64(row))
+		text(x, y, row+1)
+		for column, c := range stones {
+			x, y := point(float64(column), float64(row))
+			if row == 0 {
+				text(x, y-rise-4, string(rune('a'+column)))
+			}
+			fmt.Fprintf(&out, `<path d="M%.1f %.1fm0-23.1l20 11.55v23.1l-20 11.55l-20-11.55v-23.1z" fill="%s" stroke="#566070"/>`, x, y, shade(analysis.Chance(c.Score)))
+			text(x, y, figure(c))
+		}
+	}
+	text(width/2, height-42, "Black joins top and bottom. Swap a blue stone.")
+	text(width/2, height-22, "The palest are the fairest. W and L are proved.")
+	return out.String() + "</svg>\n"
+}
