@@ -77,8 +77,11 @@ func links(text string) iter.Seq[link] {
 			}
 			first := len(rest) == len(text)
 			l := link{line: line + strings.Count(before, "\n")}
+			if rest, line = after, l.line; after == "" || !strings.Contains("0123456789,rcmnRCMN\n", after[:1]) {
+				continue
+			}
 			l.fragment, rest, l.err = cutLink(after)
-			line = l.line + strings.Count(after[:len(after)-len(rest)], "\n")
+			line += strings.Count(after[:len(after)-len(rest)], "\n")
 			parts := linkForm.FindStringSubmatch(l.fragment)
 			if parts == nil || l.fragment == "" {
 				continue
@@ -94,6 +97,9 @@ func links(text string) iter.Seq[link] {
 
 func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
+// maxWrappedBytes is more than the longest game's link has.
+const maxWrappedBytes = 16 * maxMoves
+
 // cutLink parts a link from the text after it. A space ends a link. A line end is taken
 // for a wrap if the next line starts with more of a link.
 func cutLink(text string) (fragment, rest string, err error) {
@@ -104,7 +110,7 @@ func cutLink(text string) (fragment, rest string, err error) {
 	}
 	var pieces []piece
 	var joined strings.Builder
-	for wrapped := true; wrapped; {
+	for wrapped := true; wrapped && joined.Len() < maxWrappedBytes; {
 		word := linkWord.FindString(text)
 		pieces = append(pieces, piece{joined.Len(), word, text[len(word):]})
 		joined.WriteString(word)

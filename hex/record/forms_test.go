@@ -125,11 +125,19 @@ func TestLittleGolemsNamesAndResults(t *testing.T) {
 	}
 }
 
+func TestLittleGolemsHeaderNeverSwallowsMoves(t *testing.T) {
+	expectShown(t, map[string]string{
+		"(;ff[4]ev[hex]sz[5]so[littlegolem];w[ab])":         "B:a2 W: white",
+		"(;SO[littlegolem]" + strings.Repeat("EV[a]x", 1e5): "the value of EV has no closing ]",
+	})
+}
+
 func TestDeclaredEncodings(t *testing.T) {
 	for header, want := range map[string]string{
 		"CA[Shift_JIS]PB[\x95\x5c\x83\x5d]": "表ゾ",
 		"PB[\xb3\x5c]CA[Big5]":              "許",
 		"CA[gb2312]PB[\xc6\xe5]":            "棋",
+		"CA[ISO-2022-JP]PB[\x1b$B%]\x1b(B]": "ポ",
 		"CA[EUC-KR]PB[\xb1\xe8]":            "김",
 		"CA[windows-1251]PB[\xdf]":          "Я",
 		"PB[\xe9]":                          "é",
@@ -141,7 +149,11 @@ func TestDeclaredEncodings(t *testing.T) {
 			t.Errorf("%q gave %+v and %v, want %s", header, s.Game, err, want)
 		}
 	}
-	expectShown(t, map[string]string{"(;GM[11]CA[runes]PB[\xe9])": "CA[runes] is not a known encoding"})
+	expectShown(t, map[string]string{
+		"(;GM[11]CA[runes]PB[\xe9])":                    "CA[runes] is not a known encoding",
+		"(;GM[11]CA[GBK])(;GM[11]CA[Big5]PB[\xb3\x5c])": "two encodings",
+		"(;GM[11]C[x]\x1b[0m;B[a1])":                    `unexpected '\x1b'`,
+	})
 }
 
 func TestPointRangesAndInitialPosition(t *testing.T) {

@@ -25,7 +25,7 @@ func isGolemText(name string) bool {
 func golemValue(text string) (value string, length int) {
 	end := golemValueEnd.FindStringIndex(text)
 	if end == nil {
-		return escapedValue(text)
+		return "", -1
 	}
 	return escape(strings.ReplaceAll(text[:end[0]], `\]`, `]`)), end[0]
 }

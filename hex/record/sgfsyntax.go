@@ -93,7 +93,7 @@ func parseTree(text string, start int, golem bool) (root *node, end int, err err
 	for i := start; i < len(text); i++ {
 		c := text[i]
 		switch isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'; {
-		case c <= ' ':
+		case c <= ' ' && c != '\x1b': // the [ of a terminal's colour code would swallow a move
 		case isLetter:
 			if !named {
 				name, named = "", true
@@ -102,11 +102,13 @@ func parseTree(text string, start int, golem bool) (root *node, end int, err err
 				name += string(c)
 			}
 		case c == '[' && name != "":
-			if name = propertyName(name); !inNode {
+			if !inNode {
 				startNode()
 			}
-			// Little Golem's header ends at the first move, and has no GM.
-			golem = golem && name != "GM" && at == top.children[0]
+			// Little Golem's header is the root. It has no GM, and no small letters.
+			written := name
+			name = propertyName(name)
+			golem = golem && at == top.children[0] && name != "GM" && name == written
 			readValue := escapedValue
 			if golem && isGolemText(name) {
 				readValue = golemValue
