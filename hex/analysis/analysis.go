@@ -22,6 +22,9 @@ type Limits struct {
 	Banned  rules.Cells // cells that this move may not take
 	// Candidates is the most moves to describe in Result.Candidates.
 	Candidates int
+	// Breadth flattens the policy at the root of the best-first search, so that unlikely
+	// moves get visits. With 1, each prior becomes its square root.
+	Breadth float64
 	// Progress is called whenever there is a better answer. The best-first search also
 	// calls it once in each Interval, if that is not 0.
 	Progress func(Result)

@@ -82,3 +82,12 @@ func TestNumberedLevelsVaryAmongPlausibleMoves(t *testing.T) {
 		weaker = mean
 	}
 }
+
+func TestBreadthVisitsMoreMoves(t *testing.T) {
+	visited := func(breadth float64) int {
+		return len(newEngine(t, oneThread).Search(t.Context(), after(11, "c2", "f6"), analysis.Limits{Playouts: 200, Candidates: 121, Breadth: breadth}).Candidates)
+	}
+	if narrow, broad := visited(0), visited(2); broad < 2*narrow {
+		t.Errorf("%d moves, and %d with breadth", narrow, broad)
+	}
+}

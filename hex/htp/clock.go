@@ -46,7 +46,7 @@ func (c *clock) allowance(most time.Duration, emptyCells int) time.Duration {
 		return min(most, stoneShare(c.left, c.stones))
 	}
 	// A move that outlasts main time goes on in the first period.
-	return min(most, timeman.Allowance(c.left, 0, emptyCells)+stoneShare(c.period, c.periodStones))
+	return min(most, timeman.Allowance(c.left, emptyCells)+stoneShare(c.period, c.periodStones))
 }
 
 // stoneShare is one move's part of a period, less a margin for the controller's delay.

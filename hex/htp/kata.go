@@ -112,6 +112,7 @@ func (s *Server) stream(idle context.Context, w *watch, id string, out io.Writer
 	defer stop()
 	s.think(ctx, w.position, analysis.Limits{
 		Playouts: s.Playouts, Exhaustive: true, Analyse: true, Banned: w.banned, Candidates: w.maxMoves, Interval: w.interval / 2,
+		Breadth: 0.5 + 4*s.rootNoise, // the policy alone would often show one move
 		Progress: func(r analysis.Result) {
 			if r.Source != "rules" { // not the stand-in before the first playout
 				keep(r)

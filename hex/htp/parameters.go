@@ -62,8 +62,13 @@ func (s *Server) paramMoHex(_ context.Context, args []string) (string, error) {
 
 func (s *Server) kataSetParam(_ context.Context, args []string) (string, error) {
 	if args[0] != "analysisWideRootNoise" {
-		return "", errors.New("the only parameter is analysisWideRootNoise, which has no effect")
+		return "", errors.New("the only parameter is analysisWideRootNoise")
 	}
+	noise, err := strconv.ParseFloat(args[1], 64)
+	if err != nil || !(noise >= 0 && noise <= 5) {
+		return "", errors.New("analysisWideRootNoise is a number from 0 to 5")
+	}
+	s.rootNoise = noise
 	// It is all that hexata sends before it analyses the empty board.
 	if s.heard == AnySpelling {
 		s.heard = HexataSpelling

@@ -41,10 +41,11 @@ type Server struct {
 	// benzene says that the controller has turned the swap rule on as Benzene's do.
 	benzene bool
 	// openSwap is the number of a swap-pieces whose meaning the next move will show, or 0.
-	openSwap int
-	heard    Spelling       // what the controller's commands suggest
-	ponderOn rules.Position // the position after the last genmove
-	watch    *watch         // the analysis that the last command asked for
+	openSwap  int
+	rootNoise float64        // analysisWideRootNoise
+	heard     Spelling       // what the controller's commands suggest
+	ponderOn  rules.Position // the position after the last genmove
+	watch     *watch         // the analysis that the last command asked for
 }
 
 // request is a line, with a context that "# interrupt" ends.

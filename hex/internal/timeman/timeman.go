@@ -14,13 +14,9 @@ import (
 	"bitply/hex/rules"
 )
 
-// Allowance returns a move's part of a game clock. Stones is how many moves must be
-// played in the time that is left, or 0 if that is all of them.
-func Allowance(left time.Duration, stones, emptyCells int) time.Duration {
-	if stones == 0 {
-		return left / time.Duration(emptyCells/4+4) // games end with about half the board empty
-	}
-	return left / time.Duration(stones+1)
+// Allowance returns a move's part of the time that is left for the whole game.
+func Allowance(left time.Duration, emptyCells int) time.Duration {
+	return left / time.Duration(emptyCells/4+4) // games end with about half the board empty
 }
 
 // Plan holds the moments of one move.

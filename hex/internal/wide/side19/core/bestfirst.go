@@ -27,7 +27,7 @@ func (t *turn) searchBestFirst(ctx context.Context) analysis.Result {
 	budget.Expanded.Store(t.solved)
 	for _, game := range t.games {
 		game.SetRoot(&t.board, t.allowed.And(t.board.Empty))
-		game.Budget = budget
+		game.Budget, game.Breadth = budget, t.limits.Breadth
 	}
 	_, timed := ctx.Deadline()
 	mayStopEarly := !t.limits.Exhaustive && (timed || t.limits.Nodes+t.limits.Playouts == 0)

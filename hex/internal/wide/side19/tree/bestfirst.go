@@ -22,7 +22,9 @@ import (
 type BestFirst struct {
 	stack
 	// Budget, if not nil, bounds and counts the solver's work.
-	Budget     *Budget
+	Budget *Budget
+	// Breadth is that of analysis.Limits.
+	Breadth    float64
 	parameters *tuning.Parameters
 	weights    [256]float32                 // of a move's prior, by eval.Entry.Behind
 	moves      [cellset.Capacity + 1]uint16 // the one that led to each ply, from index 1
@@ -127,6 +129,9 @@ func (g *BestFirst) Moves(ply int, list []mcts.Choice) []mcts.Choice {
 	e, first, total := g.evaluator.Evaluate(&g.boards[ply]), len(list), float32(0)
 	for cell := range moves.Cells() {
 		weight := g.weights[e.Behind[cell&cellset.Mask]]
+		if ply == 0 && g.Breadth > 0 {
+			weight = float32(math.Pow(float64(weight), 1/(1+g.Breadth)))
+		}
 		list, total = append(list, mcts.Choice{Move: mcts.Move(cell), Prior: weight}), total+weight
 	}
 	for i := first; i < len(list); i++ {
