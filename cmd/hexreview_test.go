@@ -118,7 +118,8 @@ func TestHexReviewInABrowser(t *testing.T) {
 	browser.Each(t, func(p *browser.Page) {
 		p.Open(page, "")
 		p.Want(`[$("#x"), document.title.startsWith('Black (</script><b id="x">{{script}})'), $$(".stone").length, $$("#marked a").map((e) => e.hash)]`, ",true,0,#1,#4,#5")
-		p.Press(browser.Right + browser.Right)
+		p.Click("#status a")
+		p.Press(browser.Right)
 		p.Want(`location.hash + `+stones, "#2ba1,wc3")
 		p.Press("n")
 		p.Want(`$("#status").textContent.startsWith("4. White e5: proved blunder") && $(".label[data-on=e5]").textContent`, "??")

@@ -120,7 +120,7 @@ const glance = 16
 
 // search is the engine's search, with the swap rule.
 func (a analyst) search(ctx context.Context, q question) analysis.Result {
-	if q.opens() {
+	if a.limits.Analyse = true; q.opens() {
 		return a.open(ctx, q)
 	}
 	r := a.engine.Search(ctx, q.Position, a.limits)

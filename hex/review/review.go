@@ -1,5 +1,5 @@
 // Package review tells a player what the engine makes of a game, a position or an empty
-// board, with or without the swap rule. Its engines should have NoBook and the best level.
+// board, with or without the swap rule.
 package review
 
 import (

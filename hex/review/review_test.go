@@ -19,7 +19,7 @@ import (
 )
 
 func newEngine(t *testing.T) *engine.Engine {
-	e, err := engine.New(engine.Options{NoBook: true, Search: search.Options{Threads: 1, HashMB: 16}})
+	e, err := engine.New(engine.Options{Search: search.Options{Threads: 1, HashMB: 16}})
 	if err != nil {
 		t.Fatal(err)
 	}

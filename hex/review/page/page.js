@@ -74,7 +74,10 @@ function showBoard({ move, line, steps }) {
 }
 
 function describe({ number, move, line, steps }) {
-  if (!move) return [first === 0 ? "The start of the game." : `The position after move ${first}.`];
+  if (!move) {
+    const onward = marked.length > 0 ? make("a", { href: `#${marked[0].number}` }, "Go to the first marked move") : "No move is marked";
+    return [review.summary[0], make("br", {}), onward, "."];
+  }
   const player = capital(move.player);
   if (line) {
     const opening = line.move === move.move ? `The line expected after move ${number}, ${line.move}` : `${line.move} in place of move ${number}`;
