@@ -62,11 +62,17 @@ func firstSwap(g *record.Game) (i int) {
 	return i
 }
 
+// listBreadth spreads a search enough to give the lesser moves of a list visits of their own.
+const listBreadth = 0.5
+
 // Analyze searches a game's last position. It gives as many candidates as the limits ask for,
 // even after a proof. With the swap rule, a first stone is worth what the opponent's choice of
 // sides leaves of it, and NoCell in a line stands for swap-pieces.
 func Analyze(ctx context.Context, e *engine.Engine, g *record.Game, limits analysis.Limits, swap bool) analysis.Result {
 	start, q := time.Now(), ask(g.Position(), swap && firstSwap(g) == g.Len())
+	if limits.Candidates > 1 {
+		limits.Breadth = cmp.Or(limits.Breadth, listBreadth)
+	}
 	a := analyst{e, limits}
 	r := a.search(ctx, q)
 	if limits.Candidates > 0 {
