@@ -1,10 +1,6 @@
 package neural
 
-import (
-	"math"
-
-	"bitply/hex/internal/planes"
-)
+import "math"
 
 const (
 	taps = 7 // a cell and its neighbours
@@ -53,10 +49,10 @@ type job struct {
 	stream []values
 }
 
-func saturated(value int32) int16 { return int16(min(max(value, math.MinInt16), math.MaxInt16)) }
-
-func scaled(value, multiplier int16) int32 { return (int32(value)*int32(multiplier) + 1<<14) >> 15 }
-
-func activation(value, scale int16) uint8 {
-	return uint8(min(max(scaled(value, scale), 0), planes.Full))
+// saturated is nearly always given a number that fits.
+func saturated(value int32) int16 {
+	if value == int32(int16(value)) {
+		return int16(value)
+	}
+	return int16(value>>31) ^ math.MaxInt16
 }
