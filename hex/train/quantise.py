@@ -8,11 +8,13 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from network import CHANNELS, INPUT_SCALE, PLANES, Network, pool
+from network import INPUT_SCALE, PLANES, Network, pool
 
+VERSION = 2
+WIDTHS = range(16, 97, 16)  # the numbers of channels that Go runs
 TAPS = torch.tensor([0, 1, 3, 4, 5, 7, 8])  # a cell and its neighbours, in a 3x3 square
 STREAM_SCALE = 256.0
-SUM_LIMIT = 24000  # of 32767, leaving room for positions unlike those that set the scales
+SUM_LIMIT = 24000  # of the 32767 where sums saturate, leaving room for positions unlike those that set the scales
 
 
 def rounded(weights: Tensor, inputs: Tensor, padding: int) -> Tensor:
@@ -35,7 +37,8 @@ def quantise(net: Network, planes: Tensor) -> bytes:
     layers: list[Tensor] = []
     odds = net(planes, layers)[1]
     scales = [torch.full([PLANES], INPUT_SCALE), *(127 / a.amax((0, 2, 3)).clamp(min=0.51) for a in layers)]
-    parts = [b"BITPLYNN", struct.pack("<II", 1, len(net.first))]
+    channels = len(net.policy)
+    parts = [b"BITPLYNN", struct.pack("<4I", VERSION, len(net.first), channels, PLANES)]
 
     def put(kind: str, *tensors: Tensor) -> None:
         for t in tensors:
@@ -48,13 +51,13 @@ def quantise(net: Network, planes: Tensor) -> bytes:
     rough, streams = planes, torch.zeros(2, *layers[0].shape)
     convs: list[Any] = [net.stem, *(c for pair in zip(net.first, net.second, strict=True) for c in pair)]
     for i, (conv, inputs) in enumerate(zip(convs, [planes, *layers], strict=False)):
-        weights, exact = conv.weight.view(CHANNELS, 7, -1) / scales[i], conv(inputs)
+        weights, exact = conv.weight.view(channels, 7, -1) / scales[i], conv(inputs)
         largest = (exact - conv.bias[:, None, None]).abs().amax((0, 2, 3))
         unit = torch.minimum(SUM_LIMIT / largest, 127 / weights.abs().amax((1, 2)))
         gain = (32768 * STREAM_SCALE / unit).ceil().clamp(1, 32767)
         unit = (32768 * STREAM_SCALE / gain)[:, None]
         weights = rounded(weights * unit[:, None], inputs[:48] * scales[i][:, None, None], conv.padding)
-        coarse = {"weight": weights / unit * scales[i].repeat(7), "bias": torch.zeros(CHANNELS)}
+        coarse = {"weight": weights / unit * scales[i].repeat(7), "bias": torch.zeros(channels)}
         both = torch.stack([exact, torch.func.functional_call(conv, coarse, rough)])
         if i % 4 == 3:
             put_dense(net.pools[i // 4], scales[i], STREAM_SCALE)
@@ -65,7 +68,7 @@ def quantise(net: Network, planes: Tensor) -> bytes:
         both[1] += bias[:, None, None] / STREAM_SCALE
         scale = scales[i + 1][:, None, None]
         rough = (both[1] * scale).round().clamp(0, 127) / scale
-        put("i1", weights.view(CHANNELS, -1, 2).transpose(0, 1))
+        put("i1", weights.view(channels, -1, 2).transpose(0, 1))
         put("<i2", gain, bias, scales[i + 1] * 32768 / STREAM_SCALE)
     policy = net.policy / scales[-1]
     step = policy.abs().max() / 32767

@@ -15,7 +15,7 @@ from torch import Tensor
 from auxiliary import Auxiliary
 from gpu import DEVICE, GPU, compiled, recorded
 from network import CHANNELS, PLANES, Network, grown, load, replace, store
-from quantise import quantise
+from quantise import WIDTHS, quantise
 from samples import Shape, Window, extras, read_samples, tensors
 
 VULNERABLE = 14  # the plane's number in hex/internal/planes
@@ -101,7 +101,7 @@ def save(folder: Path, net: Network, steps: int, planes: Tensor) -> None:
     net = copy.deepcopy(net).cpu()
     if not all(p.isfinite().all() for p in net.parameters()):
         raise SystemExit("training diverged; the last checkpoint is kept, so go on with a lower --rate")
-    if len(net.policy) == CHANNELS:
+    if len(net.policy) in WIDTHS:
         replace(folder / "network.bin", quantise(net, planes.cpu()))
     store(folder / "weights.pt", net, steps)
 
@@ -169,7 +169,7 @@ def main() -> None:
     run.add_argument("folder", type=Path)
     run.add_argument("--start", type=Path, help="the weights that a new folder starts from (default: random ones)")
     run.add_argument("--blocks", type=int, help="grow a new folder's network to this depth")
-    run.add_argument("--channels", type=int, help=f"likewise its width; only {CHANNELS} can play without serve.py")
+    run.add_argument("--channels", type=int, help="likewise its width; multiples of 16 up to 96 can play without serve.py")
     run.add_argument("--samples", type=Path, help="learn from this folder of samples, such as a larger network's")
     run.add_argument("--steps", type=int, default=0, help="stop at this step (default: never)")
     run.add_argument("--minutes", type=float, default=float("inf"), help="stop after so long, lowering the rate evenly to 0")
