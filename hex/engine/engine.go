@@ -48,6 +48,9 @@ const mostTableKB = 16 << 10
 
 // New returns an Engine. Close it to free its tables.
 func New(options Options) (*Engine, error) {
+	if _, err := neural.Chosen(); err != nil {
+		return nil, err
+	}
 	parameters, own := tuning.Engine, options.Search
 	s := setup.Setup{
 		Network: neural.BuiltIn(), Parameters: &parameters, Handicap: handicaps[options.Level], Random: rand.New(rand.NewPCG(options.Seed, 0)),

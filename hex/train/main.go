@@ -10,6 +10,8 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+
+	"bitply/hex/internal/neural"
 )
 
 // A command declares its flags, and returns what to run on its one operand.
@@ -46,6 +48,10 @@ func (c command) run(args []string) {
 	run := c.setup(flags)
 	if _ = flags.Parse(args); flags.NArg() != 1 {
 		fmt.Fprintf(os.Stderr, "%s needs one %s, after its flags\n", flags.Name(), c.operand)
+		os.Exit(2)
+	}
+	if _, err := neural.Chosen(); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", flags.Name(), err)
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
