@@ -14,7 +14,7 @@ export GOFLAGS += -trimpath
 export MATRIC
 
 .PHONY: build sample test test-race test-page test-packages test-training test-compatible test-7x6 test-long test-qemu \
-	fuzz bench profile pgo lint lint-python cross dist submission record clean
+	test-kernels test-avx512 fuzz bench profile pgo lint lint-python cross dist submission record clean
 
 build:
 	$(GO) build -o bin/ ./cmd/...
@@ -52,6 +52,16 @@ test-qemu: build
 	bin/dc3 solve -board 7x6 -tablebase-dir '$(TABLEBASES)'
 	.release/emulate.sh arm64 aarch64 '$(TABLEBASES)'
 	.release/emulate.sh s390x s390x '$(TABLEBASES)'
+
+# The network's kernels on processors unlike this one. Naming each kernel shows that it ran.
+test-kernels: emulated = $(GO) test -count 1 -vet=off -short ./hex/internal/neural -exec
+test-kernels:
+	GOARCH=arm64 BITPLY_KERNEL=neon-dot $(emulated) 'qemu-aarch64 -cpu neoverse-n1'
+	GOARCH=arm64 BITPLY_KERNEL=neon $(emulated) 'qemu-aarch64 -cpu cortex-a53'
+	GOARCH=amd64 GOAMD64=v1 BITPLY_KERNEL=sse2 $(emulated) 'qemu-x86_64 -cpu Opteron_G1'
+
+test-avx512:
+	.release/avx512.sh '$(LINUX)' -test.short
 
 fuzz:
 	@grep -ro --include '*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \

@@ -9,15 +9,13 @@ import "github.com/klauspost/cpuid/v2"
 func vectorKernels() (all []*Kernel) {
 	heads := heads{poolAVX2, projectAVX2, multiplyAVX2}
 	const sums = 2 * tileCells // registers in a round of the peak
-	if cpuid.CPU.Supports(cpuid.AVX2) {
-		all = append(all, &Kernel{"avx2", vector(narrowSums, convolveAVX2, nil), heads, peakAVX2, sums * 32})
-	}
-	all = append(all, &Kernel{"sse2", vector(wideWeights, convolveSSE2, nil), plain.heads, peakSSE2, sums * 8})
-	// It comes last until it has passed its tests.
 	if cpuid.CPU.Supports(cpuid.AVX2, cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.AVX512VNNI) {
 		all = append(all, &Kernel{"avx512", vector(wideSums, convolveAVX512, convolveTwoAVX512), heads, peakAVX512, sums * 64})
 	}
-	return all
+	if cpuid.CPU.Supports(cpuid.AVX2) {
+		all = append(all, &Kernel{"avx2", vector(narrowSums, convolveAVX2, nil), heads, peakAVX2, sums * 32})
+	}
+	return append(all, &Kernel{"sse2", vector(wideWeights, convolveSSE2, nil), plain.heads, peakSSE2, sums * 8})
 }
 
 //go:noescape

@@ -158,6 +158,15 @@ func TestEvaluateDoesNotAllocate(t *testing.T) {
 	}
 }
 
+// With BITPLY_KERNEL set, this shows that the other tests have run that kernel.
+func TestTheChosenKernelRunsHere(t *testing.T) {
+	k, err := Chosen()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Logf("%s is chosen of %d", k.Name, len(Kernels))
+}
+
 func TestChoosingAKernel(t *testing.T) {
 	for name, want := range map[string]*Kernel{"": Kernels[0], "plain": &plain, "Plain ": &plain, Kernels[0].Name: Kernels[0]} {
 		if k, err := choose(name); k != want || err != nil {
