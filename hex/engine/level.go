@@ -27,7 +27,7 @@ var levelNames = strings.Fields("best hard medium easy beginner 1 2 3 4 5 6 7 8 
 // were spaced by the arena; see docs/benchmarks.md.
 var handicaps = [...]setup.Handicap{
 	Hard: {Depth: 4}, Medium: {Depth: 1, Random: 0.08}, Easy: {Depth: 1, Random: 0.3}, Beginner: {Depth: 1, Random: 0.65},
-	{Temperature: 2}, {Temperature: 1.6}, {Temperature: 1.3}, {Temperature: 1}, {Temperature: 0.6},
+	{Temperature: 2}, {Temperature: 1.6}, {Temperature: 1.3}, {Temperature: 1}, {Temperature: 0.4},
 	{Temperature: 0.4, Playouts: 6}, {Temperature: 0.3, Playouts: 16}, {Temperature: 0.3, Playouts: 40},
 	{Temperature: 0.3, Playouts: 100}, {Temperature: 0.3, Playouts: 250},
 }
