@@ -35,10 +35,12 @@ func burdenOf(c *chunk) (b burden) {
 // take adds more to the burden, if a run can bear both.
 func (b *burden) take(more *burden) bool {
 	const each = 0x0001_0001_0001_0001
+	var over uint64
 	for i := range b {
-		if (b[i]+more[i]+(1<<15-1-runWeight)*each)&(1<<15*each) != 0 {
-			return false
-		}
+		over |= b[i] + more[i] + (1<<15-1-runWeight)*each
+	}
+	if over&(1<<15*each) != 0 {
+		return false
 	}
 	for i := range b {
 		b[i] += more[i]
