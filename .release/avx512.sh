@@ -37,4 +37,5 @@ printf 'continue\nquit\n' >commands
 TERM=vt100 bochs -q -f bochsrc -rc commands </dev/null >screen 2>&1 || true
 touch serial
 grep -v '^\[' serial || true # all but Linux's own lines
-grep -q '^PASS' serial || { tail serial screen bochs.log; exit 1; }
+# The panic can cut off the tests' last words, but it gives their exit status.
+grep -q 'kill init! exitcode=0x00000000' serial || { tail serial screen bochs.log; exit 1; }
