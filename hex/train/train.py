@@ -179,7 +179,7 @@ def main() -> None:
     )
     run.add_argument("--batch", type=int, default=1024 if GPU else 128, help="samples in a step")
     run.add_argument("--rate", type=float, default=0.003, help="the learning rate")
-    run.add_argument("--auxiliary", type=float, default=1, help="the weight of the reply and ownership targets")
+    run.add_argument("--auxiliary", type=float, default=0, help="the weight of the reply and ownership targets")
     run.add_argument("--threads", type=int, default=1)
     run.set_defaults(command=train)
     ask = commands.add_parser("answer", help="print each sample's log-odds and logits")
