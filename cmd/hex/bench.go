@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"strings"
 	"time"
 
 	"bitply/cmd/internal/cli"
@@ -15,7 +16,10 @@ import (
 	"bitply/search"
 )
 
-func init() { cli.Kernel = engine.Kernel }
+// -version gives the name that BITPLY_KERNEL takes.
+func init() {
+	cli.Kernel = func() string { return strings.NewReplacer("AVX2", "avx2", " Go", "").Replace(engine.Kernel()) }
+}
 
 var benchCommand = withKernels(suite.Command("hex", demand(1), func() string { return engine.Kernel() + ", " + cli.Architecture() }, benchCases))
 

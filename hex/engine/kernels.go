@@ -11,13 +11,14 @@ import (
 )
 
 // Kernel names the code that runs the network: the one that the environment variable
-// BITPLY_KERNEL names, or else the fastest for this processor.
+// BITPLY_KERNEL names, or else the fastest for this processor. It spells avx2 and plain as
+// "AVX2" and "plain Go", which programs may compare it with.
 func Kernel() string {
 	k, err := neural.Chosen()
 	if err != nil {
 		return "none (" + err.Error() + ")"
 	}
-	return k.Name
+	return strings.NewReplacer("avx2", "AVX2", "plain", "plain Go").Replace(k.Name)
 }
 
 // KernelSpeed is a kernel's whole evaluations a second, input planes included.
