@@ -14,5 +14,9 @@ type searchingSet [1024]atomic.Uint64
 func (b *searchingSet) slot(key uint64) *atomic.Uint64 { return &b[key%uint64(len(b))] }
 
 func (b *searchingSet) has(key uint64) bool { return b.slot(key).Load() == key }
-func (b *searchingSet) add(key uint64)      { b.slot(key).Store(key) }
-func (b *searchingSet) remove(key uint64)   { b.slot(key).CompareAndSwap(key, 0) }
+func (b *searchingSet) add(key uint64)      { publish(b.slot(key), key) }
+func (b *searchingSet) remove(key uint64) {
+	if b.has(key) {
+		publish(b.slot(key), 0)
+	}
+}

@@ -19,8 +19,17 @@ func (w *worker) node(ply, depth int, alpha, beta Score, key uint64) (Score, int
 	if depth <= 0 || ply >= MaxPly {
 		return w.game.Evaluate(ply).later(ply), independent
 	}
+	if depth < w.finishDepth && beta-alpha == 1 && ply >= finishPly {
+		score, nodes := w.finisher.Finish(ply, depth, beta)
+		w.nodes += uint64(nodes)
+		return score, independent
+	}
 	return w.interior(ply, depth, alpha, beta, key)
 }
+
+// finishPly is the least ply that is left to a [Finisher]. A search that ends sooner is
+// quick anyway, and should see every cycle.
+const finishPly = 8
 
 // cycle scores a position that is already on the path, without searching it again.
 // An earlier iteration's entry is better than a draw, which would keep all the

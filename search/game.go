@@ -46,6 +46,16 @@ type KeyLister interface {
 	KeysAfter(ply int, moves []Candidate, keys []uint64)
 }
 
+// Finisher is a Game that searches the last plies itself. So near the leaves, keys, lists
+// of moves and their ordering cost more than they save. The search asks only below
+// [Root.TableDepth], and only if the game has seen no position twice.
+type Finisher interface {
+	// Finish returns the fail-soft result of a null-window search, with the window just
+	// below beta, and how many positions it entered after this one. It may ignore cycles.
+	// Unlike the Game's other scores, beta and the result count plies from ply 0.
+	Finish(ply, depth int, beta Score) (score Score, nodes int)
+}
+
 // Root is what the search needs to know before it starts.
 type Root struct {
 	// Key is the Zobrist key of the position.

@@ -52,7 +52,7 @@ type Options struct {
 type Limits struct {
 	Time  time.Duration
 	Depth int
-	// Nodes can be passed by the few leaves that finish the position in hand.
+	// Nodes can be passed by the last plies below the position in hand.
 	Nodes uint64
 	// Progress is called after each finished iteration, one call at a time. The
 	// search waits for it.

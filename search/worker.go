@@ -10,16 +10,18 @@ import (
 type worker struct {
 	game      Game
 	lister    KeyLister // the game, or nil
+	finisher  Finisher  // likewise
 	job       *job
 	table     *table
 	searching *searchingSet
 	salt      uint64
 
-	tableDepth int
-	shareDepth int
-	orders     bool
-	selective  bool
-	cutsCycles bool
+	tableDepth  int
+	shareDepth  int
+	finishDepth int // the finisher takes the nodes below it
+	orders      bool
+	selective   bool
+	cutsCycles  bool
 
 	depth     int  // of the iteration under way
 	halted    bool // that iteration has been abandoned
@@ -63,6 +65,10 @@ func (w *worker) prepare(j *job, game Game, s *Searcher, threads int) {
 	w.lister, _ = game.(KeyLister)
 	w.selective = j.root.Selective
 	w.orders = s.options.Without&Ordering == 0
+	w.finishDepth = 0
+	if w.finisher, _ = game.(Finisher); w.finisher != nil && w.orders && len(j.seenTwice) == 0 {
+		w.finishDepth = j.root.TableDepth
+	}
 	w.cutsCycles = j.root.Cyclic && s.options.Without&CycleCuts == 0
 	w.nodes, w.reported, w.nextPoll, w.pollNodes, w.lastPoll = 0, 0, 0, 1, j.start
 	w.seen.reset(j.seenTwice)

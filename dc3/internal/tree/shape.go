@@ -65,6 +65,7 @@ func newTables(board dc3.Board, weights Weights) *tables {
 		for third := range line.Cells() {
 			pair := line &^ bitboard.Cell64(third)
 			t.pairs[pair.First()][pair.Rest().First()] |= bitboard.Cell64(third)
+			t.pairs[pair.Rest().First()][pair.First()] |= bitboard.Cell64(third)
 		}
 	}
 	return t
@@ -89,6 +90,34 @@ func (t *tables) measure(s *shape, pieces bitboard.Set64) {
 	s.thirds = (ab | ac | ad | bc | bd | cd) & t.all
 	s.wins = (ab&(nc|nd) | ac&(nb|nd) | ad&(nb|nc) | bc&(na|nd) | bd&(na|nc) | cd&(na|nb)) & t.all
 	s.worth = int64(na+nb+nc+nd+ab+ac+ad+bc+bd+cd) >> worthShift
+}
+
+// trio is the part of measure's work that all the moves of a fourth piece share.
+type trio struct {
+	pieces, around, thirds, wins, sum bitboard.Set64
+	a, b, c                           int
+	besideBC, besideAC, besideAB      bitboard.Set64
+}
+
+func (t *tables) measureTrio(r *trio, pieces bitboard.Set64) {
+	second := pieces.Rest()
+	a, b, c := pieces.First()&63, second.First()&63, second.Rest().First()&63
+	na, nb, nc := t.squares[a], t.squares[b], t.squares[c]
+	ab, ac, bc := t.pairs[a][b], t.pairs[a][c], t.pairs[b][c]
+	r.pieces, r.a, r.b, r.c = pieces, a, b, c
+	r.around, r.thirds, r.wins, r.sum = na|nb|nc, ab|ac|bc, ab&nc|ac&nb|bc&na, na+nb+nc+ab+ac+bc
+	r.besideBC, r.besideAC, r.besideAB = nb|nc, na|nc, na|nb
+}
+
+// join is measure for a trio and one more piece.
+func (t *tables) join(s *shape, r *trio, piece bitboard.Set64) {
+	d := piece.First() & 63
+	nd, pairs := t.squares[d], &t.pairs[d]
+	ad, bd, cd := pairs[r.a&63], pairs[r.b&63], pairs[r.c&63]
+	s.pieces, s.around = r.pieces|piece, r.around|nd
+	s.thirds = (r.thirds | ad | bd | cd) & t.all
+	s.wins = (r.wins | r.thirds&nd | ad&r.besideBC | bd&r.besideAC | cd&r.besideAB) & t.all
+	s.worth = int64(r.sum+nd+ad+bd+cd) >> worthShift
 }
 
 func (s *shape) hasLine() bool { return s.thirds&s.pieces != 0 }

@@ -23,6 +23,9 @@ type Tree struct {
 	seesLosses bool
 	// The mover at a ply is shapes[ply], and the opponent shapes[ply+1].
 	shapes [256]shape
+	// killers and nodes are Finish's. A killer is a slide's two squares.
+	killers [256][2]bitboard.Set64
+	nodes   int
 }
 
 // tableDepth: shallower nodes are searched faster than a cache line is fetched.
