@@ -13,7 +13,10 @@ func TestDC3Analyze(t *testing.T) {
 		ends(0, `^{"move":"(13S|34N)","result":"win","plies":1,"exact":true,"score":29999,"depth":1,"nodes":\d+,"seconds":[^,]+,"pv":\["..."\],"tablebase":false}\n$`, "^$")
 	run(t, "", "dc3 analyze -moves -time 1ns").ends(0, "result: +draw.*52W  loss in 16", "^$")
 	run(t, "", "dc3 analyze -algorithm minimax -heuristic naive -depth 2 -json").ends(0, `"result":"unknown".*"nodes":27,`, "^$")
-	run(t, "", "dc3 analyze -board 7x6 -depth 3 -moves").ends(0, "search to depth 3", "^dc3: there is no 7x6 tablebase[^\n]*dc3 solve -board 7x6\n$")
+	const notBuilt = "^dc3: there is no 7x6 tablebase[^\n]*dc3 solve -board 7x6\n$"
+	run(t, "0.....1/1.....0/......./......./0.....1/1.....0", "dc3 analyze -depth 3 -moves -").ends(0, "search to depth 3", notBuilt)
+	run(t, "", "dc3 analyze -board 7x6 -json").ends(0, `^{"move":"(22E|24E|63W|65W)","result":"draw","plies":0,"exact":true.*"tablebase":true`, notBuilt)
+	run(t, "", "dc3 analyze -board 7x6 -depth 3 -no-tablebase").ends(0, "unknown.*search to depth 3", "^$")
 	run(t, board, "dc3 analyze -board 7x6 -").ends(2, "^$", "holds a 5x4 board")
 	run(t, "0,1\n", "dc3 analyze -").ends(2, "^$", "standard input: the board has 1 rows")
 	run(t, "", "dc3 perft -board 7x6 3").ends(0, "^1\t10\n2\t114\n3\t1326\n$", "^$")

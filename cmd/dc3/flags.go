@@ -91,7 +91,7 @@ func engineFlags(flags *flag.FlagSet, defaultTime, timeUsage string) func() (eng
 	cli.Parsed(flags, &options.Search.Algorithm, "algorithm", "full", "the search's `name`: full, alphabeta or minimax", engine.ParseAlgorithm)
 	cli.Parsed(flags, &options.Heuristic, "heuristic", "improved", "the evaluation's `name`: improved or naive", engine.ParseHeuristic)
 	dir := tablebaseDirFlag(flags)
-	noTablebase := flags.Bool("no-tablebase", false, "search, even where there is a tablebase")
+	noTablebase := flags.Bool("no-tablebase", false, "search, even where there is a tablebase or a built-in draw")
 	return func() (engine.Options, engine.Limits) {
 		if !*noTablebase {
 			options.Tablebases = tablebase.NewLibrary(*dir, func(err error) { warnOfTablebase(err, *dir) })
@@ -116,8 +116,9 @@ func playerFlags(flags *flag.FlagSet, defaultTime, timeUsage string) func() (eng
 }
 
 func warnOfTablebase(err error, dir string) {
+	const instead = "using the built-in draws, and searching elsewhere"
 	if errors.Is(err, syscall.ENOMEM) {
-		fmt.Fprintf(os.Stderr, "dc3: %v; searching instead.\n", err)
+		fmt.Fprintf(os.Stderr, "dc3: %v; %s.\n", err, instead)
 		return
 	}
 	command := "dc3 solve -board 7x6"
@@ -128,5 +129,5 @@ func warnOfTablebase(err error, dir string) {
 	if errors.Is(err, tablebase.ErrNotBuilt) {
 		verb = "build"
 	}
-	fmt.Fprintf(os.Stderr, "dc3: %v; searching instead. To %s it, run: %s\n", err, verb, command)
+	fmt.Fprintf(os.Stderr, "dc3: %v; %s. To %s it, run: %s\n", err, instead, verb, command)
 }

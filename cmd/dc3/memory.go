@@ -12,7 +12,7 @@ import (
 	"bitply/search"
 )
 
-// smallSolveMemory covers the 5x4 tablebase, or the 7x6 file's index.
+// smallSolveMemory covers the 5x4 tablebase, or the index of the 7x6 file and book.
 const smallSolveMemory = 3 * memory.MB
 
 // The trap planner works in planMemory. All it can remember of 5x4 fits smallPlansMB.
@@ -35,12 +35,14 @@ func demand(flags *flag.FlagSet, board dc3.Board, engines ...engine.Options) mem
 			d.Fixed, d.CacheMB = smallSolveMemory+planMemory, smallPlansMB
 		} else if info, err := os.Stat(tablebasePath(flags)); err == nil {
 			d.Fixed, d.CacheMB, d.File = smallSolveMemory+planMemory, search.DefaultHashMB, info.Size()
+		} else {
+			d.Fixed = smallSolveMemory
 		}
 	}
 	return d
 }
 
-func largeSolveMemory() int64 { return (2200 + 2*int64(runtime.GOMAXPROCS(0))) * memory.MB }
+func largeSolveMemory() int64 { return (920 + 2*int64(runtime.GOMAXPROCS(0))) * memory.MB }
 
 // reportMemory covers the plots, and the larger of one search on every core and a
 // game of two 8 MB engines on each.

@@ -18,9 +18,10 @@ import (
 
 var solveCommand = cli.Command{
 	Name:    "solve",
-	Summary: "Build the 7x6 tablebase, with which the engine plays perfectly.",
-	Details: `It takes under a minute on two cores, 2.5 GB of memory and 500 MB of disk. A file that is
-already there is checked, and rebuilt only if it is damaged. The 5x4 board needs no file.`,
+	Summary: "Build the 7x6 tablebase, for perfect play from any position.",
+	Details: `It takes under a minute on two cores, 1 GB of memory and 90 MB of disk. A file that is
+already there is checked, and rebuilt only if it is damaged. The 5x4 board needs no file,
+and without one the engine still holds the draw from the 7x6 start.`,
 	Examples: []string{"dc3 solve -board 7x6", "dc3 solve -board 7x6 -tablebase-dir /data/bitply", "dc3 solve -counts"},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		board, dir := boardFlag(flags), tablebaseDirFlag(flags)

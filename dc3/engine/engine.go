@@ -1,5 +1,5 @@
 // Package engine plays and analyses Dynamic Connect-3, from a tablebase where
-// there is one and by search otherwise.
+// there is one, and otherwise by search and a built-in book of the 7x6 board's draws.
 package engine
 
 import (
@@ -20,7 +20,8 @@ type Options struct {
 	Heuristic Heuristic
 	Level     Level
 	// Tablebases may be nil. They are used only when the algorithm, heuristic and
-	// level are all the defaults, since otherwise a search was asked for.
+	// level are all the defaults, since otherwise a search was asked for. The book
+	// stands in for a 7x6 file that the library lacks, so nil turns that off too.
 	Tablebases *tablebase.Library
 	// Seed decides the random moves of low levels, and between equal exact moves.
 	Seed uint64
@@ -84,6 +85,11 @@ func (e *Engine) Think(ctx context.Context, game *dc3.Game, limits Limits) Analy
 		}
 		e.options.Tablebases.Reject(board, err)
 	}
+	if e.hasBook(board) {
+		a := e.followBook(ctx, game, limits)
+		a.Elapsed = time.Since(start)
+		return a
+	}
 
 	handicap := handicaps[e.options.Level]
 	if e.random.Float64() < handicap.random {
@@ -105,7 +111,7 @@ func (e *Engine) Ponder(ctx context.Context, game *dc3.Game) {
 	}
 	if tb := e.options.Tablebases.For(game.Position().Board()); tb != nil {
 		// A damaged file will be met again, and reported, by Think.
-		_, _ = e.traps.explore(ctx, tb, game.Position(), game.Position().Turn().Other())
+		_, _, _ = e.traps.explore(ctx, tb, game.Position(), game.Position().Turn().Other(), maxPlanNodes)
 		return
 	}
 	e.search(ctx, game, Limits{})

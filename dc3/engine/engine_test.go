@@ -158,8 +158,9 @@ func TestDamagedTablebaseIsReportedAndSearchTakesOver(t *testing.T) {
 	}
 	var warnings []string
 	e := newEngine(t, Options{Tablebases: tablebase.NewLibrary(dir, func(err error) { warnings = append(warnings, err.Error()) })})
+	outsideTheBook := playAll(t, "0.....1/1.....0/......./......./0.....1/1.....0", dc3.White)
 	for range 2 {
-		if a := e.Think(t.Context(), dc3.NewGame(dc3.Large.Start()), Limits{Depth: 4}); a.FromTablebase || a.Depth != 4 {
+		if a := e.Think(t.Context(), outsideTheBook, Limits{Depth: 4}); a.FromTablebase || a.Depth != 4 {
 			t.Errorf("got %+v", a)
 		}
 	}

@@ -18,6 +18,7 @@ type oracle struct {
 	game   *dc3.Game
 	err    error // the first failed probe; results after it mean nothing
 	probes uint64
+	scores map[dc3.Position]search.Score // a probe may search, and each depth asks again
 	// nearest is the least distance of a twice-seen position that was not drawn
 	// anyway. Best play from no further than that never meets one.
 	nearest int
@@ -33,10 +34,13 @@ const (
 	never = search.MaxPly
 	// maxKnown bounds the proof search when the clock does not.
 	maxKnown = 200_000
+	// maxScores is how many probes are remembered. On 7x6, where one takes some 30 µs, it
+	// bounds the proof search too, so that no move takes long.
+	maxScores = 3000
 )
 
 func newOracle(ctx context.Context, tb *tablebase.Tablebase, game *dc3.Game) *oracle {
-	o := &oracle{ctx: ctx, tb: tb, game: game, nearest: never, known: map[dc3.Position]span{}}
+	o := &oracle{ctx: ctx, tb: tb, game: game, nearest: never, known: map[dc3.Position]span{}, scores: map[dc3.Position]search.Score{}}
 	for _, p := range game.History() {
 		if o.draws(p) && o.score(p).Proved() {
 			o.nearest = min(o.nearest, o.score(p).Plies())
@@ -49,9 +53,15 @@ func (o *oracle) draws(p dc3.Position) bool { return o.game.Occurrences(p) >= 2 
 
 func (o *oracle) score(p dc3.Position) search.Score {
 	o.probes++
+	if score, met := o.scores[p]; met {
+		return score
+	}
 	score, err := o.tb.Probe(p)
 	if o.err == nil {
 		o.err = err
+	}
+	if len(o.scores) < maxScores {
+		o.scores[p] = score
 	}
 	return score
 }
@@ -109,7 +119,8 @@ func (o *oracle) endsWithin(p dc3.Position, distance, plies int) bool {
 	if plies <= s.moreThan || plies >= s.atMost {
 		return plies >= s.atMost
 	}
-	if o.gaveUp = o.gaveUp || o.err != nil || len(o.known) > maxKnown || o.ctx.Err() != nil; o.gaveUp {
+	spent := len(o.known) > maxKnown || p.Board() == dc3.Large && len(o.scores) == maxScores
+	if o.gaveUp = o.gaveUp || o.err != nil || spent || o.ctx.Err() != nil; o.gaveUp {
 		return false
 	}
 

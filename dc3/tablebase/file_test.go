@@ -45,8 +45,8 @@ func names(t *testing.T, dir string) []string {
 }
 
 // Users keep these files, so the bytes may change only with the format version.
-func TestVersion1BytesNeverChange(t *testing.T) {
-	if got := xxhash.Sum64(smallImage()); got != 0xf7f25b6a9fae5fe8 {
+func TestVersion2BytesNeverChange(t *testing.T) {
+	if got := xxhash.Sum64(smallImage()); got != 0x264eaddebdc9a0f5 {
 		t.Errorf("the 5x4 file hashes to %#x", got)
 	}
 }

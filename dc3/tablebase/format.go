@@ -2,36 +2,42 @@ package tablebase
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 
 	"bitply/dc3"
+	"bitply/dc3/internal/orbit"
+	"bitply/dc3/internal/sparse"
 )
 
 // The layout, all little-endian, is described in docs/formats.md:
 //
 //	header | a checksum per block of the body | checksum of all that | body
-//	body = a uint32 per group, and one more: the entries before it
-//	     | per group: its places, then their values
+//
+// The body is a sparse list of the draws and the far wins. A far loss is found from
+// its moves, which halves the file for the price of a dozen look-ups.
 const (
 	magic         = "BITPLYTB"
-	formatVersion = 1
+	formatVersion = 2
 	blockBytes    = 64 << 10
 
-	// firstStored is the least distance in the file. The 88% of positions that
-	// end sooner are found by a search of a few microseconds.
-	firstStored = 8
+	// farPlies is the least distance that is far. The 88% of positions that
+	// end sooner are found by a search of some microseconds.
+	farPlies = 8
 	// maxPlies is beyond the longest win on either board, and stands for a draw.
 	maxPlies = 63
 )
 
 var order = binary.LittleEndian
+
+// code has the values of the body, commonest first.
+var code = sparse.NewCode(1, 9, 11, maxPlies, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31, 33, 35, 37, 39, 41, 43, 45, 47, 49)
 
 type header struct {
 	Magic         [8]byte
@@ -47,72 +53,13 @@ func (h *header) blocks() int { return int((h.BodyBytes + blockBytes - 1) / bloc
 
 func (h *header) bodyStart() int { return headerBytes + 8*h.blocks() + 8 }
 
-func (x *index) directoryBytes() int { return 4 * (x.strips()*x.orbits() + 1) }
-
 func block(body []byte, i int) []byte {
 	return body[i*blockBytes : min(len(body), (i+1)*blockBytes)]
 }
 
-// encode returns the bytes of the file.
-func (s *solver) encode(ctx context.Context, board dc3.Board) ([]byte, error) {
-	before := make([]uint32, s.strips()+1) // entries before each strip
-	for strip, state := range s.perStrip {
-		before[strip+1] = before[strip]
-		for _, records := range state.records {
-			before[strip+1] += uint32(len(records))
-		}
-	}
-	h := header{
-		Magic: [8]byte([]byte(magic)), Version: formatVersion,
-		Width: uint16(board.Grid().Width()), Height: uint16(board.Grid().Height()),
-		BodyBytes: uint64(s.directoryBytes()) + 2*uint64(before[s.strips()]),
-	}
-	for ply := range h.Counts {
-		h.Counts[ply] = s.count(ply)
-	}
-	image := make([]byte, h.bodyStart()+int(h.BodyBytes))
-	body := image[h.bodyStart():]
-	if err := s.eachStrip(ctx, func(strip int, _ *scratch) { s.encodeStrip(body, strip, before[strip]) }); err != nil {
-		return nil, err
-	}
-
-	front, err := binary.Append(nil, order, &h)
-	if err != nil {
-		return nil, err
-	}
-	for i := range h.blocks() {
-		front = order.AppendUint64(front, xxhash.Sum64(block(body, i)))
-	}
-	copy(image, order.AppendUint64(front, xxhash.Sum64(front)))
-	return image, nil
-}
-
-// encodeStrip sorts a strip's records into its groups, by counting.
-func (s *solver) encodeStrip(body []byte, strip int, before uint32) {
-	groups := make([]struct{ size, next uint32 }, s.orbits())
-	for _, records := range s.perStrip[strip].records {
-		for _, r := range records {
-			groups[r>>16].size++
-		}
-	}
-	for orbit := range groups {
-		groups[orbit].next = 2 * before
-		before += groups[orbit].size
-		order.PutUint32(body[4*(strip*s.orbits()+orbit+1):], before)
-	}
-	entries := body[s.directoryBytes():]
-	for _, records := range s.perStrip[strip].records {
-		for _, r := range records {
-			g := &groups[r>>16]
-			entries[g.next], entries[g.next+g.size] = byte(r>>8), byte(r)
-			g.next++
-		}
-	}
-}
-
 // decode checks the front of a file. The body is checked as it is used.
 func decode(image []byte, board dc3.Board) (*Tablebase, error) {
-	t := &Tablebase{board: board, index: indexes[board]()}
+	t := &Tablebase{board: board, index: index{orbit.Of(board)}}
 	h := &t.header
 	if !bytes.HasPrefix(image, []byte(magic)) {
 		return nil, errors.New("it is not a bitply tablebase")
@@ -121,13 +68,13 @@ func decode(image []byte, board dc3.Board) (*Tablebase, error) {
 		return nil, errors.New("it is cut short within its header")
 	}
 	switch {
-	case h.Version != formatVersion:
-		return nil, fmt.Errorf("it has format version %d, and this program reads version %d", h.Version, formatVersion)
+	case h.Version < 1 || h.Version > formatVersion:
+		return nil, fmt.Errorf("it has format version %d, and this program reads up to version %d", h.Version, formatVersion)
 	case int(h.Width) != board.Grid().Width() || int(h.Height) != board.Grid().Height():
 		return nil, fmt.Errorf("it is for a %dx%d board, not %v", h.Width, h.Height, board)
 	case h.BodyBytes > uint64(len(image)) || h.bodyStart()+int(h.BodyBytes) > len(image):
 		return nil, fmt.Errorf("it is cut short, at %d bytes", len(image))
-	case h.bodyStart()+int(h.BodyBytes) < len(image) || int(h.BodyBytes) < t.index.directoryBytes():
+	case h.bodyStart()+int(h.BodyBytes) < len(image):
 		return nil, errors.New("its size disagrees with its header")
 	}
 	front := image[:h.bodyStart()-8]
@@ -136,6 +83,7 @@ func decode(image []byte, board dc3.Board) (*Tablebase, error) {
 	}
 	t.image, t.checksums, t.body = image, front[headerBytes:], image[h.bodyStart():]
 	t.verified = make([]atomic.Bool, h.blocks())
+	t.list = sync.OnceValues(func() (*sparse.List, error) { return sparse.Open(code, t.read) })
 	return t, nil
 }
 
@@ -156,16 +104,30 @@ func (t *Tablebase) read(start, length int) ([]byte, error) {
 	return t.body[start : start+length], nil
 }
 
-// lookUp returns the value at a group's place, or 0 if none is stored.
-func (t *Tablebase) lookUp(group int, place byte) (value int, err error) {
+// lookUp returns the value that is stored for a position, or 0.
+func (t *Tablebase) lookUp(key uint32) (value int, err error) {
 	defer surviveFault(debug.SetPanicOnFault(true), &err)
+	if t.header.Version == 1 {
+		return t.lookUpVersion1(int(key>>8), byte(key))
+	}
+	list, err := t.list()
+	if err != nil {
+		return 0, err
+	}
+	stored, _, err := list.Get(key)
+	return int(stored), err
+}
+
+// lookUpVersion1 reads a body that has the far losses too: for each group the count
+// of entries before it, and then for each its places and their values.
+func (t *Tablebase) lookUpVersion1(group int, place byte) (value int, err error) {
 	bounds, err := t.read(4*group, 8)
 	if err != nil {
 		return 0, err
 	}
 	before := int(order.Uint32(bounds))
 	size := int(order.Uint32(bounds[4:])) - before
-	entries, err := t.read(t.index.directoryBytes()+2*before, 2*size)
+	entries, err := t.read(4*(t.index.strips()*t.index.Orbits()+1)+2*before, 2*size)
 	if err != nil {
 		return 0, err
 	}

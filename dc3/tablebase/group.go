@@ -3,12 +3,10 @@ package tablebase
 // group holds one bit for each of 256 positions, a word for each symmetry.
 type group [symmetries]uint64
 
-func (g group) or(h group) group  { return group{g[0] | h[0], g[1] | h[1], g[2] | h[2], g[3] | h[3]} }
 func (g group) and(h group) group { return group{g[0] & h[0], g[1] & h[1], g[2] & h[2], g[3] & h[3]} }
 func (g group) andNot(h group) group {
 	return group{g[0] &^ h[0], g[1] &^ h[1], g[2] &^ h[2], g[3] &^ h[3]}
 }
-func (g group) empty() bool { return g[0]|g[1]|g[2]|g[3] == 0 }
 
 // transpose turns four interleaved 64x64 bit matrices over their diagonals. It
 // swaps ever smaller corners, three sizes at a time on eight words in registers.

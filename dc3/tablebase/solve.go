@@ -2,6 +2,7 @@ package tablebase
 
 import (
 	"context"
+	"encoding/binary"
 	"math/bits"
 	"runtime"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"bitply/bitboard"
 	"bitply/dc3"
+	"bitply/dc3/internal/orbit"
 )
 
 // The solver works backwards from the end, one ply at a time, on two bit
@@ -21,7 +23,7 @@ import (
 // The matrices are stored in strips of 64 column orbits. One strip of the
 // transpose fits the second-level cache, where the OR then runs.
 type solver struct {
-	*index
+	index
 	rows       int              // orbits, padded to whole blocks of 64
 	notWon     []group          // legal positions not yet won for the mover
 	lost       []group          // positions lost for the mover
@@ -33,26 +35,37 @@ type solver struct {
 }
 
 type stripState struct {
-	smallOrbits [2]uint64  // columns whose orbits have at most 2 sets, and 1 set
-	records     [][]record // by ply
-	quarters    [maxPlies + 1]uint64
+	smallOrbits [2]uint64 // columns whose orbits have at most 2 sets, and 1 set
+	runs        []run
+	// decided has, for the last ply of each parity and each block of 64 rows, the
+	// columns in which that ply decided a position.
+	decided  [2][]uint64
+	quarters [maxPlies + 1]uint64
 }
 
 type scratch struct {
 	transposed []group
-	records    []record
+	stirred    []bool // by row
+	gaps       []byte // of the run in hand
+	last       int    // its last position
+	packer     packer
 }
 
-// record is a position to store: mover's orbit<<16 | place<<8 | value.
-type record uint32
+// run lists the positions of one strip that are to be stored with one value. Each is
+// the mover's orbit<<8 | place, and is kept as a varint of its distance from the last.
+type run struct {
+	value byte
+	gaps  []byte
+}
 
-// drawSlot is where draws are counted, beyond every real distance.
+// drawSlot is where draws are counted, beyond every real distance. It is odd, like
+// the wins that are stored with them.
 const drawSlot = maxPlies
 
 // Solve computes a board's tablebase in memory, on every core. The 7x6 board
-// needs over 2 GB. If progress is not nil, it hears of each finished ply.
+// needs 1 GB. If progress is not nil, it hears of each finished ply.
 func Solve(ctx context.Context, board dc3.Board, progress func(plies int)) (*Tablebase, error) {
-	s := newSolver(indexes[board]())
+	s := newSolver(index{orbit.Of(board)})
 	if err := s.eachStrip(ctx, s.seed); err != nil {
 		return nil, err
 	}
@@ -67,6 +80,10 @@ func Solve(ctx context.Context, board dc3.Board, progress func(plies int)) (*Tab
 	if err := s.eachStrip(ctx, s.collectDraws); err != nil {
 		return nil, err
 	}
+	if board == dc3.Large {
+		s.notWon, s.lost = nil, nil
+		runtime.GC() // so that the file takes their place in memory
+	}
 	image, err := s.encode(ctx, board)
 	if err != nil {
 		return nil, err
@@ -74,26 +91,26 @@ func Solve(ctx context.Context, board dc3.Board, progress func(plies int)) (*Tab
 	return decode(image, board)
 }
 
-func newSolver(x *index) *solver {
+func newSolver(x index) *solver {
 	s := &solver{index: x, rows: 64 * x.strips(), perStrip: make([]stripState, x.strips())}
 	s.notWon, s.lost = make([]group, s.rows*x.strips()), make([]group, s.rows*x.strips())
 	var all []setID // one array, so that the rows' lists lie in order
 	ends := []int{0}
-	for orbit := range x.orbits() {
-		set := x.images[orbit*symmetries]
+	for orbit := range x.Orbits() {
+		set := x.Images[orbit*symmetries]
 		var lineMakers bitboard.Set64
 		for from := range set.Cells() {
-			for to := range (x.grid.Around(bitboard.Cell64(from)) &^ set).Cells() {
-				if moved := set ^ bitboard.Cell64(from) ^ bitboard.Cell64(to); x.grid.HasThree(moved) {
+			for to := range (x.Grid.Around(bitboard.Cell64(from)) &^ set).Cells() {
+				if moved := set ^ bitboard.Cell64(from) ^ bitboard.Cell64(to); x.Grid.HasThree(moved) {
 					lineMakers |= bitboard.Cell64(to)
 				} else {
-					all = append(all, x.ids[rank(moved)])
+					all = append(all, x.ID(moved))
 				}
 			}
 		}
 		s.lineMakers = append(s.lineMakers, lineMakers)
 		ends = append(ends, len(all))
-		size := x.orbitSize(orbit)
+		size := x.Size(orbit)
 		s.sizes = append(s.sizes, uint64(size))
 		for i, most := range [2]int{2, 1} {
 			if size <= most {
@@ -101,11 +118,14 @@ func newSolver(x *index) *solver {
 			}
 		}
 	}
-	for orbit := range x.orbits() {
+	for orbit := range x.Orbits() {
 		s.successors = append(s.successors, all[ends[orbit]:ends[orbit+1]])
 	}
+	for strip := range s.perStrip {
+		s.perStrip[strip].decided = [2][]uint64{make([]uint64, x.strips()), make([]uint64, x.strips())}
+	}
 	for range runtime.GOMAXPROCS(0) {
-		s.scratch = append(s.scratch, scratch{transposed: make([]group, s.rows)})
+		s.scratch = append(s.scratch, scratch{transposed: make([]group, s.rows), stirred: make([]bool, s.rows)})
 	}
 	return s
 }
@@ -130,28 +150,29 @@ func (s *solver) eachStrip(ctx context.Context, work func(strip int, w *scratch)
 func (s *solver) seed(strip int, w *scratch) {
 	var columns group
 	var holding [64]group // by square: the columns with a piece on it
-	for i, set := range s.images[strip*64*symmetries : min(len(s.images), (strip+1)*64*symmetries)] {
+	for i, set := range s.Images[strip*64*symmetries : min(len(s.Images), (strip+1)*64*symmetries)] {
 		columns[i%symmetries] |= 1 << (i / symmetries)
 		for square := range set.Cells() {
 			holding[square][i%symmetries] |= 1 << (i / symmetries)
 		}
 	}
-	for orbit := range s.orbits() {
-		own := s.images[orbit*symmetries]
+	for orbit := range s.Orbits() {
+		own := s.Images[orbit*symmetries]
 		legal := columns
 		for square := range own.Cells() {
 			legal = legal.andNot(holding[square])
 		}
 		blocked, notWon := legal, legal
-		for square := range (s.grid.Around(own) &^ own).Cells() {
+		for square := range (s.Grid.Around(own) &^ own).Cells() {
 			blocked = blocked.and(holding[square])
 		}
 		for square := range s.lineMakers[orbit].Cells() {
 			notWon = notWon.and(holding[square])
 		}
 		s.notWon[strip*s.rows+orbit], s.lost[strip*s.rows+orbit] = notWon, blocked
-		s.decide(0, strip, orbit, blocked, w)
-		s.decide(1, strip, orbit, legal.andNot(notWon), w)
+		won := legal.andNot(notWon)
+		s.decide(0, strip, orbit, &blocked, w)
+		s.decide(1, strip, orbit, &won, w)
 	}
 }
 
@@ -167,26 +188,53 @@ func (s *solver) step(ply, strip int, w *scratch) {
 	}
 	words := unsafe.Slice(&w.transposed[0][0], symmetries*s.rows)
 	notWon, lost := s.notWon[strip*s.rows:], s.lost[strip*s.rows:]
+	decided := s.perStrip[strip].decided[ply%2]
+	clear(decided)
+	if ply > densePlies {
+		s.stir(ply, strip, w.stirred)
+	}
 	for orbit, successors := range s.successors {
-		open := notWon[orbit].andNot(lost[orbit])
-		if open.empty() {
+		if ply > densePlies && !w.stirred[orbit] {
 			continue
 		}
-		reaching := gather(words, successors)
-		if ply%2 == 1 {
-			notWon[orbit] = notWon[orbit].andNot(reaching)
-			s.decide(ply, strip, orbit, open.and(reaching), w)
-		} else {
-			lost[orbit] = lost[orbit].or(open.andNot(reaching))
-			s.decide(ply, strip, orbit, open.andNot(reaching), w)
+		// Word by word, since Go would copy whole groups through memory.
+		n, l := &notWon[orbit], &lost[orbit]
+		a, b, c, d := n[0]&^l[0], n[1]&^l[1], n[2]&^l[2], n[3]&^l[3]
+		if a|b|c|d == 0 {
+			continue
+		}
+		ra, rb, rc, rd := gather(words, successors)
+		changed := n
+		if ply%2 == 0 {
+			changed, ra, rb, rc, rd = l, ^ra, ^rb, ^rc, ^rd
+		}
+		if a, b, c, d = a&ra, b&rb, c&rc, d&rd; a|b|c|d != 0 {
+			changed[0], changed[1], changed[2], changed[3] = changed[0]^a, changed[1]^b, changed[2]^c, changed[3]^d
+			decided[orbit/64] |= a | b | c | d
+			s.decide(ply, strip, orbit, &group{a, b, c, d}, w)
 		}
 	}
-	s.keepRecords(strip, w)
+	s.keepRun(ply, strip, w)
+}
+
+// densePlies is how many plies decide so much that it is quicker to look at every row.
+const densePlies = 10
+
+// stir marks a strip's rows that have a move to what the last ply decided. No other can
+// change. A slide can be undone, so an orbit's successors are its predecessors too.
+func (s *solver) stir(ply, strip int, stirred []bool) {
+	clear(stirred)
+	for block := range s.perStrip {
+		for row := range bitboard.Set64(s.perStrip[block].decided[1-ply%2][strip]).Cells() {
+			for _, id := range s.successors[64*block+row] {
+				stirred[id/symmetries] = true
+			}
+		}
+	}
 }
 
 // gather ORs the rows of some sets. A set's symmetry permutes its orbit's words.
-func gather(words []uint64, sets []setID) group {
-	var a, b, c, d uint64
+func gather(words []uint64, sets []setID) (a, b, c, d uint64) {
 	for _, id := range sets {
 		row := (*group)(words[id&^3:])
 		a |= row[id&3]
@@ -194,19 +242,20 @@ func gather(words []uint64, sets []setID) group {
 		c |= row[id&3^2]
 		d |= row[id&3^3]
 	}
-	return group{a, b, c, d}
+	return a, b, c, d
 }
 
 func (s *solver) collectDraws(strip int, w *scratch) {
-	for orbit := range s.orbits() {
+	for orbit := range s.Orbits() {
 		at := strip*s.rows + orbit
-		s.decide(drawSlot, strip, orbit, s.notWon[at].andNot(s.lost[at]), w)
+		drawn := s.notWon[at].andNot(s.lost[at])
+		s.decide(drawSlot, strip, orbit, &drawn, w)
 	}
-	s.keepRecords(strip, w)
+	s.keepRun(drawSlot, strip, w)
 }
 
 // decide counts positions that end in ply plies, and records those to be stored.
-func (s *solver) decide(ply, strip, orbit int, positions group, w *scratch) {
+func (s *solver) decide(ply, strip, orbit int, positions *group, w *scratch) {
 	state := &s.perStrip[strip]
 	for symmetry, word := range positions {
 		if word == 0 {
@@ -215,15 +264,18 @@ func (s *solver) decide(ply, strip, orbit int, positions group, w *scratch) {
 		// A column of a smaller orbit repeats, so it counts a half or a quarter.
 		quarters := 4*bits.OnesCount64(word) - 2*bits.OnesCount64(word&state.smallOrbits[0]) - bits.OnesCount64(word&state.smallOrbits[1])
 		state.quarters[ply] += uint64(quarters) * s.sizes[orbit]
-		for ; word != 0 && ply >= firstStored; word &= word - 1 {
-			w.records = append(w.records, record(orbit<<16|symmetry<<14|bits.TrailingZeros64(word)<<8|ply))
+		for ; word != 0 && ply >= farPlies && ply%2 == 1; word &= word - 1 {
+			position := orbit<<8 | symmetry<<6 | bits.TrailingZeros64(word)
+			w.gaps, w.last = binary.AppendUvarint(w.gaps, uint64(position-w.last)), position
 		}
 	}
 }
 
-func (s *solver) keepRecords(strip int, w *scratch) {
-	s.perStrip[strip].records = append(s.perStrip[strip].records, slices.Clone(w.records))
-	w.records = w.records[:0]
+func (s *solver) keepRun(value, strip int, w *scratch) {
+	if len(w.gaps) > 0 {
+		s.perStrip[strip].runs = append(s.perStrip[strip].runs, run{byte(value), slices.Clone(w.gaps)})
+	}
+	w.gaps, w.last = w.gaps[:0], 0
 }
 
 // count returns the number of positions, symmetric ones included, at a distance.

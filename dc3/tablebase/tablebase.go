@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"bitply/dc3"
+	"bitply/dc3/internal/sparse"
 	"bitply/dc3/internal/tree"
 	"bitply/search"
 )
@@ -18,14 +19,15 @@ import (
 // Tablebase holds one board's results. It is safe for concurrent use.
 type Tablebase struct {
 	board     dc3.Board
-	index     *index
+	index     index
 	header    header
 	image     []byte
 	checksums []byte
 	body      []byte
 	verified  []atomic.Bool
-	path      string       // empty if it was solved in memory
-	unmap     func() error // likewise nil
+	list      func() (*sparse.List, error) // the body, from version 2
+	path      string                       // empty if it was solved in memory
+	unmap     func() error                 // likewise nil
 }
 
 // Probe returns a position's result for the side to move: a win, a loss or
@@ -37,25 +39,55 @@ func (t *Tablebase) Probe(p dc3.Position) (search.Score, error) {
 		}
 		return search.Loss(0), nil
 	}
-	score, stored, err := t.ProbeFar(p)
+	score, stored, err := t.stored(p)
 	if stored || err != nil {
 		return score, err
 	}
-	// Not stored, so it ends within firstStored-1 plies: the last needs no search.
-	if score = tree.Near(p, firstStored-2); score == search.Draw {
-		score = search.Win(firstStored - 1)
+	if score = tree.Near(p, farPlies-1); score != search.Draw {
+		return score, nil
+	}
+	// Neither near nor stored, so it is a far loss, as long as its longest move.
+	score = search.Loss(farPlies)
+	var buffer [dc3.MaxMoves]dc3.Move
+	for _, move := range p.AppendMoves(buffer[:0]) {
+		reply, stored, err := t.stored(p.After(move))
+		if err != nil {
+			return 0, err
+		} else if stored {
+			score = max(score, reply.Parent())
+		}
 	}
 	return score, nil
 }
 
-// ProbeFar is a faster Probe for draws and for games that last 8 plies or more.
-// For any other position, found is false.
+// ProbeFar is Probe for draws and for games that last 8 plies or more. For any other
+// position, found is false. [Tablebase.ProbeHeld] is faster.
 func (t *Tablebase) ProbeFar(p dc3.Position) (score search.Score, found bool, err error) {
+	if score, found, err = t.stored(p); found || err != nil || t.header.Version == 1 {
+		return score, found, err
+	}
+	if score, err = t.Probe(p); err != nil || score.Plies() < farPlies {
+		return 0, false, err
+	}
+	return score, true, nil
+}
+
+// ProbeHeld is a Probe that never searches. It finds the draws, and the wins of 9 plies
+// or more. For any other position, found is false.
+func (t *Tablebase) ProbeHeld(p dc3.Position) (score search.Score, found bool, err error) {
+	if score, found, err = t.stored(p); score.IsLoss() {
+		return 0, false, nil
+	}
+	return score, found, err
+}
+
+// stored returns what the file has for a position.
+func (t *Tablebase) stored(p dc3.Position) (score search.Score, found bool, err error) {
 	if p.Board() != t.board {
 		return 0, false, errors.New("the position is not on the tablebase's " + t.board.String() + " board")
 	}
 	own, other := p.Pieces(p.Turn()), p.Pieces(p.Turn().Other())
-	if t.index.grid.HasThree(own) || t.index.grid.HasThree(other) {
+	if t.index.Grid.HasThree(own) || t.index.Grid.HasThree(other) {
 		return 0, false, nil
 	}
 	switch plies, err := t.lookUp(t.index.locate(own, other)); {
@@ -98,7 +130,7 @@ func (t *Tablebase) Verify() error {
 // Close unmaps the file. The Tablebase must not be used afterwards.
 func (t *Tablebase) Close() error {
 	unmap := t.unmap
-	t.image, t.body, t.unmap = nil, nil, nil
+	t.image, t.body, t.list, t.unmap = nil, nil, nil, nil
 	if unmap == nil {
 		return nil
 	}

@@ -1,0 +1,199 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"bitply/dc3"
+	"bitply/dc3/internal/book"
+	"bitply/dc3/internal/truth"
+	"bitply/dc3/tablebase"
+	"bitply/search"
+)
+
+// withoutFile returns options for one thread, and a folder with no tablebase.
+func withoutFile(t *testing.T) Options {
+	return Options{Tablebases: tablebase.NewLibrary(t.TempDir(), func(error) {}), Search: search.Options{Threads: 1}}
+}
+
+func startSample(t *testing.T) truth.Sample {
+	samples := truth.Samples(dc3.Large)
+	i := slices.IndexFunc(samples, func(s truth.Sample) bool { return s.Position == dc3.Large.Start() })
+	if i < 0 {
+		t.Fatal("the start is not among the samples")
+	}
+	return samples[i]
+}
+
+func TestBookJudgesEveryFirstMoveWithNoTime(t *testing.T) {
+	e, start := newEngine(t, withoutFile(t)), startSample(t)
+	a := e.Think(t.Context(), dc3.NewGame(start.Position), Limits{Time: 1})
+	if check(t, start.Position, a, start.Moves); !a.Exact || !a.FromTablebase {
+		t.Errorf("got %+v", a)
+	}
+	for _, m := range e.JudgeMoves(t.Context(), dc3.NewGame(start.Position), Limits{Time: 1}) {
+		if want := start.Moves[m.Move]; m.Result() != (Verdict{want, true}).Result() || m.Score < want || m.Exact && m.Score != want {
+			t.Errorf("%v: %v, want %v", m.Move, m.Verdict, want)
+		}
+	}
+}
+
+func TestSlipIsPunishedWhateverTheDepth(t *testing.T) {
+	e, start := newEngine(t, withoutFile(t)), startSample(t)
+	defender := newEngine(t, Options{Level: Hard, Search: search.Options{Threads: 1}})
+	for slip, want := range start.Moves {
+		if want == search.Draw || testing.Short() && want.Plies() > 12 {
+			continue
+		}
+		game := playAll(t, start.Position.Compact(), dc3.White, slip.String())
+		if a := e.Think(t.Context(), game, Limits{Depth: 1}); !a.Exact || a.Score.Parent() != want {
+			t.Errorf("after %v: %v, but that move is a %v", slip, a.Verdict, want)
+		}
+		wins := tally(t, e, Limits{Depth: 1}, dc3.Black, 1, game.Position, func(game *dc3.Game) dc3.Move {
+			return defender.Think(t.Context(), game, Limits{}).Move
+		})
+		if wins != 1 {
+			t.Errorf("%v went unpunished", slip)
+		}
+	}
+}
+
+// slips calls visit after each losing move from the positions of a walk among the draws.
+func slips(plies int, visit func(*dc3.Game)) {
+	random, p := rand.New(rand.NewPCG(5, 5)), dc3.Large.Start()
+	for range plies {
+		for _, move := range p.AppendMoves(nil) {
+			if game := dc3.NewGame(p); !book.Draws(p.After(move)) && game.Play(move) == nil {
+				visit(game)
+			}
+		}
+		holds := book.Holds(p)
+		p = p.After(holds[random.IntN(len(holds))])
+	}
+}
+
+func TestWithNoTimeToSearchItStaysInTheBook(t *testing.T) {
+	e, met := newEngine(t, withoutFile(t)), map[bool]int{}
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	slips(300, func(game *dc3.Game) {
+		move, score, found := book.Best(game.Position())
+		a := e.Think(ended, game, Limits{})
+		if !found || a.Score.IsWin() && !a.FromTablebase {
+			return
+		}
+		if met[score.IsWin()]++; a.Move != move || a.Verdict != (Verdict{Score: score}) {
+			t.Fatalf("%s: %v by %v, want %v by %v", game.Position().Compact(), a.Verdict, a.Move, score, move)
+		}
+	})
+	if met[true] == 0 || met[false] == 0 {
+		t.Errorf("%d wins and %d draws", met[true], met[false])
+	}
+}
+
+func TestBookClaimsNoWinThatARepetitionMaySpoil(t *testing.T) {
+	e, met := newEngine(t, withoutFile(t)), 0
+	slips(100, func(game *dc3.Game) {
+		p := game.Position()
+		move, score, _ := book.Best(p)
+		if !score.IsWin() || met == 5 {
+			return
+		}
+		// Each side moves and moves back, which repeats the won position.
+		reply := p.After(move).AppendMoves(nil)[0]
+		for _, m := range []dc3.Move{move, reply, back(move), back(reply)} {
+			if game.Play(m) != nil {
+				return
+			}
+		}
+		met++
+		if a := e.Think(t.Context(), game, Limits{Depth: 1}); a.FromTablebase || a.Exact && !a.Score.IsWin() {
+			t.Errorf("%v: %+v", game.Moves(), a)
+		}
+	})
+	if met == 0 {
+		t.Error("nothing was repeated")
+	}
+}
+
+func back(m dc3.Move) dc3.Move {
+	dx, dy := m.Direction.Step()
+	return dc3.Move{Column: uint8(int(m.Column) + dx), Row: uint8(int(m.Row) + dy), Direction: m.Direction ^ 1}
+}
+
+func TestOnlyTheDefaultPlayerHasTheBook(t *testing.T) {
+	for _, word := range []string{"expert", "naive", "alphabeta", "minimax"} {
+		options, _ := withoutFile(t).With(word)
+		if a := newEngine(t, options).Think(t.Context(), dc3.NewGame(dc3.Large.Start()), Limits{Depth: 2}); a.Exact || a.Depth != 2 {
+			t.Errorf("%s: %+v", word, a)
+		}
+	}
+}
+
+// Horizon 0 stands for the tablebase player, whose time to plan is short to keep this quick.
+func TestBookNeverLoses(t *testing.T) {
+	if *largeDir == "" {
+		t.Skip("the opponents need -large; see make test-7x6")
+	}
+	library := tablebase.NewLibrary(*largeDir, func(err error) { t.Fatal(err) })
+	defer library.Close()
+	tb := library.For(dc3.Large)
+	e, perfect := newEngine(t, withoutFile(t)), newEngine(t, Options{Tablebases: library})
+	var slipped, punished [2]int // all, and those that take over 20 plies to win
+	for _, horizon := range []int{0, 4, 8, 12, 16, 20} {
+		t.Run(fmt.Sprint("horizon=", horizon), func(t *testing.T) {
+			random := rand.New(rand.NewPCG(6, uint64(horizon)))
+			var wins [2]int
+			games := amount(2, 100)
+			for i := range 2 * games {
+				var first search.Score
+				won := tally(t, e, Limits{Time: time.Second}, dc3.Color(i%2), 1, dc3.Large.Start, func(game *dc3.Game) dc3.Move {
+					if horizon == 0 {
+						return perfect.Think(t.Context(), game, Limits{Time: time.Millisecond}).Move
+					}
+					move := shortSighted(t, random, tb, game.Position(), horizon)
+					if first == search.Draw {
+						first, _ = tb.Probe(game.Position().After(move))
+					}
+					return move
+				})
+				wins[i%2] += won
+				for kind, beyond := range []int{0, 20} {
+					if first.Plies() > beyond {
+						slipped[kind], punished[kind] = slipped[kind]+1, punished[kind]+won
+					}
+				}
+			}
+			t.Logf("wins in %d games: %d as white, %d as black", games, wins[0], wins[1])
+		})
+	}
+	if t.Logf("won %d of %d slips, and %d of %d beyond 20 plies", punished[0], slipped[0], punished[1], slipped[1]); 100*punished[0] < 98*slipped[0] {
+		t.Error("under 98%")
+	}
+}
+
+// BenchmarkTablebaseMove has a new engine for each sample, so that no plan is remembered.
+// Target: 200 ms at worst.
+func BenchmarkTablebaseMove(b *testing.B) {
+	if *largeDir == "" {
+		b.Skip("needs -large")
+	}
+	library := tablebase.NewLibrary(*largeDir, func(err error) { b.Fatal(err) })
+	defer library.Close()
+	var worst time.Duration
+	for b.Loop() {
+		for _, s := range truth.Samples(dc3.Large) {
+			e, err := New(Options{Tablebases: library})
+			if err != nil {
+				b.Fatal(err)
+			}
+			worst = max(worst, e.Think(b.Context(), dc3.NewGame(s.Position), Limits{}).Elapsed)
+			e.Close()
+		}
+	}
+	b.ReportMetric(worst.Seconds()*1000, "worst-ms")
+}
