@@ -14,7 +14,7 @@ export GOFLAGS += -trimpath
 export MATRIC
 
 .PHONY: build sample test test-race test-page test-packages test-training test-compatible test-7x6 test-long test-qemu \
-	test-kernels test-avx512 fuzz bench profile pgo lint lint-python cross dist submission record clean
+	test-kernels test-avx512 fuzz bench profile pgo lint lint-python cross dist submission hand-in record clean
 
 build:
 	$(GO) build -o bin/ ./cmd/...
@@ -31,8 +31,9 @@ test-race:
 test-page:
 	$(GO) test -count 1 ./cmd -run InABrowser -browsers '$(BROWSERS)'
 
-test-packages:
+test-packages: hand-in
 	.release/check.sh
+	.release/check-hand-in.sh
 
 test-training:
 	$(GO) test -count 1 ./hex/train -python python3
@@ -42,7 +43,7 @@ test-compatible:
 
 test-7x6: build
 	bin/dc3 solve -board 7x6 -tablebase-dir '$(TABLEBASES)'
-	$(GO) test -count 1 ./dc3/tablebase ./dc3/engine -large '$(TABLEBASES)'
+	$(GO) test -count 1 ./dc3/tablebase ./dc3/internal/book ./dc3/engine -large '$(TABLEBASES)'
 
 test-long: test-7x6
 	$(GO) test -count 1 -timeout 0 -v ./dc3/engine -thorough -large '$(TABLEBASES)'
@@ -122,6 +123,9 @@ submission:
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} GOAMD64=v1 $(GO) build $(RELEASE) -o bin/submission/hex-$$platform ./cmd/hex || exit 1; \
 	done
 	.release/submission.sh
+
+hand-in: build
+	.release/hand-in.sh bin/dc3
 
 record:
 	APIDIFF='$(GO) run $(APIDIFF)' .release/record.sh '$(or $(SOURCE),.)'
