@@ -34,9 +34,9 @@ const (
 	never = search.MaxPly
 	// maxKnown bounds the proof search when the clock does not.
 	maxKnown = 200_000
-	// maxScores is how many probes are remembered. On 7x6, where one takes some 30 µs, it
+	// maxScores is how many probes are remembered. On 7x6, where one takes some 50 µs, it
 	// bounds the proof search too, so that no move takes long.
-	maxScores = 3000
+	maxScores = 2000
 )
 
 func newOracle(ctx context.Context, tb *tablebase.Tablebase, game *dc3.Game) *oracle {
