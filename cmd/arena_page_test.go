@@ -176,6 +176,8 @@ func TestClassOfAHundredInABrowser(t *testing.T) {
 		p.Logf("opened and drawn in %v", time.Since(began).Round(time.Millisecond))
 		p.Screenshot("top")
 		p.Want(`[$("#count").textContent, $$("#cross a").length, `+fits+`]`, "1 to 30 of 29,700 games,9900,true")
+		p.Click(`[data-to=cross]`)
+		p.Screenshot("cross")
 		p.Click(`#cross a[href="#player=Student%209&against=Student%2087"]`)
 		p.Want(listed+".length", 6)
 		p.Choose("[name=board]", "11x11")
@@ -183,7 +185,5 @@ func TestClassOfAHundredInABrowser(t *testing.T) {
 		p.Screenshot("game")
 		p.Open(page.Name(), p.Eval("location.hash"))
 		p.Want(`$$("#moves button").map((move) => move.textContent)`, strings.Join(wanted.Moves, ","))
-		p.Click(`[data-to=cross]`)
-		p.Screenshot("cross")
 	})
 }

@@ -65,8 +65,8 @@ func TestClassOfThirtyLivesThroughKillsAndALateEntrant(t *testing.T) {
 		{"sound", firstFree},
 		{"crashes", "echo Traceback >&2; exit 1"},
 		{"hangs", "exec sleep 600", "20ms,record,20ms"},
-		{"late", "sleep 1; echo 1 1", "5ms"},
-		{"tardy", "sleep 1; echo 1 1", "5ms,game"},
+		{"late", "exec sleep 1", "5ms"},
+		{"tardy", "exec sleep 1", "5ms,game"},
 		{"illegal", "echo 1 1"},
 		{"floods", "exec yes"},
 		{"breeds", "sleep 600 >pipe &\n" + firstFree},
@@ -216,6 +216,7 @@ func TestTournamentShardsMergeIntoTheWhole(t *testing.T) {
 	}
 	f.run(play+"alone -gauntlet student03").ends(0, `20 games.*student03 has \d+ of 20 points in its gauntlet`, "20 games to play")
 	f.run(play+"alone").ends(0, "60 games", "40 games to play")
+	f.run(play+"alone -gauntlet student03").ends(0, "60 games.* (wins|is shared)", "No game is left")
 	f.run(play+"alone -gauntlet nobody").ends(2, "^$", "not in the roster")
 }
 

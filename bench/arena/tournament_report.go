@@ -42,8 +42,8 @@ func (t *Tournament) WritePage(w io.Writer) error {
 
 func (t *Tournament) table(r ranking) page.Table {
 	table := page.Table{
-		Title: "Standings", Names: 1, EndsInWords: true,
-		Head: slices.Concat([]string{"rank", "name", "points", "games", "score", "rating [95%]"}, t.boardNames(), []string{"among tied", "SB"}, faultColumns, []string{"late moves", "tagline"}),
+		Title: "Standings", Names: 1,
+		Head: slices.Concat([]string{"rank", "name", "points", "games", "score", "rating [95%]"}, t.boardNames(), []string{"among tied", "SB"}, faultColumns, []string{"late moves"}),
 		Key: append([]page.Term{
 			term("rank", tieBreaks),
 			term("score", "the share of the points. The columns of the boards hold the points on each."),
@@ -58,7 +58,8 @@ func (t *Tournament) table(r ranking) page.Table {
 			score = percent(p.score())
 		}
 		table.Rows = append(table.Rows, slices.Concat([]string{p.rankText(), p.Name, number(p.points())}, numbers(p.games()), []string{score, r.ratingText(p)},
-			p.boardCells(), []string{number(p.amongTied), number(p.sonnebornBerger)}, faultCells(p.faults), numbers(p.late), []string{p.tagline}))
+			p.boardCells(), []string{number(p.amongTied), number(p.sonnebornBerger)}, faultCells(p.faults), numbers(p.late)))
+		table.Taglines = append(table.Taglines, p.tagline)
 	}
 	return table
 }

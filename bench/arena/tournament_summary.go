@@ -53,13 +53,21 @@ func (r ranking) ratingText(p place) string {
 	return fmt.Sprintf("%+d [%+d, %+d]", elo, low, high)
 }
 
+// gauntlet names the entrant whose games were singled out, unless the others have played theirs too.
+func (t *Tournament) gauntlet(r ranking) string {
+	if n := len(r.places); len(r.games) >= t.roster().Rounds*len(t.boards)*n*(n-1) {
+		return ""
+	}
+	return t.roster().Gauntlet
+}
+
 // verdict says who has won, and how surely.
 func (t *Tournament) verdict(r ranking) string {
 	if len(r.games) == 0 {
 		return noGames
 	}
 	of := func(p place) string { return fmt.Sprintf("%s of %d points", number(p.points()), p.games()) }
-	if name := t.roster().Gauntlet; name != "" {
+	if name := t.gauntlet(r); name != "" {
 		p := r.places[slices.IndexFunc(r.places, func(p place) bool { return p.Name == name })]
 		return fmt.Sprintf("%s has %s in its gauntlet, and lost %d games by a fault.", name, of(p), p.faulted)
 	}
@@ -89,7 +97,7 @@ func (t *Tournament) notes(r ranking) (notes []string) {
 			notes = append(notes, fmt.Sprintf(format, count))
 		}
 	}
-	if name := t.roster().Gauntlet; name != "" {
+	if name := t.gauntlet(r); name != "" {
 		notes = append(notes, fmt.Sprintf("This is a gauntlet: only the games of %s are scheduled, so it does not rank the others fairly.", name))
 	}
 	note(len(t.pending(Plan{})), "Games yet to be played: %d.")

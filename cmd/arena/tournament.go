@@ -115,7 +115,7 @@ func (f *tournamentFlags) tournament() (*arena.Tournament, error) {
 func checkEntrants(t *arena.Tournament, plan arena.Plan) error {
 	report, broken, err := t.Check(cli.Interruptible(), plan)
 	if err != nil {
-		return err
+		return fmt.Errorf("the check is not finished: %w", err)
 	}
 	fmt.Print(report)
 	printEstimate(t, plan)

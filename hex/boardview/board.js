@@ -97,6 +97,7 @@ class HexBoard {
     const [x, y] = this.#point(this.#view.width - 1, this.#view.height - 1);
     const margin = 46;
     this.#svg.setAttribute("viewBox", [Math.min(x, 0) - margin, -margin, Math.abs(x) + 2 * margin, y + 2 * margin].join(" "));
+    this.#svg.style.setProperty("--tallest", `${1.8 * (y + 2 * margin)}px`); // a small board need not fill the window
   }
 
   *#places() {

@@ -111,7 +111,7 @@ func printHelp(w io.Writer, flags *flag.FlagSet, c Command, subcommands []Comman
 	if c.Name == "" && len(subcommands) > 0 {
 		fmt.Fprintf(w, "\nCommands (each has its own -h):\n")
 		for _, sub := range subcommands {
-			fmt.Fprintf(w, "  %-8s %s\n", sub.Name, sub.Summary)
+			fmt.Fprintf(w, "  %-10s %s\n", sub.Name, sub.Summary)
 		}
 	}
 	fmt.Fprintf(w, "\nFlags:\n")

@@ -21,7 +21,7 @@ func (g Game) builtinEntrant(p contest.Player) (contest.Entrant, error) {
 		}
 	}
 	return func(_ context.Context, _ int, seed uint64) (contest.Seat, error) {
-		s := &builtinSeat{game: g, random: rand.New(rand.NewPCG(seed, 0))}
+		s := &builtinSeat{game: g, now: g.after(nil), random: rand.New(rand.NewPCG(seed, 0))}
 		if p.Kind == contest.Random {
 			return s, nil
 		}
@@ -49,7 +49,7 @@ type builtinSeat struct {
 }
 
 func (s *builtinSeat) Prepare(_ context.Context, moves []string) error {
-	s.now = s.game.after(moves)
+	s.now.catchUp(moves)
 	return nil
 }
 

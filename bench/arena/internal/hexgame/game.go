@@ -59,10 +59,15 @@ func (g Game) Start() contest.Referee { return g.after(nil) }
 // after replays moves that a referee has accepted.
 func (g Game) after(moves []string) *referee {
 	r := &referee{game: g, position: rules.NewPosition(g.Size)}
-	for _, move := range moves {
+	r.catchUp(moves)
+	return r
+}
+
+// catchUp plays those of a game's moves that it has not yet seen.
+func (r *referee) catchUp(moves []string) {
+	for _, move := range moves[r.plies:] {
 		_ = r.Play(move)
 	}
-	return r
 }
 
 func (r *referee) banned() rules.Cells {
@@ -131,7 +136,8 @@ func (r *referee) Outcome() (winner int, reason string) {
 }
 
 func (r *referee) randomMove(random *rand.Rand) string {
-	cells := slices.Collect(r.position.Empty().AndNot(r.banned()).All())
+	free := r.position.Empty().AndNot(r.banned())
+	cells := slices.AppendSeq(make([]rules.Cell, 0, free.Count()), free.All())
 	return r.position.Size().Name(cells[random.IntN(len(cells))])
 }
 

@@ -41,9 +41,9 @@ type Table struct {
 	Rows  [][]string
 	// Names is the column of the players, which lead to their games.
 	Names int
-	// EndsInWords says that the last column is text, not a number.
-	EndsInWords bool
-	Key         []Term
+	// Taglines, if there are any, go under the names.
+	Taglines []string
+	Key      []Term
 }
 
 // Term explains a column.

@@ -40,19 +40,19 @@ func Parse(text, folder string, defaults []string) (r Roster, err error) {
 		return r, err
 	}
 	var unused []string
-	for column, title := range s.rows[s.header] {
+	for column, title := range s.rows[0] {
 		switch key := keyOf(title); {
 		case key != "" && !slices.Contains(keys, key):
 			unused = append(unused, strings.TrimSpace(title))
-		case key != "" && !slices.Contains(listKeys, key) && columnOf(s.rows[s.header], key) != column:
-			return r, s.errorAt(s.header, fmt.Errorf("two columns are named %s", key))
+		case key != "" && !slices.Contains(listKeys, key) && columnOf(s.rows[0], key) != column:
+			return r, s.errorAt(0, fmt.Errorf("two columns are named %s", key))
 		}
 	}
 	if len(unused) > 0 {
 		r.Remarks = append(r.Remarks, "These columns are not settings, and are ignored: "+strings.Join(unused, ", ")+".")
 	}
 	lines := map[string]int{}
-	for row := s.header + 1; row < len(s.rows); row++ {
+	for row := 1; row < len(s.rows); row++ {
 		name := Name(s.cell(row, "name"))
 		if name == "" && s.cell(row, "cmd") == "" || keyOf(name) == "name" && keyOf(s.cell(row, "cmd")) == "cmd" {
 			continue
@@ -110,7 +110,7 @@ func needsCommand(words []string) bool {
 
 // words returns a row's settings, but for its command and version.
 func (s *sheet) words(row int) (words []string, err error) {
-	header := s.rows[s.header]
+	header := s.rows[0]
 	for column, value := range s.rows[row] {
 		if value = strings.TrimSpace(value); value == "" {
 			continue

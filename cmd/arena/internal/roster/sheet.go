@@ -10,30 +10,34 @@ import (
 	"unicode/utf8"
 )
 
-// sheet is a roster's cells, with any rows above its header.
+// sheet is a roster's cells. Its first row is the header.
 type sheet struct {
-	comma  rune
-	rows   [][]string
-	lines  []int // where each row starts
-	header int
+	above string // any titles before the header
+	comma rune
+	rows  [][]string
+	lines []int // where each row starts
 }
 
 var errNoHeader = errors.New("no row has the column names name and cmd; a roster is a CSV file that starts with them")
 
-// readSheet takes the separator that gives it a header.
+// readSheet finds the header, and takes its separator for the rest.
 func readSheet(text string) (*sheet, error) {
 	if strings.HasPrefix(text, "PK\x03\x04") {
 		return nil, errors.New("it is a spreadsheet's own file; save it as CSV")
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	for _, comma := range ",;\t" {
-		s, err := split(text, comma, false)
-		if errors.Is(err, csv.ErrBareQuote) || s.header < 0 { // a quote typed inside a cell, or in a title
-			s, err = split(text, comma, true)
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text + "\n")
+	at := 0
+	for line := range strings.Lines(text) {
+		for _, comma := range ",;\t" {
+			if s := (&sheet{above: text[:at], comma: comma}); s.isHeader(line) {
+				err := s.split(text[at:], false)
+				if errors.Is(err, csv.ErrBareQuote) { // a quote typed inside a cell
+					err = s.split(text[at:], true)
+				}
+				return s, err
+			}
 		}
-		if s.header >= 0 {
-			return s, err
-		}
+		at += len(line)
 	}
 	return nil, errNoHeader
 }
@@ -44,21 +48,36 @@ func Begins(text string) bool {
 	return s != nil
 }
 
-func split(text string, comma rune, lazyQuotes bool) (*sheet, error) {
-	s, reader := &sheet{comma: comma, header: -1}, csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = comma, -1, lazyQuotes, comma != '\t'
+func (s *sheet) reader(text string, lazyQuotes bool) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = s.comma, -1, lazyQuotes, s.comma != '\t'
+	return reader
+}
+
+func (s *sheet) isHeader(line string) bool {
+	if !strings.Contains(strings.ToLower(line), "cmd") {
+		return false
+	}
+	row, _ := s.reader(line, true).Read()
+	return columnOf(row, "name") >= 0 && columnOf(row, "cmd") >= 0
+}
+
+func (s *sheet) split(text string, lazyQuotes bool) error {
+	s.rows, s.lines = nil, nil
+	// Empty lines stand for the titles, so that the lines keep their numbers.
+	reader := s.reader(strings.Repeat("\n", strings.Count(s.above, "\n"))+text, lazyQuotes)
 	for {
 		row, err := reader.Read()
 		if err == io.EOF {
-			return s, nil
+			return nil
 		} else if err != nil {
-			return s, err
+			return err
 		}
 		line, _ := reader.FieldPos(0)
-		s.rows, s.lines = append(s.rows, row), append(s.lines, line)
-		if s.header < 0 && columnOf(row, "name") >= 0 && columnOf(row, "cmd") >= 0 {
-			s.header = len(s.rows) - 1
+		if lazyQuotes && strings.HasSuffix(row[len(row)-1], "\n") { // it has taken in the rest of the file
+			return fmt.Errorf("line %d: a quote is not closed", line)
 		}
+		s.rows, s.lines = append(s.rows, row), append(s.lines, line)
 	}
 }
 
@@ -70,7 +89,7 @@ func columnOf(header []string, key string) int {
 
 // cell returns a row's first cell under a key, or nothing.
 func (s *sheet) cell(row int, key string) string {
-	if column := columnOf(s.rows[s.header], key); column >= 0 && column < len(s.rows[row]) {
+	if column := columnOf(s.rows[0], key); column >= 0 && column < len(s.rows[row]) {
 		return strings.TrimSpace(s.rows[row][column])
 	}
 	return ""
@@ -78,13 +97,13 @@ func (s *sheet) cell(row int, key string) string {
 
 // set adds the column if need be.
 func (s *sheet) set(row int, key, value string) {
-	if columnOf(s.rows[s.header], key) < 0 {
-		s.rows[s.header] = append(s.rows[s.header], key)
+	if columnOf(s.rows[0], key) < 0 {
+		s.rows[0] = append(s.rows[0], key)
 	}
-	for len(s.rows[row]) < len(s.rows[s.header]) {
+	for len(s.rows[row]) < len(s.rows[0]) {
 		s.rows[row] = append(s.rows[row], "")
 	}
-	s.rows[row][columnOf(s.rows[s.header], key)] = value
+	s.rows[row][columnOf(s.rows[0], key)] = value
 }
 
 func (s *sheet) String() string {
@@ -92,7 +111,7 @@ func (s *sheet) String() string {
 	writer := csv.NewWriter(&text)
 	writer.Comma = s.comma
 	_ = writer.WriteAll(s.rows) // a Builder does not fail
-	return text.String()
+	return s.above + text.String()
 }
 
 func (s *sheet) errorAt(row int, err error) error {

@@ -74,7 +74,7 @@ func (s *sheet) rowFor(name, home string) int {
 		func(row int) bool { return path.Dir(s.cell(row, "dir")) == home },
 		func(row int) bool { return strings.EqualFold(Name(s.cell(row, "name")), name) },
 	} {
-		for row := s.header + 1; row < len(s.rows); row++ {
+		for row := 1; row < len(s.rows); row++ {
 			if matches(row) {
 				return row
 			}
