@@ -168,8 +168,10 @@ func TestClassOfAHundredInABrowser(t *testing.T) {
 	f.must(err)
 	defer page.Close()
 	f.must(class.WritePage(page))
+	f.write("blank.html", "")
 
 	browser.Each(t, func(p *browser.Page) {
+		p.Open(f.path("blank.html"), "") // the browser's own start is not the page's
 		began := time.Now()
 		p.Open(page.Name(), "")
 		p.Eval(`new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))`)

@@ -1,6 +1,8 @@
 package arena
 
 import (
+	"encoding/base64"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -139,20 +141,21 @@ func TestPageHoldsEveryGameAndTime(t *testing.T) {
 	_, script, _ := strings.Cut(page.String(), `id="data">`)
 	var data struct {
 		Boards []struct{ Start string }
-		Games  []struct {
-			Name, Reason, Seconds, Repeats string
-			Winner                         int
-		}
+		Games  [][]any
+		Texts  []string
 	}
 	if err := json.NewDecoder(strings.NewReader(script)).Decode(&data); err != nil {
 		t.Fatal(err)
 	}
-	if len(data.Games) != 300 || data.Boards[0].Start == "" || strings.Count(page.String(), "</script>") != 2 {
+	if len(data.Games) != 300 || data.Boards[0].Start == "" || fmt.Sprint(data.Texts) != "[</script>]" || strings.Count(page.String(), "</script>") != 2 {
 		t.Fatalf("%.1000s", script)
 	}
-	for i, g := range data.Games {
-		if g.Name != fmt.Sprint(i+1) || g.Reason != "</script>" || g.Winner != m.Games[i].Winner || g.Seconds != fmt.Sprint(i, ",", i) || (g.Repeats == "") != (i < 2) {
-			t.Errorf("game %d is %+v", i, g)
+	for i, row := range data.Games {
+		times, _ := base64.StdEncoding.DecodeString(row[8].(string))
+		time, length := binary.Uvarint(times)
+		if row[0] != fmt.Sprint(i+1) || row[4] != float64(m.Games[i].Winner) || (len(row) > 9) != (i >= 2) ||
+			float64(time%1000)*math.Pow10(int(time/1000)) != 1e6*float64(i) || len(times) != 2*length {
+			t.Errorf("game %d is %v", i, row)
 		}
 	}
 }

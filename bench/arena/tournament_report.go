@@ -20,7 +20,7 @@ func (t *Tournament) WritePage(w io.Writer) error {
 	for _, p := range r.places {
 		shown := card(p.Player, p.tagline)
 		if c := t.checks[p.ID]; c.Problem != "" {
-			shown.Problem = "At the check, " + c.text()
+			shown.Problem = "The check before the games found this:\n" + c.text()
 		}
 		if p.games() > 0 {
 			shown.Score = new(stats.Sample(p.tally[:]).Estimate())

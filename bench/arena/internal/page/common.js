@@ -1,6 +1,9 @@
 // Text from players reaches the page only as text nodes and attribute values.
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("data").textContent);
+report.games = report.games.map(([name, board, round, players, winner, reason, opening, moves, times, fault, repeats, late]) => {
+  return { name, board, round, players, winner, reason: report.texts[reason], opening, moves, times, fault, repeats, late };
+});
 
 // The address holds all that is shown: the filters, the game, its move and the view.
 const address = () => new URLSearchParams(location.hash.slice(1));
@@ -40,12 +43,27 @@ function timeText(seconds) {
 
 const playerOf = (game, side) => report.players[game.players[side]];
 const sizeOf = (game) => report.boards[game.board].name.split("x").map(Number);
-const movesOf = (game) => (game.moves ? game.moves.split(",") : []);
+const movesOf = (game) => unpack(game.moves).map((number) => report.texts[number]);
 
 /** @returns {{ply: number, seconds: number, late: boolean}[]} the turns that were timed */
 function turnsOf(game) {
-  return (game.seconds ? game.seconds.split(",") : []).map((seconds, turn) => {
-    const ply = turn + (game.opening ?? 0);
-    return { ply, seconds: +seconds, late: game.late?.includes(ply) ?? false };
+  return unpack(game.times).map((time, turn) => {
+    const ply = turn + game.opening;
+    return { ply, seconds: ((time % 1000) * 10 ** Math.floor(time / 1000)) / 1e6, late: game.late?.includes(ply) ?? false };
   });
+}
+
+/** @returns {number[]} the varints in some base64 */
+function unpack(packed) {
+  const numbers = [];
+  let [number, shift] = [0, 0];
+  for (const character of atob(packed)) {
+    const byte = character.charCodeAt(0);
+    [number, shift] = [number | ((byte & 127) << shift), shift + 7];
+    if (byte < 128) {
+      numbers.push(number);
+      [number, shift] = [0, 0];
+    }
+  }
+  return numbers;
 }

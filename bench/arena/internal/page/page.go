@@ -4,13 +4,10 @@ package page
 import (
 	"bufio"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"html/template"
 	"io"
 	"iter"
-	"strconv"
-	"strings"
 
 	"bitply/bench/stats"
 	"bitply/hex/boardview"
@@ -75,19 +72,14 @@ type Player struct {
 
 // Game is a game for the list and the replay.
 type Game struct {
-	Name    string `json:"name"`
-	Board   int    `json:"board"`
-	Round   int    `json:"round"`
-	Players [2]int `json:"players"` // by side
-	Winner  int    `json:"winner"`
-	Reason  string `json:"reason"`
-	Fault   string `json:"fault,omitempty"`
-	Repeats string `json:"repeats,omitempty"` // the name of a game with the same moves
-	Opening int    `json:"opening,omitempty"`
-	Late    []int  `json:"late,omitempty"` // plies, counted from 0
-
-	Moves   []string  `json:"-"`
-	Seconds []float64 `json:"-"` // of the plies after the opening
+	Name                          string
+	Board, Round, Winner, Opening int
+	Players                       [2]int // by side
+	Reason, Fault                 string
+	Repeats                       string // the name of a game with the same moves
+	Late                          []int  // plies, counted from 0
+	Moves                         []string
+	Seconds                       []float64 // of the plies after the opening
 }
 
 // Write writes the page. The games go one by one, as html/template would hold copies of them all.
@@ -117,33 +109,4 @@ func read(names ...string) (text string) {
 		text += string(data)
 	}
 	return text
-}
-
-// writeData relies on encoding/json to escape what could end a script.
-func (r Report) writeData(out *bufio.Writer) error {
-	head, err := json.Marshal(map[string]any{"game": r.Game, "boards": r.Boards, "players": r.Players})
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(out, `%s,"games":[`, head[:len(head)-1])
-	encoder, comma := json.NewEncoder(out), ""
-	var seconds []byte
-	for g := range r.Games {
-		seconds = seconds[:0]
-		for _, s := range g.Seconds {
-			seconds = append(strconv.AppendFloat(seconds, s, 'g', 3, 64), ',')
-		}
-		out.WriteString(comma)
-		// As one string each, the moves and times cost a browser nothing until their game is shown.
-		if err := encoder.Encode(struct {
-			Game
-			Moves   string `json:"moves"`
-			Seconds string `json:"seconds"`
-		}{g, strings.Join(g.Moves, ","), strings.TrimSuffix(string(seconds), ",")}); err != nil {
-			return err
-		}
-		comma = ","
-	}
-	_, err = out.WriteString("]}")
-	return err
 }
