@@ -65,18 +65,10 @@ func card(p Player, tagline string) page.Player {
 
 // crossCell shows the points from some games. met says that there were games, even if none counts.
 func crossCell(results tally, met bool) page.Cell {
-	switch text := number(results.points()); {
-	case !met:
-		return page.Cell{}
-	case results.games() == 0:
-		return page.Cell{Text: "-"}
-	case results.score() > 0.5:
-		return page.Cell{Text: text, Outcome: "won"}
-	case results.score() < 0.5:
-		return page.Cell{Text: text, Outcome: "lost"}
-	default:
-		return page.Cell{Text: text, Outcome: "even"}
+	if !met {
+		return nil
 	}
+	return &[2]float64{results.points(), float64(results.games())}
 }
 
 // timeText keeps three digits however short the time is.

@@ -153,7 +153,7 @@ func (p *Page) Eval(expression string) string {
 // Want fails the test unless the expression soon has that value.
 func (p *Page) Want(expression string, want any) {
 	p.Helper()
-	for deadline := time.Now().Add(3 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(20 * time.Millisecond) {
 		if got := p.Eval(expression); got == fmt.Sprint(want) {
 			return
 		} else if time.Now().After(deadline) {

@@ -40,7 +40,7 @@ func (r Report) writeData(out *bufio.Writer) error {
 		}
 		comma = ","
 	}
-	rest, err := json.Marshal(map[string]any{"game": r.Game, "boards": r.Boards, "players": r.Players, "texts": texts})
+	rest, err := json.Marshal(map[string]any{"game": r.Game, "boards": r.Boards, "players": r.Players, "cross": r.Cross, "texts": texts})
 	if err == nil {
 		fmt.Fprintf(out, "],%s", rest[1:])
 	}

@@ -17,6 +17,7 @@ function scrollToAddress() {
   byId(address().has("game") && shown ? (stacked ? "replay" : "browse") : "games").scrollIntoView();
 }
 
+setUpCross();
 setUpList();
 setUpReplay();
 setUpCharts();

@@ -46,11 +46,8 @@ type Table struct {
 // Term explains a column.
 type Term struct{ Name, Meaning string }
 
-// Cell is how one player did against another. It is empty if they have not met.
-type Cell struct {
-	Text    string
-	Outcome string // "won", "even", "lost", or empty if no game counts
-}
+// Cell is the points of one player against another, and the games that they come from. It is nil if the two have not met.
+type Cell *[2]float64
 
 // Board is a size of board.
 type Board struct {
@@ -84,7 +81,7 @@ type Game struct {
 
 // Write writes the page. The games go one by one, as html/template would hold copies of them all.
 func (r Report) Write(w io.Writer) error {
-	page, err := template.New("page.html").Funcs(template.FuncMap{"fromOne": func(i int) int { return i + 1 }}).ParseFS(files, "page.html")
+	page, err := template.ParseFS(files, "page.html")
 	if err != nil {
 		return fmt.Errorf("the page's template is broken: %w", err)
 	}
@@ -99,7 +96,7 @@ func (r Report) Write(w io.Writer) error {
 	if err := r.writeData(out); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", boardview.Script()+read("common.js", "boards.js", "replay.js", "list.js", "charts.js", "main.js"))
+	fmt.Fprintf(out, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", boardview.Script()+read("common.js", "boards.js", "replay.js", "list.js", "cross.js", "charts.js", "main.js"))
 	return out.Flush()
 }
 
