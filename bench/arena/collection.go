@@ -19,6 +19,10 @@ type Event interface {
 // Collection is a [Merger] for the files of either a match or a tournament. Of a
 // tournament's rosters, the newest is in force. The zero value is ready to use.
 type Collection struct {
+	// Room, if set before the first Read, is the number of games to expect. A list that
+	// has to grow is held twice while it does.
+	Room int
+
 	match      Merger
 	tournament tournamentReader
 }
@@ -28,6 +32,7 @@ func (c *Collection) Read(r io.Reader) (repeated int, err error) {
 	repeated, _, err = readLines(r, func(line []byte) recordReader {
 		var h struct{ Format any }
 		_ = json.Unmarshal(line, &h) // the reader says what is wrong
+		c.match.room, c.tournament.room = c.Room, c.Room
 		if c.tournament.read != nil || c.match.match == nil && h.Format == tournamentFormat {
 			return &c.tournament
 		}

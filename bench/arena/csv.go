@@ -17,7 +17,7 @@ var csvFaultColumns = []string{"crashes", "hangs", "illegal", "lost_on_time", "l
 func (m *Match) WriteCSV(w io.Writer) error {
 	rows := [][]string{slices.Concat([]string{"rank", "name", "points", "games", "wins", "draws", "losses", "score", "elo", "elo_low", "elo_high"},
 		csvFaultColumns, []string{"won_by_forfeit", "tagline"})}
-	standings, rank, above := m.Standings(), 0, 2.0
+	standings, rank, above := m.results(), 0, 2.0
 	for i, player := range rankOrder(standings) {
 		s := standings[player]
 		results, e := tally(s.Results.Games), s.Results.Estimate()

@@ -56,6 +56,7 @@ type Merger struct {
 	rules    contest.Game
 	pairings [][2]int
 	files    int
+	room     int
 	lastFile map[int]int // by a game's index
 	texts    texts
 }
@@ -100,7 +101,7 @@ func (mg *Merger) readHeader(line []byte) error {
 	if err := h.Settings.check(); err != nil {
 		return err
 	}
-	mg.match, mg.pairings = &Match{Settings: h.Settings}, h.Settings.pairings()
+	mg.match, mg.pairings = &Match{Settings: h.Settings, Games: slices.Grow([]Game(nil), mg.room)}, h.Settings.pairings()
 	mg.lastFile, mg.texts = map[int]int{}, texts{}
 	mg.rules, _ = h.Settings.rules()
 	return nil

@@ -15,7 +15,7 @@ const maxHeadToHead = 8
 
 // WritePage writes the match as one self-contained HTML page.
 func (m *Match) WritePage(w io.Writer) error {
-	all := m.Standings()
+	all := m.results()
 	order := rankOrder(all)
 	r := page.Report{Title: m.title(), Verdict: m.verdict(all, order), Notes: m.notes(), Tables: m.tables(all, order)}
 	r.Rules = append(m.Settings.rulesText(), "A fault loses the game, but such games are left out of the scores, which measure play alone.")
@@ -105,6 +105,7 @@ func (m *Match) tables(all []Standing, order []int) []page.Table {
 		Key:   slices.Concat([]page.Term{term("limit, mean, worst", "the time for a move.")}, faultKey, []page.Term{term("won by forfeit", "games that the opponent lost by a fault.")}),
 	}
 	meetings := page.Table{Title: "Head to head", Head: []string{"player", "against", "games", "score [95%]", "Elo [95%]", "superiority"}}
+	clocks := m.clocks()
 	for rank, player := range order {
 		s, score, interval, times := all[player], "no score", "-", []string{"-", "-"}
 		if e := s.Results.Estimate(); !s.Results.empty() {
@@ -112,8 +113,8 @@ func (m *Match) tables(all []Standing, order []int) []page.Table {
 		}
 		scores.Rows = append(scores.Rows, slices.Concat([]string{s.Player.Name, score, interval, s.Results.String()},
 			numbers(stats.Sample(s.Results.Pairs[:]).Size(), s.faulted()+s.ForfeitWins), s.Results.estimateCells()[1:], []string{s.BySide[0].String(), s.BySide[1].String()}))
-		if len(s.Seconds) > 0 {
-			times = []string{timeText(s.MeanSeconds()), timeText(s.WorstSeconds())}
+		if c := clocks[player]; c.turns > 0 {
+			times = []string{timeText(c.mean), timeText(c.worst)}
 		}
 		limit := timeText(s.Player.Time.Seconds())
 		if s.Player.Margin > 0 {

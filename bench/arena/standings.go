@@ -85,26 +85,54 @@ func (g Game) halfPoints(side int) int {
 
 // Standings returns the players in the settings' order.
 func (m *Match) Standings() []Standing {
-	all, pairings := make([]Standing, len(m.Settings.Players)), m.Settings.pairings()
-	turns := make([]int, len(all)) // growing the lists of times would take twice their memory
-	for _, g := range m.Games {
-		_, players := fixture(pairings, g.Index)
-		for _, player := range players {
-			turns[player] += (len(g.Seconds) + 1) / 2
+	all := m.results()
+	for player, c := range m.clocks() { // growing the lists of times would take twice their memory
+		all[player].Seconds = slices.Grow(all[player].Seconds, c.turns)
+	}
+	for player, seconds := range m.turns {
+		all[player].Seconds = append(all[player].Seconds, seconds)
+	}
+	return all
+}
+
+// turns yields the player and the seconds of every timed turn.
+func (m *Match) turns(yield func(player int, seconds float64) bool) {
+	for g := range m.listed() {
+		for turn, seconds := range g.Seconds {
+			if !yield(g.players[(g.Opening+turn)%2], seconds) {
+				return
+			}
 		}
 	}
+}
+
+// clock sums up a player's times.
+type clock struct {
+	turns       int
+	mean, worst float64
+}
+
+func (m *Match) clocks() []clock {
+	all := make([]clock, len(m.Settings.Players))
+	for player, seconds := range m.turns {
+		c := &all[player]
+		c.turns++
+		c.mean, c.worst = c.mean+(seconds-c.mean)/float64(c.turns), max(c.worst, seconds)
+	}
+	return all
+}
+
+// results is Standings without the lists of times, which are a large part of a match.
+func (m *Match) results() []Standing {
+	all, pairings := make([]Standing, len(m.Settings.Players)), m.Settings.pairings()
 	for i, player := range m.Settings.Players {
 		all[i] = Standing{Player: player, Against: make([]Results, len(all)), Faults: map[string]int{}}
-		all[i].Seconds = slices.Grow(all[i].Seconds, turns[i])
 	}
 	for at, g := range m.Games {
 		_, players := fixture(pairings, g.Index)
 		for side, player := range players {
 			s := &all[player]
 			s.Tagline, s.Overruns = cmp.Or(g.Taglines[side], s.Tagline), s.Overruns+g.Overruns[side]
-			for turn := (g.Opening + side) % 2; turn < len(g.Seconds); turn += 2 {
-				s.Seconds = append(s.Seconds, g.Seconds[turn])
-			}
 			if g.Fault != "" {
 				if g.Winner == side {
 					s.ForfeitWins++

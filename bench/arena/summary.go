@@ -90,7 +90,8 @@ func howSure(name string, superiority float64) string {
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
-func (m *Match) sheets(standings []Standing) []sheet {
+func (m *Match) sheets() []sheet {
+	standings, clocks := m.results(), m.clocks()
 	scores := sheet{Head: []string{"player", "games", "moving first", "moving second", "score [95%]", "Elo [95%]", "superiority"}}
 	meetings := sheet{Head: []string{"player", "against", "games", "score [95%]", "Elo [95%]", "superiority"}}
 	conduct := sheet{Head: slices.Concat([]string{"player", "limit", "mean", "worst", "late moves"}, faultColumns, []string{"won by forfeit"})}
@@ -103,7 +104,7 @@ func (m *Match) sheets(standings []Standing) []sheet {
 	for _, player := range rankOrder(standings) {
 		s := standings[player]
 		scores.Rows = append(scores.Rows, append([]string{s.Player.Name, s.Results.String(), s.BySide[0].String(), s.BySide[1].String()}, s.Results.estimateCells()...))
-		row := []string{s.Player.Name, seconds(s.Player.Time.Seconds()), seconds(s.MeanSeconds()), seconds(s.WorstSeconds()), strconv.Itoa(s.Overruns)}
+		row := []string{s.Player.Name, seconds(s.Player.Time.Seconds()), seconds(clocks[player].mean), seconds(clocks[player].worst), strconv.Itoa(s.Overruns)}
 		conduct.Rows = append(conduct.Rows, slices.Concat(row, faultCells(s.Faults), numbers(s.ForfeitWins)))
 	}
 	if len(standings) == 2 {
@@ -119,7 +120,7 @@ func (m *Match) title() string {
 }
 
 // Summary returns the results as text for a terminal.
-func (m *Match) Summary() string { return summary(m.title(), m.sheets(m.Standings()), m.notes()) }
+func (m *Match) Summary() string { return summary(m.title(), m.sheets(), m.notes()) }
 
 func summary(title string, sheets []sheet, notes []string) string {
 	var out strings.Builder

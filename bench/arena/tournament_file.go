@@ -120,6 +120,7 @@ func sameBoards(file, here []Settings) error {
 type tournamentReader struct {
 	read  *Tournament // its played has the last file that held each game
 	files int
+	room  int
 	rules map[string]contest.Game
 	names map[string]string // by entry
 	texts texts
@@ -155,6 +156,7 @@ func (tr *tournamentReader) readHeader(line []byte) error {
 		return err
 	}
 	tr.read, tr.rules, tr.names, tr.texts = emptyTournament(h.Boards), map[string]contest.Game{}, map[string]string{}, texts{}
+	tr.read.games = slices.Grow(tr.read.games, tr.room)
 	for i, s := range h.Boards {
 		h.Boards[i].Players = nil
 		tr.rules[s.Board], _ = s.rules()

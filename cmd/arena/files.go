@@ -71,7 +71,7 @@ func report(paths []string, output string, render renderer) error {
 	if err := requireForFiles(paths); err != nil {
 		return err
 	}
-	event, err := readEvent(new(arena.Collection), paths)
+	event, err := readEvent(&arena.Collection{Room: gamesIn(paths)}, paths)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func merge(paths []string, output string) error {
 	if err := requireForFiles(append([]string{output}, paths...)); err != nil {
 		return err
 	}
-	var all arena.Collection
+	all := arena.Collection{Room: gamesIn(append([]string{output}, paths...))}
 	before := stored(output)
 	if before != nil {
 		if err := readAll(&all, []string{output}); err != nil && !errors.Is(err, arena.ErrEmpty) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"os"
@@ -20,6 +21,26 @@ func gamesMemory(paths ...string) (bytes int64) {
 		}
 	}
 	return bytes
+}
+
+// shortestGame is fewer bytes than the arena writes for any game.
+const shortestGame = 100
+
+// gamesIn counts the lines of some files that are long enough for a game. It leaves pipes unread.
+func gamesIn(paths []string) (games int) {
+	for _, path := range paths {
+		if stored(path) == nil {
+			continue
+		}
+		if file, err := os.Open(path); err == nil {
+			lines := bufio.NewScanner(file)
+			for lines.Buffer(nil, 1<<20); lines.Scan(); {
+				games += min(len(lines.Bytes())/shortestGame, 1)
+			}
+			file.Close()
+		}
+	}
+	return games
 }
 
 // requireForFiles makes room to hold the games of some match files.
