@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bitply/dc3"
+	"bitply/dc3/internal/book"
 	"bitply/dc3/internal/tree"
 	"bitply/dc3/tablebase"
 	"bitply/search"
@@ -61,8 +62,12 @@ func (e *Engine) Close() error { return e.searcher.Close() }
 // Forget empties the transposition table.
 func (e *Engine) Forget() { e.searcher.Clear() }
 
-// Prepare loads the board's tablebase now, rather than on the first move's clock.
-func (e *Engine) Prepare(board dc3.Board) { e.options.Tablebases.For(board) }
+// Prepare loads the board's tablebase or book now, rather than on the first move's clock.
+func (e *Engine) Prepare(board dc3.Board) {
+	if e.options.Tablebases.For(board) == nil && e.hasBook(board) {
+		book.Draws(board.Start())
+	}
+}
 
 // Think returns a move for the game's current position, with what is known of
 // the result. The move is legal however soon ctx ends, unless the game is over.
