@@ -44,13 +44,13 @@ func (m *Match) WritePage(w io.Writer) error {
 func (m *Match) verdict(all []Standing, order []int) string {
 	first, second := all[order[0]], all[order[1]]
 	a, b, meetings := first.Player.Name, second.Player.Name, first.Against[order[1]]
-	score, text := first.Results.Estimate().Score, ""
+	score, text := tally(first.Results.Games).score(), ""
 	switch {
 	case len(m.Games) == 0:
 		return noGames
 	case first.Results.empty():
 		return "Every game was lost by a fault, so nobody has a score."
-	case score == second.Results.Estimate().Score:
+	case score == tally(second.Results.Games).score():
 		text = fmt.Sprintf("%s and %s are level, with %s of the points.", a, b, percent(score))
 	case len(all) == 2:
 		text = fmt.Sprintf("%s beats %s, with %s of %d points (%s). %s", a, b, number(tally(meetings.Games).points()), tally(meetings.Games).games(),

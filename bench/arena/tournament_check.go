@@ -44,7 +44,7 @@ func (t *Tournament) Check(ctx context.Context, plan Plan) (report string, broke
 		if next == len(entries) {
 			return nil
 		}
-		c, table := check{Entry: entries[next].ID}, venues[0].table(nil, 0, next)
+		c, table := check{Entry: entries[next].ID}, venues[0].table(venues[0].openings.opening(0), 0, next, next)
 		next++
 		return &job{
 			work: func(ctx context.Context) error { return c.try(ctx, table) },
@@ -69,23 +69,24 @@ func (t *Tournament) Check(ctx context.Context, plan Plan) (report string, broke
 	return report + fmt.Sprintf("%d of %d entrants passed the check.\n", len(entries)-broken, len(entries)), broken, nil
 }
 
-// try plays the first move of a game. It waits past the limit, to tell a slow program from a stuck one.
+// try plays the first move after the opening. It waits past the limit, to tell a slow program from a stuck one.
 func (c *check) try(ctx context.Context, t *table) error {
-	p, began := t.players[0], time.Now()
+	side := len(t.record.Moves) % 2
+	p, began := t.players[side], time.Now()
 	if err := p.CheckCommand(); err != nil {
 		c.Fault, c.Problem = Crash, whyNotStarted(p, err)
 		return nil
 	}
 	defer t.clear()
 	limit := p.Time + p.Margin
-	if t.start(ctx, 0) {
+	if t.start(ctx, side) {
 		if began = time.Now(); p.Overrun != contest.Record {
-			t.players[0].Overrun, t.players[0].Hang = contest.Record, 2*limit+time.Second
+			t.players[side].Overrun, t.players[side].Hang = contest.Record, 2*limit+time.Second
 		}
-		t.turn(ctx, 0)
+		t.turn(ctx, side)
 	}
 	g := t.record
-	c.Tagline, c.Fault, c.Seconds = g.Taglines[0], g.Fault, time.Since(began).Seconds()
+	c.Tagline, c.Fault, c.Seconds = g.Taglines[side], g.Fault, time.Since(began).Seconds()
 	switch {
 	case g.Fault != "":
 		c.Problem, c.Advice = strings.TrimPrefix(g.Reason, p.Name), adviceFor(p, g)
@@ -94,13 +95,13 @@ func (c *check) try(ctx context.Context, t *table) error {
 		} else {
 			c.Problem = "it" + c.Problem
 		}
-	case g.Overruns[0] > 0:
+	case g.Overruns[side] > 0:
 		c.Problem = fmt.Sprintf("it answered after %v, and the limit is %v", time.Duration(g.Seconds[0]*1e9).Round(time.Millisecond), limit)
 		if c.Advice = "Stop the search earlier: the limit is wall-clock time, and includes starting a program that runs once for each move."; p.Overrun != contest.Record {
 			c.Fault = Overrun
 		}
-	case len(g.Moves) == 0 || g.Moves[0] == contest.Pass:
-		c.Problem = "it resigned or passed at the first move"
+	case len(g.Moves) == g.Opening || g.Moves[g.Opening] == contest.Pass:
+		c.Problem = "it resigned or passed at its first move"
 	case p.Kind == contest.Tournament && (c.Tagline == "" || strings.ContainsFunc(c.Tagline, func(r rune) bool { return r < ' ' || r > '~' })):
 		c.Problem, c.Advice = "it gave no tagline, or one that is not plain ASCII", `When the input is the one line "tagline", print one line of at most 255 printable characters.`
 	}
@@ -129,6 +130,8 @@ func adviceFor(p Player, g Game) string {
 		return "Its command has no {port}, so it cannot know where to connect."
 	case p.Kind == contest.Server:
 		return `It must connect to {host}:{port}, send "{game} {color}", and then send each move on a line, such as "11E".`
+	case p.Kind == contest.HTP && strings.HasSuffix(g.Reason, "may not take the centre"):
+		return "HTP cannot tell an engine of that ban. Play with -openings, -allow-centre or -swap."
 	case p.Kind == contest.HTP:
 		return `Each reply must be "= " and the answer, then an empty line. Print anything else to standard error.`
 	case g.Fault == Hang:
