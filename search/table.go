@@ -102,6 +102,6 @@ func (t *table) store(key uint64, e entry) {
 			victim, least = &b[i], worth
 		}
 	}
-	publish(&victim.data, uint64(e))
-	publish(&victim.check, key^uint64(e))
+	victim.data.Store(uint64(e))
+	victim.check.Store(key ^ uint64(e))
 }
