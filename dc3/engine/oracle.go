@@ -36,7 +36,7 @@ const (
 	maxKnown = 200_000
 	// maxScores is how many probes are remembered. On 7x6, where one takes some 50 µs, it
 	// bounds the proof search too, so that no move takes long.
-	maxScores = 2000
+	maxScores = 1500
 )
 
 func newOracle(ctx context.Context, tb *tablebase.Tablebase, game *dc3.Game) *oracle {

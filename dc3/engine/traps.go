@@ -14,7 +14,7 @@ const (
 	maxPlanNodes = 20_000 // positions in one plan
 	// maxProbed bounds a move's time: it is how many positions its plan may expand that
 	// no earlier plan has. On the opponent's time there is no such bound.
-	maxProbed = 4000
+	maxProbed = 2500
 	// expandedPerMB is how many positions are remembered between plans for each
 	// megabyte of the table's size, up to the default size.
 	expandedPerMB = 6250

@@ -70,12 +70,21 @@ func newIndex(board dc3.Board) *Index {
 			flipped[s][square] = bitboard.Cell64(rows[s>>1]*grid.Width() + columns[s&1])
 		}
 	}
+	x.Images = make([]bitboard.Set64, 0, len(x.ids))
+	// Runs of sets differ only in their lowest square, so the rest is flipped once for each run.
+	var rest [Symmetries]bitboard.Set64
 	for set := bitboard.Set64(1<<dc3.PiecesPerSide - 1); set <= grid.All(); set = NextSet(set) {
-		var orbit [Symmetries]bitboard.Set64
-		for square := range set.Cells() {
-			for s := range orbit {
-				orbit[s] |= flipped[s][square]
+		if set.Rest() != rest[0] {
+			clear(rest[:])
+			for square := range set.Rest().Cells() {
+				for s := range rest {
+					rest[s] |= flipped[s][square]
+				}
 			}
+		}
+		var orbit [Symmetries]bitboard.Set64
+		for s := range orbit {
+			orbit[s] = rest[s] | flipped[s][set.First()&63]
 		}
 		if set > min(orbit[1], orbit[2], orbit[3]) || grid.HasThree(set) {
 			continue
