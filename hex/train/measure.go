@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"encoding/csv"
 	"flag"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"slices"
@@ -30,13 +32,21 @@ type reference struct {
 // parseReferences reads lines of three fields: the moves, the mover's chance in percent,
 // and the good replies. A line of two has a first stone, and the chance of its player.
 func parseReferences(text string, size rules.Size) (all []reference, err error) {
-	for number, line := range strings.Split(text, "\n") {
-		if line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); line == "" || line[0] == '#' {
+	rows := csv.NewReader(strings.NewReader(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)))
+	rows.Comma, rows.Comment, rows.FieldsPerRecord = '\t', '#', -1
+	for {
+		fields, err := rows.Read()
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		if row := strings.TrimSpace(strings.Join(fields, "")); row == "" || row[0] == '#' {
 			continue
 		}
-		r, err := parseReference(strings.Split(line, "\t"), size)
-		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", number+1, err)
+		r, err := parseReference(fields, size)
+		if line, _ := rows.FieldPos(0); err != nil {
+			return nil, fmt.Errorf("line %d: %w", line, err)
 		}
 		all = append(all, r)
 	}
