@@ -41,10 +41,11 @@ func parseReferences(text string, size rules.Size) (all []reference, err error) 
 		} else if err != nil {
 			return nil, err
 		}
-		if row := strings.TrimSpace(strings.Join(fields, "")); row == "" || row[0] == '#' {
+		row := strings.TrimSpace(strings.Join(fields, "\t"))
+		if row == "" || row[0] == '#' {
 			continue
 		}
-		r, err := parseReference(fields, size)
+		r, err := parseReference(strings.Split(row, "\t"), size)
 		if line, _ := rows.FieldPos(0); err != nil {
 			return nil, fmt.Errorf("line %d: %w", line, err)
 		}
