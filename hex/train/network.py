@@ -10,6 +10,7 @@ from torch import Tensor, nn
 # These follow hex/internal/planes and hex/internal/neural.
 PLANES, CHANNELS, MAX_SIDE = 16, 32, 19
 INPUT_SCALE = 64.0
+WIDTHS = range(16, 97, 16)  # the numbers of channels that Go runs
 
 
 class HexConv(nn.Module):
@@ -56,10 +57,10 @@ class Network(nn.Module):
         if trace is not None:
             trace += layers
         logits = (layers[-1].permute(0, 2, 3, 1) * self.policy).sum(3).flatten(1)
-        return logits.float(), self.odds(layers[-1])
+        return logits.float(), self.odds(pool(layers[-1]))
 
-    def odds(self, last: Tensor) -> Tensor:
-        odds: Tensor = self.value(self.hidden(pool(last)).relu())
+    def odds(self, pooled: Tensor) -> Tensor:
+        odds: Tensor = self.value(self.hidden(pooled).relu())
         return odds[:, 0].float()
 
 

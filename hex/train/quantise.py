@@ -11,7 +11,6 @@ from torch import Tensor
 from network import INPUT_SCALE, PLANES, Network, pool
 
 VERSION = 2
-WIDTHS = range(16, 97, 16)  # the numbers of channels that Go runs
 TAPS = torch.tensor([0, 1, 3, 4, 5, 7, 8])  # a cell and its neighbours, in a 3x3 square
 STREAM_SCALE = 256.0
 SUM_LIMIT = 24000  # of the 32767 where sums saturate, leaving room for positions unlike those that set the scales
@@ -75,6 +74,6 @@ def quantise(net: Network, planes: Tensor) -> bytes:
     put("<i2", policy / step)
     put("<f4", step)
     put_dense(net.hidden, scales[-1], 1)
-    put("<f4", net.value.weight, net.value.bias + (odds - net.odds(rough)).mean())
+    put("<f4", net.value.weight, net.value.bias + (odds - net.odds(pool(rough))).mean())
     body = b"".join(parts)
     return body + struct.pack("<I", zlib.crc32(body))

@@ -2,6 +2,7 @@
 
 import argparse
 import copy
+import functools
 import json
 import os
 import time
@@ -12,18 +13,21 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+import integer
 from auxiliary import Auxiliary
 from gpu import DEVICE, GPU, compiled, recorded
-from network import CHANNELS, PLANES, Network, grown, load, replace, store
-from quantise import WIDTHS, quantise
+from network import CHANNELS, PLANES, WIDTHS, Network, grown, load, replace, store
+from quantise import quantise
 from samples import Shape, Window, extras, read_samples, tensors
 
 VULNERABLE = 14  # the plane's number in hex/internal/planes
 ROUND = 200  # steps between looks at the folder
-SAVE_SECONDS = 10
+SAVE_SHARE = 0.05  # of the time, at most: quantising is slow
+
+Forward = Callable[[Tensor, list[Tensor]], tuple[Tensor, Tensor]]
 
 
-def losses(net: Network, trace: list[Tensor], planes: Tensor, policy: Tensor, value: Tensor) -> Tensor:
+def losses(net: Forward, trace: list[Tensor], planes: Tensor, policy: Tensor, value: Tensor) -> Tensor:
     """Returns how far the policy and the value are from their targets, in nats."""
     with torch.autocast("cuda", torch.bfloat16, enabled=GPU, cache_enabled=False):
         logits, odds = net(planes, trace)
@@ -74,11 +78,11 @@ class Learner:
         self.rate.fill_(rate)
         key = shape, self.window.rows.shape[1]  # a recording holds the rows' address, which changes as they widen
         if key not in self.steps:
-            net = compiled(self.net, shape)
+            net = functools.partial(integer.forward, self.net) if integer.suits(self.net) else compiled(self.net, shape)
             self.steps[key] = recorded(lambda: self.descend(net, shape))
         return self.steps[key]()
 
-    def descend(self, net: Network, shape: Shape) -> Tensor:
+    def descend(self, net: Forward, shape: Shape) -> Tensor:
         rows, turned = self.window.rows[self.places], len(self.places) // 2
         trace: list[Tensor] = []
         loss = losses(net, trace, *tensors(shape, rows, turned))
@@ -125,7 +129,7 @@ def train(args: argparse.Namespace) -> None:
     net, steps, inherited = begin(args)
     window = Window(args.samples or args.folder / "samples", args.window)
     learner = Learner(net, window, args.batch, args.auxiliary)
-    started, saved, first = time.time(), 0.0, steps
+    started, next_save, first = time.time(), 0.0, steps
     parent = os.getppid()  # it changes if the loop is killed
     finished = bool(args.steps) and steps >= args.steps
     while os.getppid() == parent and not finished:
@@ -142,11 +146,12 @@ def train(args: argparse.Namespace) -> None:
             total += learner.step(shape, places, args.rate * min(max(left, 0.01), (steps - first) / ROUND))
         finished = left <= 0 or 0 < args.steps <= steps
         policy, value = (total / ROUND).tolist()
-        if finished or time.time() > saved + SAVE_SECONDS:
+        if finished or time.time() > next_save:
+            saving = time.time()
             shape = max(shape for shape, _ in batches)
             places = torch.cat([places for other, places in batches if other == shape])[: 2048 if finished else 256]
             save(args.folder, learner.average, steps, tensors(shape, window.rows[places])[0])
-            saved = time.time()
+            next_save = saving + (time.time() - saving) / SAVE_SHARE
             print(
                 f"{time.strftime('%X')} step {steps}, {window.total} positions: policy {policy:.3f}, value {value:.3f}",
                 flush=True,

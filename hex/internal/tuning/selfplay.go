@@ -9,6 +9,15 @@ type Method struct {
 	// RootTemperature flattens the policy that a sample's search starts from. Without it
 	// each generation sharpens the last one's, until other moves are never tried.
 	RootTemperature float64
+	// Stretch, from 0 to below 1, takes the scale that moves are compared on from
+	// chances towards log-odds.
+	Stretch float64
+	// Lambda is the share of a value target that comes from the next position's
+	// target and not from the position's own search. Results alone are too noisy.
+	Lambda float64
+	// Forgive adds back to that target what the move played was known to give away, so
+	// that exploration does not draw every value towards even: an off-policy correction.
+	Forgive bool
 	// RandomStarts is the share of games that start from a few random stones. The rest
 	// start from any first stone and the network's own replies.
 	RandomStarts float64
@@ -24,4 +33,4 @@ type Method struct {
 }
 
 // SelfPlay is the method that training uses unless it is told otherwise.
-var SelfPlay = Method{Simulations: 48, CheapSimulations: 24, DeepShare: 1, RootTemperature: 1, RandomStarts: 1, PlayedOut: 0.25}
+var SelfPlay = Method{Simulations: 48, CheapSimulations: 24, DeepShare: 1, RootTemperature: 1, Lambda: 0.85, RandomStarts: 1, PlayedOut: 0.25}

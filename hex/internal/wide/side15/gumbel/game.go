@@ -9,9 +9,6 @@ import (
 )
 
 const (
-	// tdLambda is the share of a value target that comes from the next position's
-	// target and not from the position's own search. Results alone are too noisy.
-	tdLambda = 0.85
 	// A game looks decided once it has been this one-sided for a few moves.
 	decided, decidedMoves = 0.9, 3
 	// At most this share of such positions become samples. They teach little, but keep the
@@ -88,7 +85,11 @@ func (s *Player) label(turns []turn, end *turn) {
 		if t.exact {
 			continue
 		}
-		t.Value, t.proof = (1-tdLambda)*t.Value-tdLambda*next.Value, next.proof
+		later := -next.Value
+		if s.method.Forgive {
+			later = min(max(later+t.regret, -1), 1)
+		}
+		t.Value, t.proof = t.Value+float32(s.method.Lambda)*(later-t.Value), next.proof
 		// Each position is drawn in proportion to the square of the network's error.
 		surprise := (t.Value - t.own) * (t.Value - t.own)
 		if surprises += surprise; s.random.Float32()*surprises < surprise {

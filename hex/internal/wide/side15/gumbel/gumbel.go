@@ -26,7 +26,7 @@ import (
 
 // parameters leaves the network's outputs as they are, since the values become its
 // targets, and leaves out refinements that need more than a few dozen visits.
-var parameters = tuning.Parameters{Parameters: mcts.Parameters{Exploration: 1.3, FPUReduction: 0.25}, PolicyTemperature: 1, ValueScale: 1}
+var parameters = tuning.Parameters{Parameters: mcts.Parameters{Exploration: 1, FPUReduction: 0.2, ValueWeighting: 0.35}, PolicyTemperature: 1, ValueScale: 1}
 
 // The paper's c_scale and c_visit, which turn a difference in value into one in logits.
 const valueScale, visitOffset = 0.15, 50
@@ -66,6 +66,16 @@ type candidate struct {
 	prior         float32
 	gumbel        float32 // its logit, with noise
 	visits, value float32
+	merit         float32 // its value, on the scale that moves are compared on
+}
+
+// merit stretches values near a win or a loss, as log-odds do. Otherwise every move
+// of a one-sided game would look alike, and the policy would learn nothing there.
+func (s *Player) merit(value float32) float32 {
+	if stretch := s.method.Stretch; stretch > 0 {
+		return float32(math.Atanh(stretch*float64(value)) / stretch)
+	}
+	return value
 }
 
 // Choice is what a search made of a position.
@@ -73,6 +83,7 @@ type Choice struct {
 	Move   int
 	own    float32                   // the network's value
 	Value  float32                   // from -1 to 1, for the mover
+	regret float32                   // how much less the move played is worth
 	Policy [cellset.Capacity]float32 // by cell: each move's chance of being best
 }
 
@@ -101,38 +112,40 @@ func (s *Player) Search(b *board.Board, simulations int, noise float64) Choice {
 			for range each {
 				c.visits, c.value = c.visits+1, -s.graph.Playout()
 			}
+			c.merit = s.merit(c.value)
 		}
 		simulations -= each * len(left)
 		weight = valueScale * (visitOffset + left[0].visits)
-		slices.SortFunc(left, func(a, b candidate) int { return cmp.Compare(b.gumbel+weight*b.value, a.gumbel+weight*a.value) })
+		slices.SortFunc(left, func(a, b candidate) int { return cmp.Compare(b.gumbel+weight*b.merit, a.gumbel+weight*a.merit) })
 		left = left[:(len(left)+1)/2]
 	}
 	return improved(all, own, weight)
 }
 
 // improved shifts the policy by what the search found, and plays the first candidate. An
-// untried move is given the paper's mixed value: what the tried ones are worth under the
-// old policy, blended with the position's own.
+// untried move is given the mean merit of the tried ones, which all seemed likelier. The
+// paper's mixed value is nearly the best move's, so a root temperature would lift every move.
 func improved(all []candidate, own, weight float32) Choice {
-	var tried, expected, visits float32
-	highest := float32(-1)
+	var tried, mean float32
+	highest := float32(math.Inf(-1))
 	for _, m := range all {
 		if m.visits > 0 {
-			tried, expected, visits, highest = tried+m.prior, expected+m.prior*m.value, visits+m.visits, max(highest, m.value)
+			tried++
+			mean, highest = mean+(m.merit-mean)/tried, max(highest, m.merit)
 		}
 	}
-	mixed := (own + visits*expected/tried) / (1 + visits)
 	c := Choice{Move: all[0].cell, own: own}
 	var total, visited float32
 	for _, m := range all {
 		if m.visits == 0 {
-			m.value = mixed
+			m.merit = mean
 		}
-		share := m.prior * float32(math.Exp(float64(weight*(m.value-max(highest, mixed)))))
+		share := m.prior * float32(math.Exp(float64(weight*(m.merit-highest))))
 		c.Policy[m.cell], total = share, total+share
 		c.Value, visited = c.Value+share*m.visits*m.value, visited+share*m.visits
 	}
 	c.Value /= visited
+	c.regret = c.Value - all[0].value
 	for i := range c.Policy {
 		c.Policy[i] /= total
 	}
