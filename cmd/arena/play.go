@@ -41,16 +41,7 @@ func (f *playFlags) declare(flags *flag.FlagSet, event, rounds, plies string) {
 	flags.BoolVar(&f.force, "force-concurrency", false, "allow more games at once than fit the cores")
 	flags.Uint64Var(&f.seed, "srand", 1, "the `seed` of the openings and of the built-in players")
 	flags.StringVar(&f.out, "out", "", "the "+event+"'s `file`, to write or resume (default: a new one, named by the time)")
-	flags.Func("shard", "play only part `K/N` of the "+event, func(value string) (err error) {
-		part, parts, _ := strings.Cut(value, "/")
-		if f.plan.Shards, err = cli.Between(1, 1_000_000)(parts); err == nil {
-			f.plan.Shard, err = cli.Between(1, f.plan.Shards)(part)
-		}
-		if f.plan.Shard--; err != nil {
-			return errors.New("it must be K/N, with K from 1 to N")
-		}
-		return nil
-	})
+	cli.ShardFlag(flags, &f.plan.Shard, &f.plan.Shards, "play only part `K/N` of the "+event)
 }
 
 // apply sets the seed, the rules and the openings.

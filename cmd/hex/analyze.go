@@ -1,14 +1,12 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
 	"strings"
 	"text/tabwriter"
-	"time"
 
 	"bitply/cmd/internal/cli"
 	"bitply/hex/analysis"
@@ -146,30 +144,6 @@ var analyzeCommand = cli.Command{
 				limits.Time = 0
 			}
 			return review.Analyze(cli.Interruptible(), e, d.Game, limits, *swap), nil
-		})
-	},
-}
-
-var solveCommand = cli.Command{
-	Name: "solve", Operands: "FILE | LINK",
-	Summary:  "Prove who wins a position.",
-	Details:  documentDetails + ` If the time runs out, the result is "unknown".`,
-	Examples: []string{"hex solve puzzle.sgf", "hex solve -json -time 1m -hash 1024 '#8,d5'"},
-	Setup: func(flags *flag.FlagSet) func([]string) error {
-		var options engine.Options
-		var limit time.Duration
-		cli.SearchFlags(flags, &options.Search)
-		cli.Parsed(flags, &limit, "time", "", "give up after this `time` (default: never)", cli.PositiveDuration)
-		return examine(flags, &options, func(e *engine.Engine, d record.Source) (analysis.Result, error) {
-			ctx, cancel := cli.Interruptible(), func() {}
-			if limit > 0 {
-				ctx, cancel = context.WithTimeout(ctx, limit)
-			}
-			defer cancel()
-			start := time.Now()
-			return e.Prove(ctx, d.Position(), d.Banned, func(nodes uint64) {
-				fmt.Fprintf(os.Stderr, "solving: %d nodes in %.0f s\n", nodes, time.Since(start).Seconds())
-			}), nil
 		})
 	},
 }

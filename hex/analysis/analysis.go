@@ -31,6 +31,18 @@ type Limits struct {
 	Interval time.Duration
 }
 
+// Job says how to prove who wins. The zero Job is the solver's own work on every move.
+type Job struct {
+	Banned rules.Cells // cells that the mover may not take
+	// UsesProof consults the built-in proof of 9x9.
+	UsesProof bool
+	// Shards, if above 1, deals the moves out to so many jobs, of which this is number Shard,
+	// from 0. If none of its moves wins, its result is in the engine's checkpoint alone.
+	Shard, Shards int
+	// Progress, if not nil, hears each second how many nodes there have been.
+	Progress func(nodes uint64)
+}
+
 // Result is the engine's answer for a position.
 type Result struct {
 	// Move is NoCell only if no cell is allowed. If the game is already won, it is

@@ -11,37 +11,40 @@ import (
 	"bitply/hex/internal/features"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/truth"
+	"bitply/hex/rules"
 	"bitply/search"
 )
 
 // Target: 75% of the rate at which the network alone evaluates the same position.
 func BenchmarkPlayouts(b *testing.B) {
-	for name, moves := range map[string][]string{
-		"opening": {"c2", "f6"}, "middle": {"a3", "g5", "e6", "e7", "g6", "f6", "f5", "h3", "i4", "h5", "c8", "d6", "b7", "d9", "b10", "b9"},
-	} {
-		b.Run(name, func(b *testing.B) {
-			const evaluations = 500
-			p := after(11, moves...)
-			root, network, in, out := board.New(p), neural.NewEvaluator(neural.BuiltIn()), new(features.Input), new(neural.Output)
-			var playouts uint64
-			var searching, evaluating time.Duration
-			for b.Loop() {
-				start := time.Now()
-				e := newEngine(b, Options{Search: search.Options{Threads: 1, HashMB: search.DefaultHashMB}, NoBook: true})
-				playouts += e.Search(b.Context(), p, analysis.Limits{Playouts: 2000}).Playouts
-				e.Close()
-				searched := time.Now()
-				for range evaluations {
-					in.Set(&root, root.Vulnerable())
-					network.Evaluate(&in.Grid, out)
-				}
-				searching, evaluating = searching+searched.Sub(start), evaluating+time.Since(searched)
-			}
-			rate := float64(playouts) / searching.Seconds()
-			b.ReportMetric(rate, "playouts/s")
-			b.ReportMetric(rate*evaluating.Seconds()/float64(b.N*evaluations), "of-evaluations")
-		})
+	middle := after(11, "a3", "g5", "e6", "e7", "g6", "f6", "f5", "h3", "i4", "h5", "c8", "d6", "b7", "d9", "b10", "b9")
+	for name, network := range map[string]*neural.Network{"small": neural.Small(), "large": neural.Large()} {
+		b.Run(name+"/opening", func(b *testing.B) { playouts(b, network, after(11, "c2", "f6")) })
+		b.Run(name+"/middle", func(b *testing.B) { playouts(b, network, middle) })
 	}
+}
+
+func playouts(b *testing.B, network *neural.Network, p rules.Position) {
+	const evaluations = 2000
+	root, evaluator, in, out := board.New(p), neural.NewEvaluator(network), new(features.Input), new(neural.Output)
+	var playouts uint64
+	var searching, evaluating time.Duration
+	for b.Loop() {
+		start := time.Now()
+		e := newEngine(b, Options{Search: search.Options{Threads: 1, HashMB: search.DefaultHashMB}, NoBook: true})
+		e.network = network
+		playouts += e.Search(b.Context(), p, analysis.Limits{Playouts: 2000}).Playouts
+		e.Close()
+		searched := time.Now()
+		for range evaluations {
+			in.Set(&root, root.Vulnerable())
+			evaluator.Evaluate(&in.Grid, out)
+		}
+		searching, evaluating = searching+searched.Sub(start), evaluating+time.Since(searched)
+	}
+	rate := float64(playouts) / searching.Seconds()
+	b.ReportMetric(rate, "playouts/s")
+	b.ReportMetric(rate*evaluating.Seconds()/float64(b.N*evaluations), "of-evaluations")
 }
 
 // BenchmarkStateFile plays 11x11 with a new engine for each move, as the agent does.

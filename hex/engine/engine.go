@@ -24,7 +24,8 @@ type Options struct {
 	AlphaBeta bool
 	Level     Level
 	NoBook    bool
-	// Network names a file to evaluate with, in place of the built-in network.
+	// Network names a file to evaluate with, in place of the built-in networks. The solver
+	// keeps its own.
 	Network string
 	Seed    uint64 // decides the random moves of low levels
 }
@@ -32,6 +33,7 @@ type Options struct {
 // Engine thinks about one position at a time.
 type Engine struct {
 	setup   setup.Setup
+	network *neural.Network // nil to choose one by the board
 	memory  []byte
 	release func() error
 
@@ -53,15 +55,18 @@ func New(options Options) (*Engine, error) {
 	}
 	parameters, own := tuning.Engine, options.Search
 	s := setup.Setup{
-		Network: neural.BuiltIn(), Parameters: &parameters, Handicap: handicaps[options.Level], Random: rand.New(rand.NewPCG(options.Seed, 0)),
+		Network: neural.Small(), Parameters: &parameters, Handicap: handicaps[options.Level], Random: rand.New(rand.NewPCG(options.Seed, 0)),
 		UsesBook: options.Level == Best && !options.NoBook,
 	}
 	s.UsesAlphaBeta = options.AlphaBeta || own.Algorithm != search.Full || own.Without != 0
 	var err error
+	var network *neural.Network
 	if options.Network != "" {
-		if s.Network, err = neural.Load(options.Network); err != nil {
+		if network, err = neural.Load(options.Network); err != nil {
 			return nil, err
 		}
+	} else if s.UsesAlphaBeta || options.Level != Best {
+		network = neural.Small()
 	}
 	megabytes := cmp.Or(own.HashMB, search.DefaultHashMB)
 	part := megabytes << 20 / tableParts
@@ -74,7 +79,7 @@ func New(options Options) (*Engine, error) {
 		s.AlphaBeta.Close()
 		return nil, fmt.Errorf("cannot reserve %d MB for the search: %w", megabytes, err)
 	}
-	return &Engine{setup: s, memory: memory, release: release}, nil
+	return &Engine{setup: s, network: network, memory: memory, release: release}, nil
 }
 
 // Close frees the tables. The Engine must not be used afterwards.
@@ -95,8 +100,19 @@ func (e *Engine) Search(ctx context.Context, p rules.Position, limits analysis.L
 // a win comes with a Move, which is not a banned one. It never reads the opening
 // book. If progress is not nil, it hears each second how many nodes there have been.
 func (e *Engine) Prove(ctx context.Context, p rules.Position, banned rules.Cells, progress func(nodes uint64)) analysis.Result {
-	return e.coreFor(p.Size()).Prove(ctx, p, banned, progress)
+	return e.ProveJob(ctx, p, analysis.Job{Banned: banned, Progress: progress})
 }
+
+// ProveJob is Prove with more choices.
+func (e *Engine) ProveJob(ctx context.Context, p rules.Position, job analysis.Job) analysis.Result {
+	return e.coreFor(p.Size()).Prove(ctx, p, job)
+}
+
+// Checkpoint returns the solver's work so far, for Resume. A job's Progress may call it.
+func (e *Engine) Checkpoint() []byte { return e.lastCore().Checkpoint() }
+
+// Resume takes in a checkpoint of work on this size of board, beside any others.
+func (e *Engine) Resume(data []byte, size rules.Size) error { return e.coreFor(size).Resume(data) }
 
 // Inspect builds both players' virtual connections.
 func (e *Engine) Inspect(p rules.Position) analysis.Connections {
@@ -119,12 +135,7 @@ const MaxMemoryBytes = setup.MaxStateBytes
 
 // Remember returns what the last Search found that can still be of use after its
 // move: proofs, the graph with its evaluations, and the expected line.
-func (e *Engine) Remember() []byte {
-	if e.core == nil {
-		e.coreFor(rules.Size{})
-	}
-	return e.core.Remember()
-}
+func (e *Engine) Remember() []byte { return e.lastCore().Remember() }
 
 // Restore takes in what Remember returned, in this release or an earlier one, if it is
 // whole and for this size of board. Otherwise it says why not, and learns nothing.

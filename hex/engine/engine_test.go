@@ -139,7 +139,7 @@ func TestBookWinsOn7x7WithoutTheCentre(t *testing.T) {
 	answers := 0
 	for reply := range start.After(first.Move).Empty().All() {
 		p := start.After(first.Move).After(reply)
-		if move, score, found := book.Move(p, p.Empty()); found {
+		if move, score, found := book.Move(p, p.Empty(), 0); found {
 			if answers++; !score.IsWin() || !e.Prove(t.Context(), p.After(move), rules.Cells{}, nil).Score.IsLoss() {
 				t.Errorf("the book's %v loses on\n%v", move, p)
 			}

@@ -40,7 +40,7 @@ func KernelSpeeds(within time.Duration) []KernelSpeed {
 	b, in, out := board.New(p), new(features.Input), new(neural.Output)
 	speeds, evaluators := make([]KernelSpeed, len(neural.Kernels)), make([]neural.Evaluator, len(neural.Kernels))
 	for i, k := range neural.Kernels {
-		speeds[i].Name, evaluators[i].Network, evaluators[i].Kernel = k.Name, neural.BuiltIn(), k
+		speeds[i].Name, evaluators[i].Network, evaluators[i].Kernel = k.Name, neural.Small(), k
 	}
 	for end, more := time.Now().Add(within), true; more; more = time.Now().Before(end) {
 		for i := range evaluators {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bitply/hex/analysis"
+	"bitply/hex/internal/book"
 	"bitply/hex/internal/timeman"
 	"bitply/hex/rules"
 	"bitply/search"
@@ -36,10 +37,13 @@ func (e *Engine) weigh(ctx context.Context, p rules.Position, playouts uint64, p
 }
 
 // Swaps reports whether the second player should take over the one stone on the board,
-// because the search prefers Black. It leaves half of the time for the move.
+// because the book or the search prefers Black. It leaves half of the time for the move.
 func (e *Engine) Swaps(ctx context.Context, p rules.Position, limits analysis.Limits) bool {
 	ctx, cancel, playouts := bounded(ctx, limits)
 	defer cancel()
+	if entry, found := book.Find(p.WithTurn(rules.White)); found && e.setup.UsesBook {
+		return entry.Moves[0].Score < 0
+	}
 	return e.weigh(ctx, p.WithTurn(rules.White), playouts, timeman.SwapPart).Score < 0
 }
 
@@ -53,10 +57,13 @@ func (e *Engine) firstStones(size rules.Size) []analysis.Candidate {
 // SwapOpening returns a first stone that comes near to an even game, which is all
 // that the swap rule allows the first player. Limits.Progress hears of the best so far.
 func (e *Engine) SwapOpening(ctx context.Context, size rules.Size, limits analysis.Limits) rules.Cell {
-	const shortlist = 16
 	ctx, cancel, playouts := bounded(ctx, limits)
 	defer cancel()
-	stones := e.firstStones(size)
+	start, _ := book.Find(rules.NewPosition(size))
+	stones, shortlist := start.Moves, 1
+	if !e.setup.UsesBook || 2*len(stones) < size.Cells().Count() {
+		stones, shortlist = e.firstStones(size), 16
+	}
 	// Scores this close tell little apart, so chance decides, unless the answer must repeat.
 	const closeScores = 60
 	luck := map[rules.Cell]search.Score{}
@@ -68,7 +75,7 @@ func (e *Engine) SwapOpening(ctx context.Context, size rules.Size, limits analys
 	for keep := min(shortlist, len(stones)); ; keep = (keep + 1) / 2 {
 		slices.SortStableFunc(stones, func(a, b analysis.Candidate) int { return cmp.Compare(unevenness(a), unevenness(b)) })
 		if stones = stones[:keep]; limits.Progress != nil {
-			limits.Progress(analysis.Result{Move: stones[0].Move, Score: stones[0].Score, PV: stones[0].PV, Source: "search"})
+			limits.Progress(analysis.Result{Move: stones[0].Move, Score: stones[0].Score, PV: []rules.Cell{stones[0].Move}, Source: "search"})
 		}
 		if keep == 1 || ctx.Err() != nil {
 			return stones[0].Move
@@ -108,8 +115,7 @@ func (e *Engine) SwapMap(ctx context.Context, size rules.Size, limits analysis.L
 		turned := stones[i]
 		turned.PV = nil
 		for _, cell := range stones[i].PV {
-			x, y := cell.XY()
-			turned.PV = append(turned.PV, rules.CellAt(size.Width()-1-x, size.Height()-1-y))
+			turned.PV = append(turned.PV, book.Opposite(size, cell))
 		}
 		turned.Move = turned.PV[0]
 		stones = append(stones, turned)

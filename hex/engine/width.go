@@ -5,6 +5,7 @@ import (
 
 	"bitply/hex/analysis"
 	core11 "bitply/hex/internal/core"
+	"bitply/hex/internal/neural"
 	"bitply/hex/internal/setup"
 	core15 "bitply/hex/internal/wide/side15/core"
 	core19 "bitply/hex/internal/wide/side19/core"
@@ -16,7 +17,9 @@ import (
 type core interface {
 	Search(context.Context, rules.Position, analysis.Limits) analysis.Result
 	Weigh(ctx context.Context, p rules.Position, playouts uint64) analysis.Result
-	Prove(context.Context, rules.Position, rules.Cells, func(uint64)) analysis.Result
+	Prove(context.Context, rules.Position, analysis.Job) analysis.Result
+	Checkpoint() []byte
+	Resume([]byte) error
 	Inspect(rules.Position) analysis.Connections
 	Evaluate(rules.Position) []analysis.Candidate
 	Policy(rules.Position) (search.Score, []analysis.Candidate)
@@ -41,11 +44,32 @@ func (e *Engine) coreFor(size rules.Size) core {
 	for widths[i].maxSide < max(size.Width(), size.Height()) {
 		i++
 	}
-	if w := &widths[i]; e.width != w {
+	if w, network := &widths[i], e.networkFor(size); e.width != w || e.setup.Network != network {
 		e.Forget()
+		e.setup.Network = network
 		e.core, e.width = w.newCore(e.setup, e.memory), w
 	}
 	return e.core
+}
+
+func (e *Engine) lastCore() core {
+	if e.core == nil {
+		return e.coreFor(rules.Size{})
+	}
+	return e.core
+}
+
+// mostSmallCells is the largest board that is more the solver's than the search's.
+const mostSmallCells = 64
+
+func (e *Engine) networkFor(size rules.Size) *neural.Network {
+	switch {
+	case e.network != nil:
+		return e.network
+	case size.Cells().Count() > mostSmallCells:
+		return neural.Large()
+	}
+	return neural.Small()
 }
 
 // Forget drops the graph, the evaluations and the proofs of earlier searches.

@@ -54,7 +54,7 @@ func TestEveryWidthSolvesAlike(t *testing.T) {
 	var nodes []uint64
 	for _, w := range widths {
 		e := newEngine(t, Options{Search: search.Options{Threads: 1, HashMB: 16}})
-		nodes = append(nodes, w.newCore(e.setup, e.memory).Prove(t.Context(), after(6, "b2"), rules.Cells{}, nil).Nodes)
+		nodes = append(nodes, w.newCore(e.setup, e.memory).Prove(t.Context(), after(6, "b2"), analysis.Job{}).Nodes)
 	}
 	if nodes[0] < 20 || slices.Min(nodes) != slices.Max(nodes) {
 		t.Errorf("the proofs took %v nodes", nodes)

@@ -44,7 +44,7 @@ func setupExam(flags *flag.FlagSet) func(context.Context, string) error {
 			}
 			examinees[i].Evaluator = newEvaluator(network)
 		}
-		hSearch, builtIn := new(vc.HSearch), newEvaluator(neural.BuiltIn())
+		hSearch, builtIn := new(vc.HSearch), newEvaluator(neural.Small())
 		prover := solver.New(solver.Options{Threads: 1, Memory: make([]byte, 64<<20)})
 		moverWins := func(b *board.Board) bool { return rules.Player(prover.Solve(ctx, b, 0, nil).Proof.Winner) == b.Turn }
 		random, seen, won := rand.New(rand.NewPCG(1, 1)), map[uint64]bool{}, 0

@@ -57,6 +57,6 @@ func writeCalibration(folder string) error {
 		return nil // the folder is past its first network
 	}
 	const side, count = 11, 256
-	played := playGames(neural.BuiltIn(), rules.Square(side), hasty, count)
+	played := playGames(neural.Small(), rules.Square(side), hasty, count)
 	return writeFile(filepath.Join(folder, "calibration.samples"), samples.Encode(played))
 }

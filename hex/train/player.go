@@ -87,10 +87,10 @@ func (p *pairing) match(players [2][]string, pairs int, random *rand.Rand) (*are
 }
 
 // hasty gives varied positions at almost no cost.
-var hasty = tuning.Method{Simulations: 2, DeepShare: 1, RootTemperature: 1, RandomStarts: 1, PlayedOut: 0.25}
+var hasty = tuning.Method{Simulations: 2, DeepShare: 1, RootTemperature: 1, Lambda: 0.85, RandomStarts: 1, PlayedOut: 0.25}
 
 func evenOpenings(size rules.Size, count int, random *rand.Rand) (openings [][]string) {
-	opener := selfplay.NewPlayer(size, neural.NewEvaluator(neural.BuiltIn()), random, hasty)
+	opener := selfplay.NewPlayer(size, neural.NewEvaluator(neural.Small()), random, hasty)
 	// On the smallest boards fill-in decides every opening; the arena's own then serve.
 	for tries := 0; len(openings) < count && tries < 100*count; tries++ {
 		// The arena bans the centre as a first move, which the players do not know.

@@ -79,6 +79,9 @@ func (p *players) run(ctx context.Context, folder string) error {
 	if m := p.method; m.DeepShare <= 0 || m.RootTemperature <= 0 || m.Expansions < 0 || m.SurpriseStarts >= 1 {
 		return errors.New("DeepShare and RootTemperature must be above 0, SurpriseStarts below 1, and Expansions not negative")
 	}
+	if m := p.method; m.Stretch < 0 || m.Stretch >= 1 || m.Lambda < 0 || m.Lambda > 1 {
+		return errors.New("the method needs a Stretch from 0 to below 1, and a Lambda from 0 to 1")
+	}
 	if p.batch > 0 {
 		return p.runServed(ctx, folder)
 	}

@@ -23,10 +23,8 @@ import (
 
 var (
 	python = flag.String("python", "", "a Python with PyTorch, for the tests that run the trainer")
-	update = flag.Bool("update", false, "rewrite testdata/answers.txt from weights.pt; needs -python")
+	update = flag.Bool("update", false, "rewrite the answers in testdata from the float weights; needs -python")
 )
-
-const answersFile = "testdata/answers.txt"
 
 // storedPositions has a line for each: the board's side, then the moves.
 func storedPositions(t *testing.T) (boards []board.Board) {
@@ -88,9 +86,14 @@ func evaluate(e *neural.Evaluator, b *board.Board) (value float64, logits map[in
 
 // With -python the answers come fresh from the trainer and its committed weights.
 func TestGoReproducesTheTrainer(t *testing.T) {
+	t.Run("small", func(t *testing.T) { reproduce(t, neural.Small(), "weights.pt", "testdata/answers.txt") })
+	t.Run("large", func(t *testing.T) { reproduce(t, neural.Large(), "teacher.pt", "testdata/large-answers.txt") })
+}
+
+func reproduce(t *testing.T, network *neural.Network, weights, answersFile string) {
 	stored, err := os.ReadFile(answersFile)
 	if *python != "" {
-		stored, err = []byte(trainerAnswers(t, "weights.pt")), nil
+		stored, err = []byte(trainerAnswers(t, weights)), nil
 	}
 	if *update {
 		err = os.WriteFile(answersFile, stored, 0o644)
@@ -99,7 +102,7 @@ func TestGoReproducesTheTrainer(t *testing.T) {
 	if err != nil || len(lines) != len(boards) {
 		t.Fatalf("%d answers for %d positions: %v", len(lines), len(boards), err)
 	}
-	evaluator := neural.NewEvaluator(neural.BuiltIn())
+	evaluator := neural.NewEvaluator(network)
 	for i, b := range boards {
 		want := numbers(lines[i])
 		value, logits := evaluate(evaluator, &b)
@@ -228,5 +231,25 @@ replies, owners = samples.extras(*samples.read_samples(pathlib.Path(sys.argv[1])
 print(replies.nonzero().tolist(), owners.nonzero().tolist(), owners.sum().item())`, path).CombinedOutput()
 	if want := "[[0, 5], [1, 260]] [[0, 262], [1, 3]] -2.0\n"; string(got) != want {
 		t.Errorf("%s, want %s: %v", got, want, err)
+	}
+}
+
+func TestIntegerTrunkHasPyTorchsGradient(t *testing.T) {
+	if *python == "" || neural.Kernels[0].Name[:3] != "avx" {
+		t.Skip("needs -python, and AVX2")
+	}
+	path := filepath.Join(t.TempDir(), "played.samples")
+	if err := os.WriteFile(path, samples.Encode(playGames(neural.Small(), rules.Square(9), hasty, 64)), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	got, err := exec.Command(*python, "-B", "-c", `
+import functools, pathlib, sys, torch, integer, network, samples, train
+net, batch = network.load(pathlib.Path("weights.pt"))[0], samples.tensors(*samples.read_samples(pathlib.Path(sys.argv[1])))
+rough, exact = (torch.cat([g.flatten() for g in torch.autograd.grad(train.losses(f, [], *batch).sum(), list(net.parameters()))])
+                for f in (functools.partial(integer.forward, net), net))
+print(((rough - exact).norm() / exact.norm()).item())`, path).CombinedOutput()
+	// Rounding moves a few activations across zero, which is most of the difference.
+	if off := numbers(string(got)); err != nil || len(off) != 1 || !(off[0] > 0 && off[0] < 0.1) {
+		t.Errorf("the gradient is off by %s: %v", got, err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"bitply/search"
@@ -67,4 +68,18 @@ func SearchFlags(flags *flag.FlagSet, options *search.Options) {
 func IsSet(flags *flag.FlagSet, name string) (set bool) {
 	flags.Visit(func(f *flag.Flag) { set = set || f.Name == name })
 	return set
+}
+
+// ShardFlag declares -shard K/N. The shard is counted from 0.
+func ShardFlag(flags *flag.FlagSet, shard, shards *int, usage string) {
+	flags.Func("shard", usage, func(value string) (err error) {
+		part, parts, _ := strings.Cut(value, "/")
+		if *shards, err = Between(1, 1_000_000)(parts); err == nil {
+			*shard, err = Between(1, *shards)(part)
+		}
+		if *shard--; err != nil {
+			return errors.New("it must be K/N, with K from 1 to N")
+		}
+		return nil
+	})
 }

@@ -3,69 +3,122 @@ package book
 
 import (
 	_ "embed"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"bitply/hex/analysis"
 	"bitply/hex/rules"
 	"bitply/search"
 )
 
-//go:generate go run ../gen/book -o book.txt
+//go:generate go run ../gen/book book.txt
 
-// text has a line for each position: the board's side, the moves so far, the
-// answer and its score, then a comment. The answer on an empty board is for a banned centre.
+// text has a line for each position: its [Key], its playouts, and its moves as
+// name:score:visits, the best first.
+//
+//	11x11 c2/g5 48000 i6:35:1200 h4:-10:300
 //
 //go:embed book.txt
 var text string
 
-// longest is the most stones in a book position.
-const longest = 2
+// Entry is what is known of a position.
+type Entry struct {
+	// Playouts went into it and the positions below it.
+	Playouts uint64
+	// Moves has the best first. Their scores are backed up from the entries below.
+	Moves []analysis.Candidate
+}
 
-// Move returns the book's answer and its score, if it has one and that is allowed.
-func Move(p rules.Position, allowed rules.Cells) (cell rules.Cell, score search.Score, found bool) {
-	size := p.Size()
-	stones := size.Cells().Count() - p.Empty().Count()
-	if stones > longest || size.Width() != size.Height() || stones == 0 && allowed == p.Empty() {
+// Opposite returns a cell's place after a half turn, which changes nothing in Hex.
+func Opposite(size rules.Size, cell rules.Cell) rules.Cell {
+	x, y := cell.XY()
+	return rules.CellAt(size.Width()-1-x, size.Height()-1-y)
+}
+
+// Key names a position and its half turn alike, by the size and each player's stones.
+// Turned says that the stones are those of the half turn.
+func Key(p rules.Position) (key string, turned bool) {
+	var keys [2]string
+	for turn := range keys {
+		var names [2][]string
+		for player := range names {
+			for cell := range p.Stones(rules.Player(player)).All() {
+				if turn == 1 {
+					cell = Opposite(p.Size(), cell)
+				}
+				names[player] = append(names[player], p.Size().Name(cell))
+			}
+			slices.Sort(names[player])
+		}
+		keys[turn] = fmt.Sprintf("%v %s/%s", p.Size(), strings.Join(names[0], ","), strings.Join(names[1], ","))
+	}
+	return min(keys[0], keys[1]), keys[1] < keys[0]
+}
+
+// Find returns a position's entry, if it has one.
+func Find(p rules.Position) (e Entry, found bool) {
+	if p.Stones(rules.Black).Count()-p.Stones(rules.White).Count() != int(p.Turn()) {
+		return e, false // a move was forfeited
+	}
+	key, turned := Key(p)
+	_, rest, found := strings.Cut(text, "\n"+key+" ")
+	if !found {
+		return e, false
+	}
+	rest, _, _ = strings.Cut(rest, "\n")
+	e, err := ParseEntry(p.Size(), rest)
+	for i := 0; turned && i < len(e.Moves); i++ {
+		e.Moves[i].Move = Opposite(p.Size(), e.Moves[i].Move)
+	}
+	return e, err == nil
+}
+
+// Move returns the book's answer and its score, if that is allowed, and is proved or rests
+// on no fewer playouts than given. The answer on an empty board is for a banned centre.
+func Move(p rules.Position, allowed rules.Cells, playouts uint64) (cell rules.Cell, score search.Score, found bool) {
+	e, found := Find(p)
+	if !found || allowed == p.Size().Cells() {
 		return rules.NoCell, 0, false
 	}
-	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, "#")
-		words := strings.Fields(line)
-		if len(words) != stones+3 || words[0] != strconv.Itoa(size.Width()) {
-			continue
-		}
-		for _, turned := range [2]bool{false, true} {
-			if cell, matches := follow(p, words[1:stones+2], turned); matches && allowed.Has(cell) {
-				return cell, parseScore(words[stones+2]), true
-			}
-		}
+	best := e.Moves[0]
+	if p.Empty() == p.Size().Cells() && !allowed.Has(best.Move) && len(e.Moves) > 1 {
+		best = e.Moves[1]
 	}
-	return rules.NoCell, 0, false
+	return best.Move, best.Score, allowed.Has(best.Move) && !best.Score.IsLoss() && (best.Score.IsWin() || e.Playouts >= playouts)
 }
 
-func parseScore(word string) search.Score {
-	if word == "win" {
-		return search.Win(1)
+// ParseEntry reads what follows a line's key.
+func ParseEntry(size rules.Size, line string) (e Entry, err error) {
+	words := strings.Fields(line)
+	if len(words) < 2 {
+		return e, fmt.Errorf("%.40q has no moves", line)
 	}
-	points, _ := strconv.Atoi(word)
-	return search.Score(points)
+	if e.Playouts, err = strconv.ParseUint(words[0], 10, 64); err != nil {
+		return e, fmt.Errorf("%.20q is not a number of playouts", words[0])
+	}
+	for _, word := range words[1:] {
+		var c analysis.Candidate
+		name, numbers, _ := strings.Cut(word, ":")
+		numbers = verdicts.Replace(numbers)
+		if c.Move, err = size.ParseName(name); err != nil {
+			return e, err
+		} else if _, err := fmt.Sscanf(numbers+"\n", "%d:%d\n", &c.Score, &c.Visits); err != nil || c.Visits < 0 {
+			return e, fmt.Errorf("%.20q is not a move, its score and its visits", word)
+		}
+		e.Moves = append(e.Moves, c)
+	}
+	return e, nil
 }
 
-// follow returns a line's last move, and whether the others lead to p. A half
-// turn of the board changes nothing in Hex.
-func follow(p rules.Position, names []string, turned bool) (cell rules.Cell, matches bool) {
-	size := p.Size()
-	reached := rules.NewPosition(size)
-	for _, name := range names {
-		var err error
-		if cell, err = size.ParseName(name); err != nil {
-			return rules.NoCell, false
-		}
-		if turned {
-			x, y := cell.XY()
-			cell = rules.CellAt(size.Width()-1-x, size.Height()-1-y)
-		}
-		matches, reached = reached == p, reached.After(cell)
+var verdicts = strings.NewReplacer("win", strconv.Itoa(int(search.Win(1))), "loss", strconv.Itoa(int(search.Loss(1))))
+
+// Format is the inverse of ParseEntry.
+func (e Entry) Format(size rules.Size) string {
+	line := strconv.FormatUint(e.Playouts, 10)
+	for _, c := range e.Moves {
+		line += fmt.Sprintf(" %s:%s:%d", size.Name(c.Move), strings.TrimPrefix(analysis.Verdict(c.Score), "+"), c.Visits)
 	}
-	return cell, matches
+	return line
 }

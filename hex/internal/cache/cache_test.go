@@ -1,7 +1,9 @@
 package cache
 
 import (
+	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"bitply/search"
@@ -10,7 +12,7 @@ import (
 func key(i int) uint64 { return search.ZobristKey("test", i) }
 
 func put(t *Table[int], i int, worth uint8) {
-	t.Update(key(i), func(value *int, _ bool) uint8 { *value = i; return worth })
+	t.Put(key(i), &i, worth)
 }
 
 // kept counts the numbers in a range that the table has, and checks their values.
@@ -25,12 +27,13 @@ func kept(t *testing.T, table *Table[int], from, to int) (count int) {
 	return count
 }
 
+// A few entries are lost to full buckets.
 func TestFullTableIsReplacedEntryByEntry(t *testing.T) {
-	table, capacity := New[int](make([]byte, 26*1000)), 999
+	table, capacity := New[int](make([]byte, 32*1000)), 999
 	for i := range 5000 {
 		put(table, i, 0)
 		if i%250 == 0 {
-			if got := kept(t, table, 0, i+1); got != min(i+1, capacity) || kept(t, table, max(i-900, 0), i+1) != min(i+1, 901) {
+			if got := kept(t, table, 0, i+1); got > capacity || 100*got < 99*min(i+1, capacity) || 100*kept(t, table, max(i-900, 0), i+1) < 99*min(i+1, 901) {
 				t.Fatalf("%d entries after %d", got, i+1)
 			}
 		}
@@ -39,7 +42,7 @@ func TestFullTableIsReplacedEntryByEntry(t *testing.T) {
 
 func TestCostlyEntriesLastLongerButAgeOut(t *testing.T) {
 	for _, c := range []struct{ later, want int }{{5000, 100}, {20_000, 0}} {
-		table := New[int](make([]byte, 26*1000))
+		table := New[int](make([]byte, 32*1000))
 		for i := range 100 + c.later {
 			if i < 100 {
 				put(table, i, 10)
@@ -54,7 +57,7 @@ func TestCostlyEntriesLastLongerButAgeOut(t *testing.T) {
 }
 
 func TestEntryInUseIsKept(t *testing.T) {
-	table := New[int](make([]byte, 26*100))
+	table := New[int](make([]byte, 32*100))
 	put(table, 0, 1)
 	for i := 1; i < 2000; i++ {
 		if put(table, i, 0); kept(t, table, 0, 1) != 1 {
@@ -63,22 +66,33 @@ func TestEntryInUseIsKept(t *testing.T) {
 	}
 }
 
-func TestThreadsShareATable(t *testing.T) {
-	table := New[int](make([]byte, 1<<20))
+// The table is so small that threads are always writing and replacing the same entries.
+func TestThreadsReadOnlyWholeValues(t *testing.T) {
+	type value [32]uint64
+	table := New[value](make([]byte, 4<<10))
+	var hits atomic.Int64
 	var threads sync.WaitGroup
-	for range 8 {
+	for thread := range 8 {
 		threads.Go(func() {
-			for i := range 2000 {
-				table.Update(key(i), func(value *int, _ bool) uint8 { *value++; return 1 })
+			for round := range 20_000 {
+				var v value
+				k := key(round * (thread + 1) % 23)
+				if table.Get(k, &v) {
+					if hits.Add(1); v[0] != k || slices.Min(v[1:]) != slices.Max(v[1:]) {
+						t.Errorf("%x has the value %x", k, v)
+						return
+					}
+				}
+				for i := range v {
+					v[i] = uint64(round<<3 | thread)
+				}
+				v[0] = k
+				table.Put(k, &v, uint8(round%3))
 			}
 		})
 	}
 	threads.Wait()
-	total := 0
-	for value := range table.All() {
-		total += *value
-	}
-	if total != 8*2000 {
-		t.Errorf("%d updates", total)
+	if held := len(slices.Collect(table.All())); hits.Load() == 0 || held != len(table.entries)-1 {
+		t.Errorf("%d hits, and %d values are held", hits.Load(), held)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/eval"
+	"bitply/hex/internal/neural"
 	"bitply/hex/internal/setup"
 	"bitply/hex/internal/solver"
 	"bitply/hex/internal/tree"
@@ -46,10 +47,15 @@ func New(s setup.Setup, memory []byte) *Core {
 		return part
 	}
 	e := &Core{Setup: s, hSearch: new(vc.HSearch), cache: eval.NewCache(take(cacheShare), eval.Running(s.Network))}
-	e.solver = solver.New(solver.Options{Threads: s.AlphaBeta.Threads(), Memory: take(solverShare), Cache: e.cache})
+	options := solver.Options{Threads: s.AlphaBeta.Threads(), Memory: take(solverShare), Cache: e.cache}
+	if s.Network == neural.Small() {
+		options.Guide, options.Cache = e.cache, nil
+	}
+	e.solver = solver.New(options)
 	games := make([]mcts.Game, len(e.solver.Threads))
 	for thread := range games {
 		e.games = append(e.games, tree.NewBestFirst(s.Parameters, e.solver, thread))
+		e.games[thread].Cost = float64(s.Network.MultiplyAdds()) / float64(neural.Small().MultiplyAdds())
 		games[thread] = e.games[thread]
 	}
 	e.graph = mcts.New(s.Parameters.Parameters, take(graphShare), games...)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"testing"
 
+	"bitply/hex/analysis"
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/eval"
 	"bitply/hex/internal/neural"
@@ -20,7 +21,7 @@ func newCore(t *testing.T) *Core {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { alphaBeta.Close() })
-	return New(setup.Setup{Network: neural.BuiltIn(), Parameters: &tuning.Engine, AlphaBeta: alphaBeta}, make([]byte, 15<<17))
+	return New(setup.Setup{Network: neural.Small(), Parameters: &tuning.Engine, AlphaBeta: alphaBeta}, make([]byte, 15<<17))
 }
 
 // The file is from the first release; users' files of that version must go on loading.
@@ -34,7 +35,7 @@ func TestVersion1MemoryLoads(t *testing.T) {
 	if err := e.Restore(data, p.Size()); err != nil || e.expectedFrom != p {
 		t.Fatalf("%v, from\n%v", err, e.expectedFrom)
 	}
-	if a := e.Prove(t.Context(), p.After(e.expected[0]), rules.Cells{}, nil); !a.Score.IsLoss() || a.Nodes > 0 {
+	if a := e.Prove(t.Context(), p.After(e.expected[0]), analysis.Job{}); !a.Score.IsLoss() || a.Nodes > 0 {
 		t.Errorf("the stored proof was not used: %+v", a)
 	}
 }

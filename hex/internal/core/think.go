@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"bitply/hex/internal/book"
 	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/setup"
+	"bitply/hex/internal/timeman"
 	"bitply/hex/rules"
 	"bitply/search"
 )
@@ -98,11 +100,11 @@ func (t *turn) think(ctx context.Context) analysis.Result {
 	if own.Build(&plain, p.Turn()); own.Threat.Semi && t.allowed.Has(own.Threat.Key) {
 		return t.answer(cellset.Of(own.Threat.Key), t.proof(p.Turn()), "solver")
 	}
-	if cell, score, found := book.Move(p, p.Empty().AndNot(t.limits.Banned)); found && t.UsesBook && !t.limits.Analyse {
-		if score.IsWin() {
-			score = t.proof(p.Turn())
-		}
-		return t.answer(cellset.Of(board.Number(cell)), score, "book")
+	if a, found := t.byStrategy(ctx); found {
+		return a
+	}
+	if a, found := t.fromBook(ctx); found {
+		return a
 	}
 	if winner, over := t.board.Winner(); over {
 		return t.answer(t.mostUrgent(), t.proof(winner), "solver")
@@ -122,6 +124,21 @@ func (t *turn) think(ctx context.Context) analysis.Result {
 		return t.searchAlphaBeta(ctx)
 	}
 	return t.searchBestFirst(ctx)
+}
+
+// fromBook answers only where more thought went into the book than this move can have.
+func (t *turn) fromBook(ctx context.Context) (a analysis.Result, found bool) {
+	if !t.UsesBook || t.limits.Analyse {
+		return a, false
+	}
+	playouts := timeman.Playouts(ctx, cmp.Or(t.limits.Playouts, t.limits.Nodes), len(t.games), t.position.Size())
+	cell, score, found := book.Move(t.position, t.position.Empty().AndNot(t.limits.Banned), playouts)
+	if !found {
+		return a, false
+	} else if score.IsWin() {
+		score = t.proof(t.position.Turn())
+	}
+	return t.answer(cellset.Of(board.Number(cell)), score, "book"), true
 }
 
 // banned reports whether some moves are not allowed. The solver then has no say at the

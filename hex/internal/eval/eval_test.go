@@ -35,7 +35,7 @@ type counting struct {
 func (c counting) Evaluate(g *planes.Grid, o *neural.Output) { *c.calls++; c.Network.Evaluate(g, o) }
 
 func TestEntriesAreTheNetworksOutputAndAreShared(t *testing.T) {
-	calls, network := 0, neural.NewEvaluator(neural.BuiltIn())
+	calls, network := 0, neural.NewEvaluator(neural.Small())
 	c := NewCache(make([]byte, 1<<16), func() Network { return counting{network, &calls} })
 	for _, e := range []*Evaluator{c.NewEvaluator(), c.NewEvaluator()} {
 		for _, b := range randomBoards(20) {
@@ -68,7 +68,7 @@ func TestEntriesAreTheNetworksOutputAndAreShared(t *testing.T) {
 
 func TestSymmetricEntriesAgreeWithTheirHalfTurns(t *testing.T) {
 	for _, b := range randomBoards(20) {
-		e, turned := NewCache(make([]byte, 1<<12), Running(neural.BuiltIn())).NewEvaluator(), b.HalfTurn()
+		e, turned := NewCache(make([]byte, 1<<12), Running(neural.Small())).NewEvaluator(), b.HalfTurn()
 		e.Symmetrize(&b)
 		e.Symmetrize(&turned)
 		one := *e.Evaluate(&b)

@@ -18,7 +18,7 @@ import (
 func newPlayer(side, simulations int) *Player {
 	method := tuning.SelfPlay
 	method.Simulations = simulations
-	return NewPlayer(rules.Square(side), neural.NewEvaluator(neural.BuiltIn()), rand.New(rand.NewPCG(1, 1)), method)
+	return NewPlayer(rules.Square(side), neural.NewEvaluator(neural.Small()), rand.New(rand.NewPCG(1, 1)), method)
 }
 
 func TestSearchFindsWinsInLatePositions(t *testing.T) {

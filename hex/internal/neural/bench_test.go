@@ -19,7 +19,7 @@ func eachKernel(b *testing.B, run func(b *testing.B, k *Kernel)) {
 
 // wholeEvaluation returns one of an 11x11 middle game, with its input planes.
 func wholeEvaluation(k *Kernel) func() {
-	e, position, in, out := &Evaluator{Network: BuiltIn(), Kernel: k}, board.New(middleGame()), new(features.Input), new(Output)
+	e, position, in, out := &Evaluator{Network: Small(), Kernel: k}, board.New(middleGame()), new(features.Input), new(Output)
 	return func() {
 		in.Set(&position, position.Vulnerable())
 		e.Evaluate(&in.Grid, out)
@@ -50,7 +50,7 @@ func shortest(b *testing.B, works ...func()) []float64 {
 func BenchmarkStart(b *testing.B) {
 	eachKernel(b, func(b *testing.B, k *Kernel) {
 		for b.Loop() {
-			mustParse(b, builtIn).packedFor(k)
+			mustParse(b, small).packedFor(k)
 		}
 	})
 }
@@ -87,7 +87,7 @@ func BenchmarkKernels(b *testing.B) {
 		if k.peak != nil {
 			peak := rounds * float64(k.peakRound) / took[2*i+1]
 			b.ReportMetric(peak/1e9, k.Name+"-peak-GMAC/s")
-			b.ReportMetric(121*float64(BuiltIn().MultiplyAdds())/took[2*i]/peak, k.Name+"-share")
+			b.ReportMetric(121*float64(Small().MultiplyAdds())/took[2*i]/peak, k.Name+"-share")
 		}
 	}
 }
@@ -97,7 +97,7 @@ func BenchmarkBoards(b *testing.B) {
 	sides := []int{11, 7, 9, 13, 15, 19}
 	var works []func()
 	for _, side := range sides {
-		e, g, out := NewEvaluator(BuiltIn()), noise(rand.New(rand.NewPCG(9, 9)), side, side, anyInput), new(Output)
+		e, g, out := NewEvaluator(Small()), noise(rand.New(rand.NewPCG(9, 9)), side, side, anyInput), new(Output)
 		works = append(works, func() { e.Evaluate(g, out) })
 	}
 	took := shortest(b, works...)

@@ -5,16 +5,27 @@ import (
 	"sync"
 )
 
-// builtIn is quantised from hex/train/weights.pt.
-//
-//go:embed network.bin
-var builtIn []byte
+// These are quantised from weights.pt and teacher.pt in hex/train.
+var (
+	//go:embed network.bin
+	small []byte
+	//go:embed large.bin
+	large []byte
+)
 
-// BuiltIn returns the network that the engine plays with.
-var BuiltIn = sync.OnceValue(func() *Network {
-	n, err := Parse(builtIn)
-	if err != nil {
-		panic("the built-in network is damaged: " + err.Error())
-	}
-	return n
-})
+// Small returns the built-in network for work that wants many evaluations more than good
+// ones: the solver's, alpha-beta's, and that of small boards and lower levels.
+var Small = builtIn(small)
+
+// Large returns the one that the engine otherwise plays with. It is about four times slower.
+var Large = builtIn(large)
+
+func builtIn(data []byte) func() *Network {
+	return sync.OnceValue(func() *Network {
+		n, err := Parse(data)
+		if err != nil {
+			panic("a built-in network is damaged: " + err.Error())
+		}
+		return n
+	})
+}

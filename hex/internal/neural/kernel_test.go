@@ -135,7 +135,7 @@ func middleGame() rules.Position {
 func TestKernelsAreExactWithTheBuiltInNetwork(t *testing.T) {
 	// On oblong boards its sums can pass 16 bits.
 	oblong, _ := rules.NewSize(11, 4)
-	compare(t, BuiltIn(), gridOf(middleGame()), gridOf(played(oblong, "")), gridOf(played(oblong, "f2")))
+	compare(t, Small(), gridOf(middleGame()), gridOf(played(oblong, "")), gridOf(played(oblong, "f2")))
 }
 
 func TestTilesWasteNothingOnTheUsualBoards(t *testing.T) {

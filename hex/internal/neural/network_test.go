@@ -58,7 +58,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	random := rand.New(rand.NewPCG(8, 8))
-	for _, data := range [][]byte{builtIn, mild.file(random)} {
+	for _, data := range [][]byte{small, mild.file(random)} {
 		f.Add(data[:len(data)-4])
 	}
 	g := noise(random, 6, 2, anyInput)

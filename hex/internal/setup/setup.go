@@ -11,6 +11,7 @@ import (
 
 // Setup outlasts the core, which is replaced when a board needs another width.
 type Setup struct {
+	// Network is the searches'. The solver always has the small one.
 	Network    *neural.Network
 	Parameters *tuning.Parameters
 	// AlphaBeta also decides the number of threads.

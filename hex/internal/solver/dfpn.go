@@ -10,104 +10,118 @@ import (
 	"bitply/hex/rules"
 )
 
-const (
-	infinite = 1 << 30
-	// unit is the proof number of a new position; fractions of it let limits grow gently.
-	unit = 16
-)
+const infinite = math.MaxFloat32
+
+// epsilon is that of the 1+ε trick: going a little past the second best child saves
+// switching back and forth.
+const epsilon = 0.15
 
 // Thread is one thread's depth-first proof-number search.
 type Thread struct {
-	// Evaluator is free for other work of the same thread.
-	Evaluator *eval.Evaluator
+	// Guide orders the work. Evaluator is for the searches on the same thread.
+	Guide, Evaluator *eval.Evaluator
 
 	solver *Solver
 	run
-	hSearch vc.HSearch
-	frames  [cellset.MaxSide*cellset.MaxSide + 1]frame // by depth
-	epoch   uint32                                     // Solver.strandings, as of the last start from the root
+	hSearch  vc.Builder
+	inferior inferior
+	zones    zones
+	frames   [cellset.MaxSide*cellset.MaxSide + 1]frame // by depth
+	// unwindTo is the depth of a position on the path that another thread has solved, if
+	// that is less than the present depth.
+	unwindTo int
+	epoch    uint32 // Solver.strandings, as of the last look at the path
 }
 
 // visit works on a position until it is solved or one of its numbers reaches its
-// limit, and returns what is then known.
-func (t *Thread) visit(depth int, b *board.Board, proofLimit, disproofLimit uint32) node {
-	f := &t.frames[depth]
-	var found bool
-	if f.node, found = t.solver.store.find(b); !found {
-		if f.node = t.expand(b); f.node.solved() {
-			t.conclude(b, &f.node, 0)
+// limit, and returns what is then known. It always does some work, since rounding
+// could otherwise leave it with none for ever.
+func (t *Thread) visit(depth int, b *board.Board, proofLimit, disproofLimit float32) node {
+	f, store := &t.frames[depth], t.solver.store
+	f.node, _ = store.find(b)
+	worked := !f.node.solved() && f.node.moves.Empty()
+	if worked {
+		var parent *node
+		if depth > 0 {
+			parent = &t.frames[depth-1].node
+		}
+		earlier := f.node.work
+		f.node = t.expand(b, parent)
+		if f.node.work += earlier; f.node.solved() {
+			t.conclude(b, &f.node)
+		} else {
+			store.keep(&f.node)
 		}
 	}
-	if f.node.solved() {
-		return f.node
-	}
-	if !found && (f.node.proof >= proofLimit || f.node.disproof >= disproofLimit) {
-		t.solver.store.keep(&f.node, 0)
+	if f.node.solved() || worked && (f.node.proof >= proofLimit || f.node.disproof >= disproofLimit) {
 		return f.node
 	}
 	f.enter(b)
-	t.solver.store.keep(&f.node, +1)
-	for {
-		best, second := f.review(t.solver.store)
+	busy := store.busy(b.Key())
+	busy.Add(1)
+	for ; ; worked = true {
+		best, second := f.review(t)
 		if f.node.solved() {
-			t.conclude(b, &f.node, -1)
+			busy.Add(-1)
+			t.conclude(b, &f.node)
 			return f.node
 		}
-		if f.node.proof >= proofLimit || f.node.disproof >= disproofLimit || t.mustUnwind() {
-			t.solver.store.keep(&f.node, -1)
+		if worked && (f.node.proof >= proofLimit || f.node.disproof >= disproofLimit) || t.stranded(depth) || t.spent() {
+			busy.Add(-1)
+			store.keep(&f.node)
 			return f.node
 		}
-		// Going a little past the second best saves switching back and forth.
-		limit := max(min(proofLimit, second+second/4+1), best.node.disproof+1)
+		limit := min(proofLimit, min(second, infinite/4)*(1+epsilon)) / best.handicap
 		before := best.node.work
 		best.node = t.visit(depth+1, &best.board, disproofLimit-f.node.disproof+best.node.proof, limit)
-		f.node.work += max(best.node.work, before) - before
-		if depth == 0 {
-			t.solver.store.keep(&f.node, 0)
+		f.node.work = addWork(f.node.work, max(best.node.work, before)-before)
+		if depth == 0 || f.node.work >= worthSaving {
+			store.keep(&f.node)
 		}
 	}
 }
 
-func (t *Thread) mustUnwind() bool { return t.solver.strandings.Load() != t.epoch || t.spent() }
+func addWork(a, b uint32) uint32 { return a + min(b, math.MaxUint32-a) }
 
-// expand runs H-search on a new position, and then the network if that proves nothing.
-func (t *Thread) expand(b *board.Board) node {
-	t.expanded.Add(1)
-	s := &t.hSearch
-	switch s.Connect(b) {
-	case vc.Won:
-		return solvedNode(b, b.Turn, s.Own.Threat.Carrier, index(s.Own.Threat.Key), 1)
-	case vc.Lost:
-		return solvedNode(b, b.Turn.Other(), withKillers(b, s.Other.Threat.Carrier, s.Other.Threat.MustPlay), 0, 1)
-	}
-	n := node{key: b.Key(), mustPlay: s.Other.Threat.MustPlay, cells: s.Other.Threat.Carrier, open: s.Moves, work: 1}
-	e := t.Evaluator.Evaluate(b)
-	// The likelier the network thinks a result, the easier it is taken to be to prove.
-	lean := math.Exp(0.8 * float64(min(max(e.ValueLogit, -6), 6)))
-	n.proof, n.disproof = uint32(unit/lean)+1, uint32(unit*lean*float64(focus(s.Moves.Count())))+1
-	n.ranks = uint8(e.Rank(n.ranked[:], s.Moves))
-	return n
-}
-
-// focus is how many of a position's open moves are worked on at once.
-func focus(open int) int { return min(open, 2+3*open/10) }
-
-// withKillers adds to a proof the replies to the vulnerable moves that it leaves open.
-func withKillers(b *board.Board, cells, vulnerable set) set {
-	for cell := range vulnerable.Cells() {
-		if killers := b.Killers(cell); !killers.Meets(cells) {
-			cells = cells.With(killers.First())
+// stranded reports whether another thread has solved the position at depth, or one above it.
+func (t *Thread) stranded(depth int) bool {
+	if epoch := t.solver.strandings.Load(); epoch != t.epoch {
+		t.epoch, t.unwindTo = epoch, len(t.frames)
+		for above := depth; above >= 0; above-- {
+			if n, _ := t.solver.store.find(t.frames[above].board); n.solved() {
+				t.unwindTo = above
+			}
 		}
 	}
-	return cells
+	if depth < t.unwindTo {
+		t.unwindTo = len(t.frames)
+	}
+	return depth >= t.unwindTo
 }
 
-func (t *Thread) conclude(b *board.Board, n *node, busy int) {
-	if t.solver.store.keep(n, busy) {
+func (t *Thread) conclude(b *board.Board, n *node) {
+	store, p := t.solver.store, proofOf(b, n)
+	store.keep(n)
+	store.keepProof(b.StonesKey(rules.Player(p.Winner)), p)
+	if store.busy(n.key).Load() > 0 {
 		t.solver.strandings.Add(1)
 	}
-	p := proofOf(b, n)
-	t.solver.store.keepProof(b.StonesKey(rules.Player(p.Winner)), p)
+	if n.work > 0 {
+		t.share(zoneOf(b, &p))
+	}
+}
+
+// share gives a zone to every thread that has room for it.
+func (t *Thread) share(z zone) {
+	t.zones.add(z)
+	for _, other := range t.solver.Threads {
+		if other != t {
+			select {
+			case other.zones.inbox <- z:
+			default:
+			}
+		}
+	}
 }
 
 func proofOf(b *board.Board, n *node) Proof {

@@ -34,7 +34,7 @@ func TestProofsAgreeWithBruteForce(t *testing.T) {
 	if testing.Short() {
 		wanted = 30
 	}
-	solvers := []*Solver{New(Options{Threads: 1, Memory: make([]byte, 1<<20)}), New(Options{Threads: 2, Memory: make([]byte, 1<<10)})}
+	solvers := []*Solver{New(Options{Threads: 1, Memory: make([]byte, 1<<20)}), New(Options{Threads: 2, Memory: make([]byte, 2<<10)})}
 	for i := 0; i < 200_000 && searched < wanted; i++ {
 		p, brute := truth.LatePosition(random, 11+i%6), truth.Brute{}
 		b := board.New(p)
@@ -130,4 +130,25 @@ func BenchmarkSolve7x7(b *testing.B) {
 		nodes += New(Options{Threads: 1, Memory: make([]byte, 8<<20)}).Solve(b.Context(), &position, 0, nil).Expanded
 	}
 	b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")
+}
+
+// BenchmarkSolve8x8 solves six openings on one thread and on two. Target: a speed-up of 1.7.
+func BenchmarkSolve8x8(b *testing.B) {
+	var took [2]time.Duration
+	var nodes [2]uint64
+	for b.Loop() {
+		for name := range strings.FieldsSeq("d5 e4 b7 c6 f3 c4") {
+			cell, _ := rules.Square(8).ParseName(name)
+			position := board.New(rules.NewPosition(rules.Square(8)).After(cell))
+			for i := range took {
+				s, start := New(Options{Threads: i + 1, Memory: make([]byte, 32<<20)}), time.Now()
+				nodes[i] += s.Solve(b.Context(), &position, 0, nil).Expanded
+				took[i] += time.Since(start)
+			}
+		}
+	}
+	b.ReportMetric(took[0].Seconds()/float64(b.N), "seconds")
+	b.ReportMetric(float64(nodes[0])/took[0].Seconds(), "nodes/s")
+	b.ReportMetric(took[0].Seconds()/took[1].Seconds(), "speed-up")
+	b.ReportMetric(float64(nodes[1])/float64(nodes[0]), "overhead")
 }

@@ -3,6 +3,7 @@
 package timeman
 
 import (
+	"cmp"
 	"context"
 	"log"
 	"math"
@@ -115,6 +116,20 @@ func Decided(ctx context.Context, start time.Time, playouts, lead uint64, emptyC
 	return playouts >= leastPlayouts && float64(lead) > rate*time.Until(deadline).Seconds()
 }
 
+// Playouts returns about how many fit before ctx's deadline and within a limit, which is
+// 0 for none. With neither, it is as for a tournament move.
+func Playouts(ctx context.Context, limit uint64, threads int, size rules.Size) uint64 {
+	const cellsPerSecond = 200_000 // of the large network, on one thread with AVX2
+	left := 3 * time.Second
+	if deadline, timed := ctx.Deadline(); timed {
+		left = max(time.Until(deadline), 0)
+	} else if limit > 0 {
+		return limit
+	}
+	fit := uint64(left.Seconds() * float64(cellsPerSecond*threads/size.Cells().Count()))
+	return min(fit, cmp.Or(limit, fit))
+}
+
 // Most positions with so few empty cells are solved within a tournament move.
 const solvableCells = 50
 
@@ -152,6 +167,8 @@ func AlphaBetaSolverPart(p *tuning.Parameters, emptyCells int, valueLogit float6
 const (
 	// SwapPart goes to solving the first stone, before the choice of whether to swap.
 	SwapPart = 0.5
+	// LeafPart goes to a leaf of the built-in proof. One thread needs half of it.
+	LeafPart = 0.5
 	// ResistPart goes, in a lost position, to finding the move that is hardest to refute.
 	ResistPart = 0.8
 )

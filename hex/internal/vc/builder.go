@@ -33,13 +33,12 @@ const (
 )
 
 // Limits on what is kept, smallest first. Higher ones prove more at each position,
-// but no longer make the 7x7 openings quicker to solve.
+// but no longer make the 8x8 openings quicker to solve.
 const (
-	maxFulls    = 5  // between two points
-	softSemis   = 10 // beyond these, only semis that bring a full connection nearer
-	maxSemis    = 16
-	maxCombined = 4  // semis in one use of the OR rule
-	groupReach  = 24 // cells in a carrier that does not end at an edge
+	softFulls, maxFulls = 6, 12  // between two points; past the first, only those that avoid a cell of all the others
+	softSemis, maxSemis = 16, 24 // likewise, since only those bring a full connection nearer
+	maxCombined         = 4      // semis in one use of the OR rule
+	groupReach          = 24     // cells in a carrier that does not end at an edge
 )
 
 // maxQueued ends a build that meets a lattice of bridged stones, whose chains are
@@ -49,7 +48,8 @@ const maxQueued = 1 << 16
 // pair holds the connections between an anchor and a point.
 type pair struct {
 	fulls, semis uint8
-	meet         set // the cells that are in every semi
+	fullMeet     set               // the cells that are in every full connection
+	meet         [maxSemis + 1]set // the cells that are in each of the first so many semis
 	full         [maxFulls]set
 	semi         [maxSemis]set
 }
@@ -179,7 +179,7 @@ func (b *Builder) open(anchor, point int) *pair {
 		} else {
 			b.pairs = append(b.pairs, pair{})
 		}
-		b.pairs[slot].fulls, b.pairs[slot].semis, b.pairs[slot].meet = 0, 0, b.empty
+		b.pairs[slot].fulls, b.pairs[slot].semis, b.pairs[slot].meet[0], b.pairs[slot].fullMeet = 0, 0, b.empty, b.empty
 		if b.slots[anchor][point] = uint16(slot); point >= FirstAnchor {
 			b.slots[point-FirstAnchor][FirstAnchor+anchor] = uint16(slot)
 		}
@@ -196,16 +196,24 @@ func anyWithin(carriers []set, carrier set) bool {
 	return false
 }
 
+// covers reports whether the full connections leave no use for one with this carrier.
+func (p *pair) covers(carrier set) bool {
+	if p.fulls >= softFulls {
+		return p.fulls == maxFulls || p.fullMeet.Within(carrier)
+	}
+	return anyWithin(p.full[:p.fulls], carrier)
+}
+
 // wants reports whether a connection would add to the pair.
 func (p *pair) wants(carrier set, key index) bool {
-	if p.fulls == maxFulls || anyWithin(p.full[:p.fulls], carrier) {
+	if p.covers(carrier) {
 		return false
 	}
 	if key == noKey {
 		return true
 	}
 	if p.semis >= softSemis {
-		return p.semis < maxSemis && !p.meet.Within(carrier)
+		return p.semis < maxSemis && !p.meet[p.semis].Within(carrier)
 	}
 	return !anyWithin(p.semi[:p.semis], carrier)
 }
@@ -268,3 +276,6 @@ func Needed(carriers []set, excluded set) (union set) {
 	}
 	return union
 }
+
+// Semis returns the carriers that narrowed Threat.MustPlay. They last until the next Build.
+func (b *Builder) Semis() []set { return b.edgeSemis }

@@ -6,6 +6,7 @@ package core
 
 import (
 	_ "bitply/bitboard" // or Go would not inline the methods of its sets
+	"bitply/hex/internal/neural"
 	"bitply/hex/internal/setup"
 	"bitply/hex/internal/wide/side15/board"
 	"bitply/hex/internal/wide/side15/cellset"
@@ -48,10 +49,15 @@ func New(s setup.Setup, memory []byte) *Core {
 		return part
 	}
 	e := &Core{Setup: s, hSearch: new(vc.HSearch), cache: eval.NewCache(take(cacheShare), eval.Running(s.Network))}
-	e.solver = solver.New(solver.Options{Threads: s.AlphaBeta.Threads(), Memory: take(solverShare), Cache: e.cache})
+	options := solver.Options{Threads: s.AlphaBeta.Threads(), Memory: take(solverShare), Cache: e.cache}
+	if s.Network == neural.Small() {
+		options.Guide, options.Cache = e.cache, nil
+	}
+	e.solver = solver.New(options)
 	games := make([]mcts.Game, len(e.solver.Threads))
 	for thread := range games {
 		e.games = append(e.games, tree.NewBestFirst(s.Parameters, e.solver, thread))
+		e.games[thread].Cost = float64(s.Network.MultiplyAdds()) / float64(neural.Small().MultiplyAdds())
 		games[thread] = e.games[thread]
 	}
 	e.graph = mcts.New(s.Parameters.Parameters, take(graphShare), games...)

@@ -29,8 +29,16 @@ func (t *turn) mostUrgent() set {
 			cells = cells.And(narrower)
 		}
 	}
+	return t.likeliest(cells)
+}
+
+// likeliest returns the network's choice among some cells, on the board as it stands.
+func (t *turn) likeliest(cells set) set {
+	if cells.Count() == 1 {
+		return cells
+	}
 	best := []cellset.Index{0}
-	t.solver.Threads[0].Evaluator.Evaluate(&plain).Rank(best, cells)
+	t.solver.Threads[0].Evaluator.Evaluate(new(board.Unfilled(t.position))).Rank(best, cells)
 	return cellset.Of(int(best[0]))
 }
 

@@ -13,7 +13,7 @@ import (
 
 // A loop over a set allocates if it is not inlined.
 func TestPlayingAndEvaluatingDoNotAllocate(t *testing.T) {
-	e := NewCache(make([]byte, 1<<16), Running(neural.BuiltIn())).NewEvaluator()
+	e := NewCache(make([]byte, 1<<16), Running(neural.Small())).NewEvaluator()
 	b := board.New(rules.NewPosition(rules.Square(cellset.MaxSide)))
 	if n := testing.AllocsPerRun(4, func() {
 		b.Play(b.Empty.Rest().Rest().First())

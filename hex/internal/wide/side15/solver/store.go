@@ -4,6 +4,7 @@ package solver
 
 import (
 	"math/bits"
+	"sync/atomic"
 
 	"bitply/hex/internal/cache"
 	"bitply/hex/internal/wide/side15/board"
@@ -32,7 +33,7 @@ func (p *Proof) covers(b *board.Board) bool {
 }
 
 // rankedMoves is how many moves a node keeps in order. The rest follow by cell.
-const rankedMoves = 26
+const rankedMoves = 23
 
 // node is what is known of an expanded position. Its proof number is an estimate
 // of the work to show that the mover wins, and its disproof number of the
@@ -43,22 +44,30 @@ type node struct {
 	// chance, and cells is what those connections need. Once solved, cells is
 	// Proof.Cells and ranked[0] is Proof.Move.
 	mustPlay, cells set
-	open            set // the moves that were not refuted when it was last worked on
-	proof, disproof uint32
+	// moves holds those of mustPlay that are not inferior, and open those of them that were
+	// not refuted when it was last worked on. A node from a checkpoint has none yet.
+	moves, open     set
+	proof, disproof float32
+	logit           float32 // the network's value
 	work            uint32
-	busy            uint8 // threads that are below it
+	behind          [8]uint8 // how far the policy puts each of ranked behind the first
 	ranks           uint8
 	ranked          [rankedMoves]index
 }
 
-func (n *node) solved() bool { return n.proof == 0 || n.disproof == 0 }
+func (n *node) solved() bool { return (n.proof == 0) != (n.disproof == 0) }
 
 // store holds nodes by position, and proofs by the winner's stones alone, so that
 // a proof also answers for other places of the loser's stones.
 type store struct {
 	nodes  *cache.Table[node]
 	proofs *cache.Table[proofSet]
+	// below counts the threads under each position, by a part of its key. A clash only
+	// changes the order of work.
+	below [1 << 12]atomic.Int32
 }
+
+func (s *store) busy(key uint64) *atomic.Int32 { return &s.below[key%uint64(len(s.below))] }
 
 // proofSet holds the costliest proofs for one set of stones and one side to move.
 type proofSet [3]Proof
@@ -77,7 +86,9 @@ func (s *store) find(b *board.Board) (n node, found bool) {
 	if winner, over := b.Winner(); over {
 		return solvedNode(b, winner, set{}, 0, 0), true
 	}
-	if found = s.nodes.Get(b.Key(), &n); found && n.solved() {
+	if found = s.nodes.Get(b.Key(), &n); !found {
+		n = node{}
+	} else if n.solved() {
 		return n, true
 	}
 	var proofs proofSet
@@ -105,30 +116,26 @@ func solvedNode(b *board.Board, winner rules.Player, cells set, move index, work
 	return n
 }
 
-// keep stores a node, unless another thread has solved it, and changes its count
-// of busy threads. It reports whether others are still below a solved node.
-func (s *store) keep(n *node, busy int) (stranded bool) {
-	s.nodes.Update(n.key, func(kept *node, found bool) uint8 {
-		if !found || !kept.solved() {
-			busy += int(kept.busy)
-			*kept = *n
-			kept.busy = uint8(max(busy, 0))
-			stranded = n.solved() && busy > 0
-		}
-		return worth(kept.work)
-	})
-	return stranded
+// keep stores a node, unless another thread has solved it.
+func (s *store) keep(n *node) {
+	var kept node
+	if n.solved() || !s.nodes.Get(n.key, &kept) || !kept.solved() {
+		s.nodes.Put(n.key, n, worth(n.work))
+	}
 }
 
 func (s *store) keepProof(stonesKey uint64, p Proof) {
-	s.proofs.Update(stonesKey+uint64(p.Turn), func(proofs *proofSet, _ bool) uint8 {
-		least, most := &proofs[0], p.Work
-		for i := range proofs {
-			if most = max(most, proofs[i].Work); proofs[i].Work < least.Work {
-				least = &proofs[i]
-			}
+	var proofs proofSet
+	key := stonesKey + uint64(p.Turn)
+	if !s.proofs.Get(key, &proofs) {
+		proofs = proofSet{}
+	}
+	least, most := &proofs[0], p.Work
+	for i := range proofs {
+		if most = max(most, proofs[i].Work); proofs[i].Work < least.Work {
+			least = &proofs[i]
 		}
-		*least = p
-		return worth(most)
-	})
+	}
+	*least = p
+	s.proofs.Put(key, &proofs, worth(most))
 }

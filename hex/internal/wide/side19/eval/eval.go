@@ -33,6 +33,7 @@ const StepsPerNat = 16
 
 // Entry is the network's output for a position, as the cache keeps it.
 type Entry struct {
+	_ [0]uint64 // the cache copies whole words
 	// ValueLogit is the logarithm of the odds that the mover wins.
 	ValueLogit float32
 	// Behind has, for each move, how far its policy logit is below the highest.
@@ -116,12 +117,7 @@ func NewCache(memory []byte, newNetwork func() Network) *Cache {
 func (c *Cache) Get(key uint64, e *Entry) bool { return c.table.Get(key, e) }
 
 // Put keeps a position's entry.
-func (c *Cache) Put(key uint64, e *Entry) {
-	c.table.Update(key, func(kept *Entry, _ bool) uint8 {
-		*kept = *e
-		return 1
-	})
-}
+func (c *Cache) Put(key uint64, e *Entry) { c.table.Put(key, e, 1) }
 
 // Evaluator is one thread's way to the cache and the network.
 type Evaluator struct {

@@ -39,20 +39,24 @@ type Solver struct {
 // Options configures a Solver.
 type Options struct {
 	Threads   int
-	Memory    []byte        // zeros, at least 512 bytes for each word of a set, for the table
+	Memory    []byte        // zeros, at least 1 KB for each word of a set, for the table
 	Templates *vc.Templates // nil for the built-in ones
-	Cache     *eval.Cache   // orders the work; nil for a small one of the built-in network
+	Guide     *eval.Cache   // nil for a little one of the small network
+	Cache     *eval.Cache   // for each Thread.Evaluator; nil for Guide
 }
 
 // New returns a solver with an empty table.
 func New(options Options) *Solver {
 	s := &Solver{store: newStore(options.Memory)}
-	if options.Cache == nil {
-		options.Cache = eval.NewCache(make([]byte, 256<<10), eval.Running(neural.BuiltIn()))
+	if options.Guide == nil {
+		options.Guide = eval.NewCache(make([]byte, 256<<10), eval.Running(neural.Small()))
 	}
 	for range options.Threads {
-		t := &Thread{solver: s, Evaluator: options.Cache.NewEvaluator()}
-		t.hSearch.Own.Templates, t.hSearch.Other.Templates = options.Templates, options.Templates
+		t := &Thread{solver: s, Guide: options.Guide.NewEvaluator()}
+		if t.Evaluator = t.Guide; options.Cache != nil {
+			t.Evaluator = options.Cache.NewEvaluator()
+		}
+		t.hSearch.Templates, t.zones.inbox = options.Templates, make(chan zone, 256)
 		s.Threads = append(s.Threads, t)
 	}
 	return s
@@ -93,7 +97,7 @@ func (r *run) spent() bool {
 func (t *Thread) Prove(ctx context.Context, b *board.Board, budget uint64, expanded *atomic.Uint64) Result {
 	t.run = run{ctx, budget, expanded}
 	for {
-		t.epoch = t.solver.strandings.Load()
+		t.epoch, t.unwindTo = t.solver.strandings.Load(), len(t.frames)
 		if n := t.visit(0, b, infinite, infinite); n.solved() || t.spent() {
 			return resultOf(b, &n)
 		}
@@ -145,7 +149,7 @@ func (s *Solver) recall(b *board.Board) {
 	for i := range s.recalled {
 		if p := &s.recalled[i]; p.covers(b) && (p.Winner != p.Turn || b.Empty.Has(int(p.Move))) {
 			n := p.node(b)
-			s.store.keep(&n, 0)
+			s.store.keep(&n)
 			return
 		}
 	}
@@ -158,7 +162,7 @@ func (s *Solver) recall(b *board.Board) {
 		for i := range usable {
 			if p := &usable[i]; p.covers(&next) {
 				n := solvedNode(b, b.Turn, p.Cells.And(next.Empty).Or(next.Captured(b.Turn, b)), index(cell), p.Work)
-				s.store.keep(&n, 0)
+				s.store.keep(&n)
 				return
 			}
 		}

@@ -23,6 +23,8 @@ type BestFirst struct {
 	stack
 	// Budget, if not nil, bounds and counts the solver's work.
 	Budget *Budget
+	// Cost is a playout's, against one with the small network. The solver's share grows with it.
+	Cost float64
 	// Breadth is that of analysis.Limits.
 	Breadth    float64
 	parameters *tuning.Parameters
@@ -45,7 +47,7 @@ func NewBestFirst(p *tuning.Parameters, s *solver.Solver, thread int) *BestFirst
 
 // NewUnaided returns a game that goes without the solver.
 func NewUnaided(p *tuning.Parameters, e *eval.Evaluator) *BestFirst {
-	g := &BestFirst{stack: stack{evaluator: e}, parameters: p}
+	g := &BestFirst{stack: stack{evaluator: e}, Cost: 1, parameters: p}
 	for behind := range g.weights {
 		g.weights[behind] = float32(math.Exp(-float64(behind) / eval.StepsPerNat / float64(p.PolicyTemperature)))
 	}
@@ -154,6 +156,7 @@ func (g *BestFirst) Prove(ctx context.Context, ply, before, visits int, value fl
 	if ply == 0 {
 		share = timeman.RootSolverShare(g.parameters, b.Empty.Count(), g.Logit(value), visits)
 	}
+	share *= g.Cost
 	budget := uint64(share*float64(visits)) - uint64(share*float64(before))
 	if most := g.Budget.Most; most > 0 {
 		budget = min(budget, most-min(most, g.Budget.Expanded.Load()))

@@ -34,7 +34,7 @@ func (b *Builder) takeFull(anchor, point int, carrier set) {
 	if !p.wants(carrier, noKey) {
 		return
 	}
-	p.full[p.fulls] = carrier
+	p.full[p.fulls], p.fullMeet = carrier, p.fullMeet.And(carrier)
 	p.fulls++
 	b.fullsAt[point] = b.fullsAt[point].With(anchor)
 	if point >= FirstAnchor {
@@ -117,7 +117,7 @@ func (b *Builder) takeSemi(anchor, point int, carrier set) {
 	if !p.wants(carrier, anyKey) {
 		return
 	}
-	if p.meet = p.meet.And(carrier); p.meet.Empty() {
+	if p.meet[p.semis+1] = p.meet[p.semis].And(carrier); p.meet[p.semis+1].Empty() {
 		b.combine(anchor, point, p, p.semi[:p.semis], carrier, carrier, maxCombined-1)
 	}
 	p.semi[p.semis] = carrier
@@ -134,9 +134,12 @@ func (b *Builder) takeSemi(anchor, point int, carrier set) {
 // leaves no cell in common.
 func (b *Builder) combine(anchor, point int, p *pair, semis []set, meet, union set, room int) {
 	for i, semi := range semis {
+		if meet.Meets(p.meet[i+1]) {
+			continue // even all the semis so far leave a cell in common
+		}
 		narrowed, grown := meet.And(semi), union.Or(semi)
 		switch {
-		case narrowed == meet || anyWithin(p.full[:p.fulls], grown):
+		case narrowed == meet || p.covers(grown):
 		case narrowed.Empty():
 			b.push(anchor, point, grown, noKey)
 		case room > 1:

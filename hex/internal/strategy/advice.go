@@ -1,0 +1,84 @@
+package strategy
+
+import (
+	"bitply/hex/internal/board"
+	"bitply/hex/internal/cellset"
+	"bitply/hex/rules"
+)
+
+// Advice is what a strategy says of a position.
+type Advice struct {
+	// Won says that the claims prove Black's win. If Black is to move, either each of Moves
+	// wins, or Confined has one position, which the solver soon wins.
+	Won   bool
+	Moves rules.Cells
+	// Confined holds the position as it stands in each leaf that play may have passed
+	// through. A win for Black in any of them is a win here, by the same move.
+	Confined []rules.Position
+}
+
+// Advise looks a position up, and its half turn.
+func (s Strategy) Advise(p rules.Position) Advice {
+	if p.Size() != s.Size {
+		return Advice{}
+	}
+	z := ZoneOf(p)
+	a := s.advise(z, p.Turn())
+	if a.Won {
+		return a
+	}
+	turned := s.advise(Zone{s.turned(z.Stones), s.turned(z.Cells)}, p.Turn())
+	turned.Moves = board.Unpack(s.turned(board.Pack(turned.Moves)))
+	for i, confined := range turned.Confined {
+		z := ZoneOf(confined)
+		turned.Confined[i] = Zone{s.turned(z.Stones), s.turned(z.Cells)}.Position(s.Size, rules.Black)
+	}
+	if !turned.Won {
+		turned.Confined = append(turned.Confined, a.Confined...)
+	}
+	return turned
+}
+
+func (s Strategy) turned(cells set) (turned set) {
+	for cell := range cells.Cells() {
+		turned = turned.With(cellset.At(s.Size.Width()-1, s.Size.Height()-1) - cell)
+	}
+	return turned
+}
+
+func (s Strategy) advise(z Zone, turn rules.Player) (a Advice) {
+	var best Claim // the smallest zone leaves White the least
+	var passed []Zone
+	for c := range s.Claims() {
+		missing := c.Stones.And(z.Cells)
+		switch {
+		case !missing.Rest().Empty() || a.Won && c.Cells.Count() >= best.Cells.Count():
+		case turn == rules.White:
+			if !c.Leaf && z.Within(s.Size, c.Zone) {
+				return Advice{Won: true}
+			}
+		case !c.Leaf:
+			if moves := z.Reaching(s.Size, c.Zone); !moves.Empty() {
+				a, best = Advice{Won: true, Moves: board.Unpack(moves)}, c
+			}
+		case !missing.Empty():
+		case z.Within(s.Size, c.Zone):
+			a, best = Advice{Won: true}, c
+		case z.Stones.Meets(c.Cells):
+			passed = append(passed, c.Zone)
+		}
+	}
+	if a.Won && best.Leaf {
+		// Dead intruders are black now, as is any stone that Black has had to spare.
+		taken := best.Cells.AndNot(z.Cells)
+		a.Confined = []rules.Position{Zone{best.Stones.Or(taken), best.Cells.AndNot(taken)}.Position(s.Size, rules.Black)}
+	}
+	for i := 0; !a.Won && i < len(passed); i++ {
+		// Since the leaf, Black has made every move inside it, and White no more.
+		leaf := passed[i]
+		if now := z.confined(s.Size, leaf, z.Stones); leaf.All().AndNot(now.All()).Count() <= leaf.Cells.And(z.Stones).Count() {
+			a.Confined = append(a.Confined, now.Position(s.Size, rules.Black))
+		}
+	}
+	return a
+}
