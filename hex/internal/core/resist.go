@@ -55,9 +55,12 @@ func (t *turn) hardestToRefute(ctx context.Context, cells set) set {
 		next := t.board
 		next.Play(cell)
 		limited, cancel, nodes := timeman.Part(ctx, cmp.Or(t.limits.Nodes, t.limits.Playouts), timeman.ResistPart/float64(cells.Count()))
-		r := t.solver.Solve(limited, &next, nodes, nil)
+		r := t.solver.Afresh(limited, &next, nodes)
 		cancel()
 		t.solved += r.Expanded
+		if known, _ := t.solver.Known(&next); !r.Solved { // the table tells the hardest apart
+			r.Work += r.Work + known.Work
+		}
 		if difficulty := int(r.Work)*cellset.Capacity + r.Proof.Cells.Count(); difficulty > hardest {
 			best, hardest = cell, difficulty
 		}

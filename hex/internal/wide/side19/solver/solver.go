@@ -134,6 +134,18 @@ func (s *Solver) Solve(ctx context.Context, b *board.Board, budget uint64, expan
 	return r
 }
 
+// Afresh is Solve on one thread that knows nothing, and keeps nothing. Only so is the
+// work comparable between positions, since each proof makes later ones cheaper.
+func (s *Solver) Afresh(ctx context.Context, b *board.Board, budget uint64) Result {
+	t, recent := s.Threads[0], s.Threads[0].zones
+	defer func() { t.solver, t.zones = s, recent }()
+	t.solver, t.zones = &Solver{store: newStore(make([]byte, 256<<10))}, zones{}
+	var expanded atomic.Uint64
+	r := t.Prove(ctx, b, budget, &expanded)
+	r.Expanded = expanded.Load()
+	return r
+}
+
 // Known returns what the table has on a board, if anything. It is safe beside other calls.
 func (s *Solver) Known(b *board.Board) (Result, bool) {
 	n, found := s.store.find(b)
