@@ -14,7 +14,7 @@ export GOFLAGS += -trimpath
 export MATRIC
 
 .PHONY: build sample test test-race test-page test-packages test-training test-compatible test-7x6 test-long test-qemu \
-	test-kernels test-avx512 fuzz bench profile pgo lint lint-python cross dist submission hand-in record clean
+	test-proof test-kernels test-avx512 fuzz bench profile pgo lint lint-python cross dist submission hand-in record clean
 
 build:
 	$(GO) build -o bin/ ./cmd/...
@@ -48,6 +48,9 @@ test-7x6: build
 test-long: test-7x6
 	$(GO) test -count 1 -timeout 0 -v ./dc3/engine -thorough -large '$(TABLEBASES)'
 	$(GO) test -count 1 -timeout 0 -v ./hex/internal/solver -thorough
+
+test-proof:
+	$(GO) run ./hex/internal/gen/strategy verify hex/internal/strategy/9x9.strategy
 
 test-qemu: build
 	bin/dc3 solve -board 7x6 -tablebase-dir '$(TABLEBASES)'
