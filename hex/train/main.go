@@ -27,6 +27,7 @@ var commands = []command{
 	{"tune", "FILE", "tune the search by SPSA, with FILE as the checkpoint; run it again to go on", setupTune},
 	{"player", "NETWORK", `speak HTP, as gate and tune have their players do; "" is the built-in network`, setupPlayer},
 	{"measure", "FILE", "compare the engine with a stronger one's analysis of some positions", setupMeasure},
+	{"calibrate", "NETWORK", `tell how often self-play wins with each chance; "" is the built-in network`, setupCalibrate},
 	{"exam", "NETWORK", "score a network against the solver on 7x7", setupExam},
 }
 
