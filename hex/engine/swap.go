@@ -65,7 +65,7 @@ func (e *Engine) SwapOpening(ctx context.Context, size rules.Size, limits analys
 		stones, shortlist = e.firstStones(size), 16
 	}
 	// Scores this close tell little apart, so chance decides, unless the answer must repeat.
-	const closeScores = 60
+	const closeScores = 140
 	luck := map[rules.Cell]search.Score{}
 	for i := 0; i < len(stones) && playouts == 0; i++ {
 		luck[stones[i].Move] = search.Score(e.setup.Random.IntN(closeScores))

@@ -17,6 +17,7 @@ import (
 func setupCalibrate(flags *flag.FlagSet) func(context.Context, string) error {
 	size, limits := boardFlag(flags), analysis.Limits{Exhaustive: true}
 	count := flags.Int("games", 1000, "games of self-play, each from its own even opening")
+	seed := flags.Uint64("seed", 1, "decides the openings")
 	flags.Uint64Var(&limits.Playouts, "playouts", 200, "for each move")
 	return func(ctx context.Context, network string) error {
 		if *count < 1 || limits.Playouts < 1 {
@@ -28,7 +29,7 @@ func setupCalibrate(flags *flag.FlagSet) func(context.Context, string) error {
 		}
 		defer e.Close()
 		var games [][]float64
-		for _, opening := range evenOpenings(*size, *count, rand.New(rand.NewPCG(1, 1))) {
+		for _, opening := range evenOpenings(*size, *count, rand.New(rand.NewPCG(*seed, 1))) {
 			p := rules.NewPosition(*size)
 			for _, name := range opening {
 				cell, _ := size.ParseName(name)

@@ -97,5 +97,5 @@ func (t *turn) score(value float32, proof mcts.Proof) search.Score {
 	case mcts.Lost:
 		return t.proof(t.position.Turn().Other())
 	}
-	return tree.Score(t.games[0].Logit(value))
+	return tree.Calibrated(tree.Score(t.games[0].Logit(value)))
 }

@@ -14,7 +14,7 @@ import (
 func (t *turn) byPolicy() analysis.Result {
 	e := t.solver.Threads[0].Evaluator.Evaluate(&t.board)
 	move := e.Draw(t.allowed.And(t.board.Empty), t.handicap.Temperature, t.Random)
-	return t.searched([]int{move}, tree.Score(float64(e.ValueLogit)))
+	return t.searched([]int{move}, tree.Calibrated(tree.Score(float64(e.ValueLogit))))
 }
 
 // byShortSearch draws the move from a few playouts' visits, so that games differ.

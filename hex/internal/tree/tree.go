@@ -13,6 +13,7 @@ import (
 	"bitply/hex/internal/cellset"
 	"bitply/hex/internal/eval"
 	"bitply/hex/internal/solver"
+	"bitply/hex/internal/tuning"
 	"bitply/hex/rules"
 	"bitply/search"
 )
@@ -21,6 +22,14 @@ import (
 func Score(logit float64) search.Score {
 	const limit = float64(search.MaxGuess)
 	return search.Score(min(max(analysis.PointsPerLogit*logit, -limit), limit))
+}
+
+// Calibrated returns a search's or a network's score as it is reported.
+func Calibrated(s search.Score) search.Score {
+	if s.Proved() {
+		return s
+	}
+	return Score(tuning.Confidence * float64(s) / analysis.PointsPerLogit)
 }
 
 // stack is one thread's positions, by ply, and its ways to learn about them.

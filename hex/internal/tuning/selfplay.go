@@ -34,3 +34,8 @@ type Method struct {
 
 // SelfPlay is the method that training uses unless it is told otherwise.
 var SelfPlay = Method{Simulations: 48, CheapSimulations: 24, DeepShare: 1, RootTemperature: 1, Lambda: 0.85, RandomStarts: 1, PlayedOut: 0.25}
+
+// Confidence multiplies the log-odds that the engine reports: temperature scaling. The
+// networks learn from quick, noisy games, where a lead is thrown away far more often than
+// the search does. It is fitted by train calibrate, and changes no move of a search.
+const Confidence = 2.4

@@ -11,6 +11,7 @@ import (
 
 	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/analysis"
+	"bitply/hex/internal/tuning"
 	"bitply/hex/internal/wide/side15/board"
 	"bitply/hex/internal/wide/side15/cellset"
 	"bitply/hex/internal/wide/side15/eval"
@@ -23,6 +24,14 @@ import (
 func Score(logit float64) search.Score {
 	const limit = float64(search.MaxGuess)
 	return search.Score(min(max(analysis.PointsPerLogit*logit, -limit), limit))
+}
+
+// Calibrated returns a search's or a network's score as it is reported.
+func Calibrated(s search.Score) search.Score {
+	if s.Proved() {
+		return s
+	}
+	return Score(tuning.Confidence * float64(s) / analysis.PointsPerLogit)
 }
 
 // stack is one thread's positions, by ply, and its ways to learn about them.

@@ -42,7 +42,7 @@ func (t *turn) searchAlphaBeta(ctx context.Context) analysis.Result {
 	game := tree.NewAlphaBeta(t.solver)
 	game.SetRoot(&t.board, choices)
 	answer := func(r search.Result) analysis.Result {
-		a := t.searched(game.Line(r.PV), r.Score)
+		a := t.searched(game.Line(r.PV), tree.Calibrated(r.Score))
 		a.Depth, a.Nodes = r.Depth, a.Nodes+r.Nodes
 		return a
 	}

@@ -34,7 +34,7 @@ func (e *Core) Evaluate(p rules.Position) (moves []analysis.Candidate) {
 	for cell := range p.Empty().All() {
 		next := board.New(p.After(cell))
 		game.SetRoot(&next, next.Empty)
-		moves = append(moves, analysis.Candidate{Move: cell, Score: game.Evaluate(0).Parent(), PV: []rules.Cell{cell}})
+		moves = append(moves, analysis.Candidate{Move: cell, Score: tree.Calibrated(game.Evaluate(0)).Parent(), PV: []rules.Cell{cell}})
 	}
 	return moves
 }
@@ -52,5 +52,5 @@ func (e *Core) Policy(p rules.Position) (score search.Score, moves []analysis.Ca
 	for i := range moves {
 		moves[i].Prior /= total
 	}
-	return tree.Score(float64(entry.ValueLogit)), moves
+	return tree.Calibrated(tree.Score(float64(entry.ValueLogit))), moves
 }
