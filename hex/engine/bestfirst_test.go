@@ -127,7 +127,7 @@ func TestLargeGraphIsSavedInPart(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes seconds")
 	}
-	e, p := newEngine(t, Options{Search: search.Options{HashMB: 32}}), after(9, "b2", "e5")
+	e, p := newEngine(t, Options{Search: search.Options{HashMB: 32}}), after(11, "b2", "e5")
 	e.Search(t.Context(), p, analysis.Limits{Playouts: 30_000, Banned: p.Empty().Without(rules.CellAt(3, 5))})
 	state := e.Remember()
 	if err := e.Restore(state, p.Size()); err != nil || len(state) < 200<<10 || len(state) > MaxMemoryBytes {
