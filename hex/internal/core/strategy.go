@@ -40,7 +40,11 @@ func (t *turn) follow(ctx context.Context, advice strategy.Advice, nodes uint64)
 		spent  uint64
 	}
 	var leaves []*leaf
-	for _, p := range advice.Confined {
+	for _, z := range advice.Confined {
+		if ctx.Err() != nil { // there can be thousands
+			return move, ""
+		}
+		p := z.Position(t.position.Size(), rules.Black)
 		l := &leaf{board: board.New(p), cells: board.Pack(p.Empty()).And(t.allowed), spent: 8}
 		if !l.board.Empty.Empty() {
 			l.weight = math.Exp(-float64(t.solver.Threads[0].Guide.Evaluate(&l.board).ValueLogit) / 2)

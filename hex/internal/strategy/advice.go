@@ -1,6 +1,8 @@
 package strategy
 
 import (
+	"math/bits"
+
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/cellset"
 	"bitply/hex/rules"
@@ -9,12 +11,12 @@ import (
 // Advice is what a strategy says of a position.
 type Advice struct {
 	// Won says that the claims prove Black's win. If Black is to move, either each of Moves
-	// wins, or Confined has one position, which the solver soon wins.
+	// wins, or Confined has one zone, which the solver soon wins.
 	Won   bool
 	Moves rules.Cells
 	// Confined holds the position as it stands in each leaf that play may have passed
 	// through. A win for Black in any of them is a win here, by the same move.
-	Confined []rules.Position
+	Confined []Zone
 }
 
 // Advise looks a position up, and its half turn.
@@ -29,9 +31,8 @@ func (s Strategy) Advise(p rules.Position) Advice {
 	}
 	turned := s.advise(Zone{s.turned(z.Stones), s.turned(z.Cells)}, p.Turn())
 	turned.Moves = board.Unpack(s.turned(board.Pack(turned.Moves)))
-	for i, confined := range turned.Confined {
-		z := ZoneOf(confined)
-		turned.Confined[i] = Zone{s.turned(z.Stones), s.turned(z.Cells)}.Position(s.Size, rules.Black)
+	for i, z := range turned.Confined {
+		turned.Confined[i] = Zone{s.turned(z.Stones), s.turned(z.Cells)}
 	}
 	if !turned.Won {
 		turned.Confined = append(turned.Confined, a.Confined...)
@@ -39,11 +40,13 @@ func (s Strategy) Advise(p rules.Position) Advice {
 	return turned
 }
 
-func (s Strategy) turned(cells set) (turned set) {
-	for cell := range cells.Cells() {
-		turned = turned.With(cellset.At(s.Size.Width()-1, s.Size.Height()-1) - cell)
+// A half turn reverses the order of the cells.
+func (s Strategy) turned(cells set) set {
+	reversed := set{Lo: bits.Reverse64(cells.Hi), Hi: bits.Reverse64(cells.Lo)}
+	for spare := cellset.Capacity - 1 - cellset.At(s.Size.Width()-1, s.Size.Height()-1); spare > 0; spare -= 64 {
+		reversed = earlier(reversed, uint(min(spare, 64)))
 	}
-	return turned
+	return reversed
 }
 
 func (s Strategy) advise(z Zone, turn rules.Player) (a Advice) {
@@ -71,13 +74,13 @@ func (s Strategy) advise(z Zone, turn rules.Player) (a Advice) {
 	if a.Won && best.Leaf {
 		// Dead intruders are black now, as is any stone that Black has had to spare.
 		taken := best.Cells.AndNot(z.Cells)
-		a.Confined = []rules.Position{Zone{best.Stones.Or(taken), best.Cells.AndNot(taken)}.Position(s.Size, rules.Black)}
+		a.Confined = []Zone{{best.Stones.Or(taken), best.Cells.AndNot(taken)}}
 	}
 	for i := 0; !a.Won && i < len(passed); i++ {
 		// Since the leaf, Black has made every move inside it, and White no more.
 		leaf := passed[i]
 		if now := z.confined(s.Size, leaf, z.Stones); leaf.All().AndNot(now.All()).Count() <= leaf.Cells.And(z.Stones).Count() {
-			a.Confined = append(a.Confined, now.Position(s.Size, rules.Black))
+			a.Confined = append(a.Confined, now)
 		}
 	}
 	return a

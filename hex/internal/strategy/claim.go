@@ -9,7 +9,6 @@ package strategy
 import (
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/cellset"
-	"bitply/hex/internal/ring"
 	"bitply/hex/rules"
 )
 
@@ -65,31 +64,19 @@ const mostIntruders = 12
 func (z Zone) confined(size rules.Size, claim Zone, spared set) Zone {
 	inside := claim.All()
 	z = Zone{z.Stones.And(inside.Or(spared)), z.Cells.And(inside)}
+	g := &grids[size.Width()]
 	for before := (Zone{}); z != before; {
 		before = z
-		for cell := range inside.AndNot(z.All()).Cells() {
-			if z.dead(size, cell) {
-				z = z.Black(cell)
+		// One at a time, since a stone that changes colour can revive its neighbour.
+		dead := g.dead(z)
+		for rest := inside.AndNot(z.All()); rest.Meets(dead); rest = rest.Rest() {
+			if dead.Has(rest.First()) {
+				z = z.Black(rest.First())
+				dead = g.dead(z)
 			}
 		}
 	}
 	return z
-}
-
-func (z Zone) dead(size rules.Size, cell int) bool {
-	var r ring.Ring
-	for side, step := range ring.Steps {
-		x, y := cellset.XY(cell)
-		switch x, y = x+step[0], y+step[1]; {
-		case y < 0 || y >= size.Height():
-			r |= ring.Bit(rules.Black, side)
-		case x < 0 || x >= size.Width() || !z.All().Has(cellset.At(x, y)):
-			r |= ring.Bit(rules.White, side)
-		case z.Stones.Has(cellset.At(x, y)):
-			r |= ring.Bit(rules.Black, side)
-		}
-	}
-	return r.Pattern().Dead
 }
 
 // Within reports whether a claim about another zone holds here, with the same side to move.
