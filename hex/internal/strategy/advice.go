@@ -79,7 +79,11 @@ func (s Strategy) advise(z Zone, turn rules.Player) (a Advice) {
 	for i := 0; !a.Won && i < len(passed); i++ {
 		// Since the leaf, Black has made every move inside it, and White no more.
 		leaf := passed[i]
-		if now := z.confined(s.Size, leaf, z.Stones); leaf.All().AndNot(now.All()).Count() <= leaf.Cells.And(z.Stones).Count() {
+		moves := leaf.Cells.And(z.Stones).Count()
+		if grids[s.Size.Width()].survivors(z, leaf, set{}).Count() > moves {
+			continue
+		}
+		if now := z.confined(s.Size, leaf, z.Stones); leaf.All().AndNot(now.All()).Count() <= moves {
 			a.Confined = append(a.Confined, now)
 		}
 	}

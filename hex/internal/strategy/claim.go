@@ -65,14 +65,17 @@ func (z Zone) confined(size rules.Size, claim Zone, spared set) Zone {
 	inside := claim.All()
 	z = Zone{z.Stones.And(inside.Or(spared)), z.Cells.And(inside)}
 	g := &grids[size.Width()]
+	dead, stale := g.dead(z), set{}
 	for before := (Zone{}); z != before; {
 		before = z
 		// One at a time, since a stone that changes colour can revive its neighbour.
-		dead := g.dead(z)
-		for rest := inside.AndNot(z.All()); rest.Meets(dead); rest = rest.Rest() {
-			if dead.Has(rest.First()) {
-				z = z.Black(rest.First())
-				dead = g.dead(z)
+		for rest := inside.AndNot(z.All()); rest.Meets(dead.Or(stale)); rest = rest.Rest() {
+			cell := rest.First()
+			if stale.Has(cell) {
+				dead, stale = g.dead(z), set{}
+			}
+			if dead.Has(cell) {
+				z, stale = z.Black(cell), stale.Or(board.Neighbours[cell])
 			}
 		}
 	}
@@ -82,7 +85,7 @@ func (z Zone) confined(size rules.Size, claim Zone, spared set) Zone {
 // Within reports whether a claim about another zone holds here, with the same side to move.
 // A stone of either colour outside that zone may be what kills an intruder.
 func (z Zone) Within(size rules.Size, claim Zone) bool {
-	if claim.Stones.Meets(z.Cells) || claim.All().AndNot(z.All()).Count() > mostIntruders {
+	if claim.Stones.Meets(z.Cells) || claim.All().AndNot(z.All()).Count() > mostIntruders || !grids[size.Width()].survivors(z, claim, set{}).Empty() {
 		return false
 	}
 	return z.confined(size, claim, z.Stones).Dominates(claim) || z.confined(size, claim, set{}).Dominates(claim)
@@ -98,6 +101,9 @@ func (z Zone) Reaching(size rules.Size, claim Zone) (moves set) {
 		return z.Cells.And(claim.Cells)
 	case missing.Empty():
 		missing = cellset.Grow(intruders).And(z.Cells)
+	}
+	if !grids[size.Width()].survivors(z, claim, missing).Empty() {
+		return moves
 	}
 	for cell := range missing.Cells() {
 		if z.Black(cell).Within(size, claim) {

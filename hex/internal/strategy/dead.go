@@ -19,27 +19,47 @@ var grids = func() (all [cellset.MaxSide + 1]grid) {
 
 // dead returns the cells round which the colours cannot alternate four times, however the
 // zone is filled. Only such a ring has two runs for a stone to join.
-func (g *grid) dead(z Zone) set {
-	// Each set holds the cells whose neighbours so far can spell its name, in order.
-	var b, bw, bwb, w, wb, wbw, live set
-	black, white := g.neighbours(z.All()), g.neighbours(z.Stones)
-	for side, edge := range [...]set{{}, g.bottom, g.bottom, {}, g.top, g.top} {
-		mayBlack, mayWhite := black[side].Or(edge), g.cells.AndNot(white[side].Or(edge))
-		live = live.Or(bwb.And(mayWhite)).Or(wbw.And(mayBlack))
-		bwb, wbw = bwb.Or(bw.And(mayBlack)), wbw.Or(wb.And(mayWhite))
-		bw, wb = bw.Or(b.And(mayWhite)), wb.Or(w.And(mayBlack))
-		b, w = b.Or(mayBlack), w.Or(mayWhite)
-	}
-	return g.cells.AndNot(live)
+func (g *grid) dead(z Zone) set { return g.deadAmong(z.All(), z.Stones) }
+
+// survivors returns those of a claim's intruders that stay alive, whichever colour the
+// others and some more stones take. It spares most claims the full test.
+func (g *grid) survivors(z, claim Zone, either set) set {
+	intruders := claim.All().AndNot(z.All())
+	return intruders.AndNot(g.deadAmong(z.All().And(claim.All()), z.Stones.Or(intruders).Or(either)))
 }
 
-// neighbours returns the cells that have one of s on each side, clockwise from the east.
-func (g *grid) neighbours(s set) [6]set {
-	east, west := earlier(s, 1).AndNot(g.right), later(s, 1).AndNot(g.left)
-	return [...]set{
-		east, earlier(east, cellset.Stride), earlier(s, cellset.Stride),
-		west, later(west, cellset.Stride), later(s, cellset.Stride),
+func (g *grid) deadAmong(mayBeBlack, neverWhite set) set {
+	var black, white [2][6]uint64
+	g.neighbours(mayBeBlack, &black)
+	g.neighbours(neverWhite, &white)
+	return g.cells.AndNot(set{Lo: alternating(&black[0], &white[0]), Hi: alternating(&black[1], &white[1])})
+}
+
+// alternating is deadAmong's complement for one word. Each variable holds the cells whose
+// neighbours so far can spell its name, in order.
+func alternating(mayBeBlack, neverWhite *[6]uint64) (live uint64) {
+	var b, bw, bwb, w, wb, wbw uint64
+	for side, black := range mayBeBlack {
+		white := ^neverWhite[side]
+		live |= bwb&white | wbw&black
+		bwb, wbw = bwb|bw&black, wbw|wb&white
+		bw, wb = bw|b&white, wb|w&black
+		b, w = b|black, w|white
 	}
+	return live
+}
+
+// neighbours finds, by word and by side from the east, the cells that have one of s or
+// Black's edge there.
+func (g *grid) neighbours(s set, words *[2][6]uint64) {
+	put := func(side int, cells set) { words[0][side], words[1][side] = cells.Lo, cells.Hi }
+	east, west := earlier(s, 1).AndNot(g.right), later(s, 1).AndNot(g.left)
+	put(0, east)
+	put(1, earlier(east, cellset.Stride).Or(g.bottom))
+	put(2, earlier(s, cellset.Stride).Or(g.bottom))
+	put(3, west)
+	put(4, later(west, cellset.Stride).Or(g.top))
+	put(5, later(s, cellset.Stride).Or(g.top))
 }
 
 func earlier(s set, n uint) set { return set{Lo: s.Lo>>n | s.Hi<<(64-n), Hi: s.Hi >> n} }
