@@ -77,7 +77,8 @@ type zones struct {
 // prepare takes in what other threads have found.
 func (zs *zones) prepare(size rules.Size) {
 	if size != zs.size {
-		*zs = zones{inbox: zs.inbox, size: size}
+		// The inbox must not be written, since other threads read it.
+		zs.size, zs.recent, zs.added = size, [2][]zone{}, [2]int{}
 	}
 	for range len(zs.inbox) {
 		zs.add(<-zs.inbox)
