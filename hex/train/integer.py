@@ -5,6 +5,7 @@ import functools
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -73,15 +74,19 @@ class Pool(torch.autograd.Function):
         return dx
 
 
+convolve: Callable[..., Tensor] = Convolve.apply
+pool: Callable[..., Tensor] = Pool.apply
+
+
 def forward(net: Network, planes: Tensor, trace: list[Tensor]) -> tuple[Tensor, Tensor]:
     """Answers as the network does. The trace receives only the last layer."""
     boards = len(planes), -1
-    stream = Convolve.apply(planes.permute(0, 2, 3, 1), net.stem.weight, net.stem.bias.expand(boards), None, 1)
+    stream = convolve(planes.permute(0, 2, 3, 1), net.stem.weight, net.stem.bias.expand(boards), None, 1)
     blocks: list[Any] = list(zip(net.first, net.second, strict=True))
     for i, (first, second) in enumerate(blocks):
-        bias = first.bias + net.pools[i // 2](Pool.apply(stream)) if i % 2 else first.bias.expand(boards)
-        inner = Convolve.apply(stream, first.weight, bias, None, 0)
-        stream = Convolve.apply(inner, second.weight, second.bias.expand(boards), stream, 0)
+        bias = first.bias + net.pools[i // 2](pool(stream)) if i % 2 else first.bias.expand(boards)
+        inner = convolve(stream, first.weight, bias, None, 0)
+        stream = convolve(inner, second.weight, second.bias.expand(boards), stream, 0)
     last = stream.relu()
     trace.append(last.permute(0, 3, 1, 2))
-    return (last @ net.policy).flatten(1), net.odds(Pool.apply(stream))
+    return (last @ net.policy).flatten(1), net.odds(pool(stream))
