@@ -46,11 +46,12 @@ func shortest(b *testing.B, works ...func()) []float64 {
 	return least
 }
 
-// BenchmarkStart is what a new process pays before its first evaluation.
+// BenchmarkStart is what a new process pays to use both networks.
 func BenchmarkStart(b *testing.B) {
 	eachKernel(b, func(b *testing.B, k *Kernel) {
 		for b.Loop() {
 			mustParse(b, small).packedFor(k)
+			mustParse(b, large).packedFor(k)
 		}
 	})
 }
