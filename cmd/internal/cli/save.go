@@ -9,15 +9,18 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"bitply/search/atomicfile"
 )
 
-// Saver writes games, logs and results. Where one would replace something that
-// it does not continue, the old file is kept under a numbered name beside it.
+// Saver writes every output, by the rule of "Replacing files" in docs/formats.md:
+// where one would replace a file that it does not continue, that file is kept under
+// a numbered name beside it.
 type Saver struct {
 	// Inputs are the files that are refused, as by [CheckOutput].
 	Inputs []string
-	// Continues reports whether text may take old's place. Own says that this Saver
+	// Continues tells Save whether text may take old's place. Own says that this Saver
 	// wrote old. If Continues is nil, only its own text is replaced.
 	Continues func(old, text string, own bool) bool
 	// Live, if set, is the file of a running game. It is locked once it is saved.
@@ -27,33 +30,58 @@ type Saver struct {
 	unlock  func()
 }
 
-// Save writes a file whole, and tells standard error of an old one that it keeps.
+// Save is [Saver.Stream] for a text in memory, with the Saver's Continues.
 func (s *Saver) Save(path, text string) error {
-	defer s.lockLive()
-	if err := CheckOutput(path, s.Inputs...); err != nil {
-		return err
-	}
-	kept := ""
-	if s.wouldLose(path, text) {
-		var err error
-		if kept, err = keep(path); err != nil {
-			return fmt.Errorf("cannot keep the old %s: %w", path, err)
+	continues := func(file io.Reader) bool {
+		data, err := io.ReadAll(io.LimitReader(file, MaxTextBytes+1))
+		if err != nil || len(data) > MaxTextBytes {
+			return false
 		}
-	}
-	if err := WriteText(path, text); err != nil {
-		if kept != "" && isSameFile(kept, path) {
-			os.Remove(kept)
+		old := string(data)
+		own := old == s.written[realPath(path)]
+		if s.Continues == nil {
+			return own
 		}
-		return err
+		return s.Continues(old, text, own)
 	}
-	if kept != "" {
-		fmt.Fprintf(os.Stderr, "The old %s is kept as %s.\n", path, kept)
+	err := s.Stream(path, continues, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	if s.written == nil {
 		s.written = map[string]string{}
 	}
 	s.written[realPath(path)] = text
 	return nil
+}
+
+// Stream replaces a file whole with what write writes to a buffer, at any size.
+//
+// If a file is there, continues reads as much of it as it needs, and reports whether
+// the output is from the same source and no less complete. If not, or if continues is
+// nil, the old file is kept and standard error says so, unless no byte has changed.
+func (s *Saver) Stream(path string, continues func(old io.Reader) bool, write func(io.Writer) error) error {
+	defer s.lockLive()
+	if err := CheckOutput(path, s.Inputs...); err != nil {
+		return err
+	}
+	if !wouldLose(path, continues) {
+		return WriteFile(path, write)
+	}
+	kept, err := keep(path)
+	if err != nil {
+		return fmt.Errorf("cannot keep the old %s: %w", path, err)
+	}
+	err = WriteFile(path, write)
+	if haveSameBytes(kept, path) {
+		os.Remove(kept) // the write failed, or changed nothing
+	} else {
+		fmt.Fprintf(os.Stderr, "The old %s is kept as %s.\n", path, kept)
+	}
+	return err
 }
 
 // lockLive follows every save, which makes a new file or drops the lock on the old.
@@ -64,7 +92,7 @@ func (s *Saver) lockLive() {
 	s.unlock = lock(s.Live)
 }
 
-func (s *Saver) wouldLose(path, text string) bool {
+func wouldLose(path string, continues func(io.Reader) bool) bool {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return false
@@ -74,19 +102,12 @@ func (s *Saver) wouldLose(path, text string) bool {
 			return false
 		}
 	}
-	if info.Size() > MaxTextBytes {
+	old, err := os.Open(path)
+	if err != nil {
 		return true
 	}
-	data, err := os.ReadFile(path)
-	old := string(data)
-	if err != nil || old == text {
-		return err != nil
-	}
-	own := old == s.written[realPath(path)]
-	if s.Continues == nil {
-		return !own
-	}
-	return !s.Continues(old, text, own)
+	defer old.Close()
+	return continues == nil || !continues(old)
 }
 
 func realPath(path string) string {
@@ -99,10 +120,23 @@ func realPath(path string) string {
 	return path
 }
 
-func isSameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
+func haveSameBytes(a, b string) bool {
+	first := digest(a)
+	return first != "" && first == digest(b)
+}
+
+// digest is empty for a file that cannot be read.
+func digest(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	hash := xxhash.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return ""
+	}
+	return string(hash.Sum(nil))
 }
 
 // keep gives a file such as game.sgf the first free name of game.1.sgf, game.2.sgf
