@@ -31,11 +31,25 @@ func sourceFlags(flags *flag.FlagSet) func(operands []string) (record.Source, er
 		}
 		if isRecord(operands[0]) {
 			d, err = parse(operands[0])
-		} else {
-			d, err = cli.ParseFile(operands[0], parse)
+			return d, cli.BadInput(err)
 		}
-		return d, cli.BadInput(err)
+		text, err := readRecord(operands[0])
+		if err != nil {
+			return d, err
+		}
+		d, err = parse(text)
+		return d, cli.InFile(operands[0], err)
 	}
+}
+
+// readRecord is cli.ReadText for a file that may name its encoding.
+func readRecord(path string) (string, error) {
+	raw, err := cli.ReadBytes(path, cli.MaxTextBytes)
+	if err != nil {
+		return "", err
+	}
+	text, err := cli.DecodeAs(raw, record.Charset(raw))
+	return text, cli.InFile(path, err)
 }
 
 // documentFlags is sourceFlags with -move, for a command that is about one position.

@@ -27,7 +27,7 @@ var htpCommand = cli.Command{
 	Examples: []string{"hex htp -time 5s", "hex htp -swap -level medium", `printf 'boardsize 7\ngenmove black\n' | hex htp`},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		var options engine.Options
-		server := &htp.Server{Version: cli.Version, Load: cli.ReadText, Log: os.Stderr}
+		server := &htp.Server{Version: cli.Version, Load: readRecord, Log: os.Stderr}
 		engineFlags(flags, &options, &server.Playouts)
 		levelFlag(flags, &options)
 		cli.Parsed(flags, &server.MoveTime, "time", "3s", "the most `time` for one move or analysis", cli.PositiveDuration)

@@ -1,37 +1,32 @@
 package record
 
 import (
-	"cmp"
-	"fmt"
 	"regexp"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/htmlindex"
 )
 
-var charsetProperty = regexp.MustCompile(`(?i)[;\]]\s*CA\s*\[\s*([\w:.-]+)\s*\]`)
+var (
+	charsetProperty = regexp.MustCompile(`(?i)[;\]]\s*CA\s*\[\s*([\w:.-]+)\s*\]`)
+	// beyondASCII has the escape with which ISO-2022-JP leaves ASCII.
+	beyondASCII = regexp.MustCompile(`[^\x00-\x7f]|\x1b\$`)
+)
 
-// decode turns SGF into UTF-8. It comes before parsing, since the second byte of a
-// character in Shift JIS, GBK or Big5 can be a bracket or a backslash.
-func decode(text string) (string, error) {
-	// Editors convert a file and leave its CA. Only ISO-2022-JP looks like UTF-8 as it is.
-	if utf8.ValidString(text) && !strings.Contains(text, "\x1b$") {
-		return text, nil
+// Charset returns the encoding that a file's CA names, or both if two games disagree. Decoding
+// must come before [Read], since the second byte of a character in Shift JIS can be a bracket.
+func Charset(raw []byte) string {
+	name := "ISO-8859-1" // SGF's default
+	if !beyondASCII.Match(raw) {
+		return name
 	}
-	name := ""
-	for _, declared := range charsetProperty.FindAllStringSubmatch(text, -1) {
-		if name = cmp.Or(name, declared[1]); !strings.EqualFold(name, declared[1]) {
-			return "", fmt.Errorf("it has two encodings, CA[%.40s] and CA[%.40s]; give each game a file of its own", name, declared[1])
+	for first := true; ; first = false {
+		at := charsetProperty.FindSubmatchIndex(raw)
+		if at == nil {
+			return name
 		}
+		declared := string(raw[at[2]:at[3]])
+		if !first && !strings.EqualFold(name, declared) {
+			return name + " and " + declared
+		}
+		name, raw = declared, raw[at[1]:]
 	}
-	// FF[4]'s default. Release 0.1.0 copied such bytes into files that it marked as UTF-8.
-	if name == "" || strings.EqualFold(name, "UTF-8") {
-		name = "ISO-8859-1"
-	}
-	encoding, err := htmlindex.Get(name)
-	if err != nil {
-		return "", fmt.Errorf("CA[%.40s] is not a known encoding; save the file as UTF-8", name)
-	}
-	return encoding.NewDecoder().String(text)
 }

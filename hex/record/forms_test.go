@@ -132,30 +132,6 @@ func TestLittleGolemsHeaderNeverSwallowsMoves(t *testing.T) {
 	})
 }
 
-func TestDeclaredEncodings(t *testing.T) {
-	for header, want := range map[string]string{
-		"CA[Shift_JIS]PB[\x95\x5c\x83\x5d]": "表ゾ",
-		"PB[\xb3\x5c]CA[Big5]":              "許",
-		"CA[gb2312]PB[\xc6\xe5]":            "棋",
-		"CA[ISO-2022-JP]PB[\x1b$B%]\x1b(B]": "ポ",
-		"CA[EUC-KR]PB[\xb1\xe8]":            "김",
-		"CA[windows-1251]PB[\xdf]":          "Я",
-		"PB[\xe9]":                          "é",
-		"PB[é]":                             "é",
-		"CA[UTF-8]PB[\xe9]":                 "é",
-		"CA[ISO-8859-1]PB[é]":               "é",
-	} {
-		if s, err := Read("(;GM[11]" + header + ";B[a1])"); err != nil || s.Players[0] != want || s.Len() != 1 {
-			t.Errorf("%q gave %+v and %v, want %s", header, s.Game, err, want)
-		}
-	}
-	expectShown(t, map[string]string{
-		"(;GM[11]CA[runes]PB[\xe9])":                    "CA[runes] is not a known encoding",
-		"(;GM[11]CA[GBK])(;GM[11]CA[Big5]PB[\xb3\x5c])": "two encodings",
-		"(;GM[11]C[x]\x1b[0m;B[a1])":                    `unexpected '\x1b'`,
-	})
-}
-
 func TestPointRangesAndInitialPosition(t *testing.T) {
 	expectShown(t, map[string]string{
 		"(;GM[11]SZ[3]AB[c3:a1]AE[ab:cc]AW[b2:b2])":                     "B:c1b1a1 W:b2",

@@ -26,7 +26,7 @@ type Source struct {
 var ErrCollection = errors.New("a second game starts here")
 
 // Read reads one game: SGF, a hexworld or trmph link, a list of moves, or a tournament
-// request. SGF that is not UTF-8 is decoded as its CA says.
+// request. The text is UTF-8; see [Charset].
 func Read(text string) (Source, error) { return read(text, onlyGame, rules.NewSize) }
 
 // ReadGame is [Read] for a text that may hold several games or links. They are numbered from 1.
@@ -65,11 +65,7 @@ func read(written string, game choice, newSize sizer) (Source, error) {
 		}
 		return Source{Game: NewGame(r.Position), Request: true, Banned: r.Banned}, err
 	case sgfStart.MatchString(text):
-		decoded, err := decode(written)
-		if err != nil {
-			return Source{}, err
-		}
-		return parseSGF(plainLines.Replace(decoded), game, newSize)
+		return parseSGF(text, game, newSize)
 	case IsLink(text):
 		return parseLinks(text, game, newSize)
 	case listStart.MatchString(text):

@@ -1,37 +1,72 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// MaxTextBytes is the largest board or game record that is read.
+// MaxTextBytes is the largest text file that is read.
 const MaxTextBytes = 4 << 20
 
-// Decoded drops a byte-order mark, and turns UTF-16 that has one into UTF-8.
+// Decode turns a whole file into UTF-8. A byte-order mark decides, and is dropped. Without
+// one, a file that is not UTF-8 is Windows-1252, which Excel and Notepad write.
+func Decode(raw []byte) string {
+	text, _ := DecodeAs(raw, "windows-1252")
+	return text
+}
+
+// DecodeAs is [Decode] for a file that names the encoding to take in place of Windows-1252.
+// The name does not overrule UTF-8, since editors convert a file and leave the name in it.
+func DecodeAs(raw []byte, declared string) (string, error) {
+	// The library looks at 1024 bytes less their last letter, so it gets those that say something.
+	telling := raw[max(bytes.IndexFunc(raw, func(r rune) bool { return r >= utf8.RuneSelf }), 0):]
+	_, name, _ := charset.DetermineEncoding(append(slices.Clip(telling[:min(len(telling), 1024)]), '\n'), "")
+	if name == "windows-1252" {
+		name = declared
+	}
+	encoding, _ := charset.Lookup(name)
+	if encoding == nil {
+		return "", fmt.Errorf("%.60q is not one known encoding; save the file as UTF-8", name)
+	}
+	text, err := encoding.NewDecoder().Bytes(raw)
+	return strings.TrimPrefix(string(text), "\ufeff"), err
+}
+
+// Decoded is for a stream, whose answer cannot wait for more bytes. It only obeys a byte-order mark.
 func Decoded(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// ReadText reads a text file, or standard input if path is "-".
-func ReadText(path string) (string, error) {
+// ReadBytes reads a file of at most limit bytes, or standard input if path is "-".
+func ReadBytes(path string, limit int) ([]byte, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
 		if file, err = os.Open(path); err != nil {
-			return "", BadInput(err)
+			return nil, BadInput(err)
 		}
 		defer file.Close()
 	}
-	text, err := io.ReadAll(io.LimitReader(Decoded(file), MaxTextBytes+1))
-	if len(text) > MaxTextBytes {
-		err = fmt.Errorf("%s is larger than %d MB", file.Name(), MaxTextBytes>>20)
+	raw, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if len(raw) > limit {
+		return nil, BadInputf("%s is larger than %d MB", file.Name(), limit>>20)
 	}
-	return string(text), BadInput(err)
+	return raw, BadInput(err)
+}
+
+// ReadText is [ReadBytes] and then [Decode].
+func ReadText(path string) (string, error) {
+	raw, err := ReadBytes(path, MaxTextBytes)
+	return Decode(raw), err
 }
 
 // ParseFile reads a file with ReadText, and names it in any error from parse.
@@ -40,11 +75,17 @@ func ParseFile[T any](path string, parse func(string) (T, error)) (value T, err 
 	if err != nil {
 		return value, err
 	}
-	if value, err = parse(text); err != nil {
-		if path == "-" {
-			path = "standard input"
-		}
-		return value, BadInputf("%s: %w", path, err)
+	value, err = parse(text)
+	return value, InFile(path, err)
+}
+
+// InFile makes an error bad input that names its file. Nil stays nil.
+func InFile(path string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return value, nil
+	if path == "-" {
+		path = "standard input"
+	}
+	return BadInputf("%s: %w", path, err)
 }
