@@ -15,21 +15,24 @@ func (e *Engine) hasBook(board dc3.Board) bool {
 
 // followBook plays 7x6 without the tablebase. From the start it holds the draw by the
 // book. After a slip the book has the long wins, and the search finds the others.
-func (e *Engine) followBook(ctx context.Context, game *dc3.Game, limits Limits) Analysis {
+// The unhurried context lacks the move's deadline.
+func (e *Engine) followBook(ctx, unhurried context.Context, game *dc3.Game, limits Limits) Analysis {
 	p := game.Position()
 	if book.Draws(p) {
 		return fromBook(e.hold(game), Verdict{search.Draw, true})
 	}
 	unspoilt := !repeatsOutsideDraws(game)
-	if unspoilt && winUnderWay(game) {
-		// This search stands for a probe, so only the clock cuts it short.
-		limits.Depth, limits.Nodes = max(limits.Depth, book.SearchPlies), 0
-	}
 	known := unspoilt && book.Won(p)
-	if known {
-		limits.Depth = book.SearchPlies
+	var a Analysis
+	if unspoilt && winUnderWay(game) {
+		// This search stands for a probe. Stopped early, it could turn the win into a loss.
+		a = e.search(unhurried, game, Limits{Depth: book.SearchPlies, Progress: limits.Progress})
 	}
-	a := e.search(ctx, game, limits)
+	if !known && !a.Exact {
+		if timed := e.search(ctx, game, limits); timed.Depth >= a.Depth {
+			a = timed
+		}
+	}
 
 	move, score, found := book.Best(p)
 	switch {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -36,7 +37,7 @@ func TestBookJudgesEveryFirstMoveWithNoTime(t *testing.T) {
 		t.Errorf("got %+v", a)
 	}
 	for _, m := range e.JudgeMoves(t.Context(), dc3.NewGame(start.Position), Limits{Time: 1}) {
-		if want := start.Moves[m.Move]; m.Result() != (Verdict{want, true}).Result() || m.Score < want || m.Exact && m.Score != want {
+		if want := start.Moves[m.Move]; m.Verdict != (Verdict{want, true}) {
 			t.Errorf("%v: %v, want %v", m.Move, m.Verdict, want)
 		}
 	}
@@ -62,6 +63,32 @@ func TestSlipIsPunishedWhateverTheDepth(t *testing.T) {
 	}
 }
 
+func TestSlipIsPunishedWhateverTheClock(t *testing.T) {
+	e, noTime := newEngine(t, withoutFile(t)), Limits{Time: 1}
+	// Here 65W, which looks best to a short search, loses.
+	game := playAll(t, dc3.Large.Start().Compact(), dc3.White, "24E", "25N")
+	if a := e.Think(t.Context(), game, noTime); a.Move.String() != "34N" || !a.Exact || !a.Score.IsWin() {
+		t.Errorf("%v by %v, want a win by 34N", a.Verdict, a.Move)
+	}
+
+	// Each move of a win must bring its end nearer, against the longest defence.
+	defender, lengths := newEngine(t, Options{Level: Expert, Search: search.Options{Threads: 1}}), map[int]bool{}
+	slips(amount(40, 400), func(game *dc3.Game) {
+		for left := search.MaxPly; !game.Outcome().Over(); {
+			a := e.Think(t.Context(), game, noTime)
+			if !a.Exact || !a.Score.IsWin() || a.Score.Plies() > left-2 || game.Play(a.Move) != nil {
+				t.Fatalf("from %s, after %v: %v, with %d plies left before", game.Start().Compact(), game.Moves(), a.Verdict, left)
+			}
+			if left, lengths[a.Score.Plies()] = a.Score.Plies(), true; left > 1 {
+				game.Play(defender.Think(t.Context(), game, Limits{Depth: min(left, 12)}).Move)
+			}
+		}
+	})
+	if !lengths[book.SearchPlies] {
+		t.Errorf("the longest search was not tried, but only %v", lengths)
+	}
+}
+
 // slips calls visit after each losing move from the positions of a walk among the draws.
 func slips(plies int, visit func(*dc3.Game)) {
 	random, p := rand.New(rand.NewPCG(5, 5)), dc3.Large.Start()
@@ -76,7 +103,7 @@ func slips(plies int, visit func(*dc3.Game)) {
 	}
 }
 
-func TestWithNoTimeToSearchItStaysInTheBook(t *testing.T) {
+func TestWhenInterruptedItStaysInTheBook(t *testing.T) {
 	e, met := newEngine(t, withoutFile(t)), map[bool]int{}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -151,7 +178,7 @@ func TestBookNeverLoses(t *testing.T) {
 			games := amount(2, 100)
 			for i := range 2 * games {
 				var first search.Score
-				won := tally(t, e, Limits{Time: time.Second}, dc3.Color(i%2), 1, dc3.Large.Start, func(game *dc3.Game) dc3.Move {
+				won := tally(t, e, Limits{Time: time.Millisecond}, dc3.Color(i%2), 1, dc3.Large.Start, func(game *dc3.Game) dc3.Move {
 					if horizon == 0 {
 						return perfect.Think(t.Context(), game, Limits{Time: time.Millisecond}).Move
 					}
@@ -171,8 +198,58 @@ func TestBookNeverLoses(t *testing.T) {
 			t.Logf("wins in %d games: %d as white, %d as black", games, wins[0], wins[1])
 		})
 	}
-	if t.Logf("won %d of %d slips, and %d of %d beyond 20 plies", punished[0], slipped[0], punished[1], slipped[1]); 100*punished[0] < 98*slipped[0] {
-		t.Error("under 98%")
+	if t.Logf("won %d of %d slips, and %d of %d beyond 20 plies", punished[0], slipped[0], punished[1], slipped[1]); punished != slipped {
+		t.Error("a slip went unpunished")
+	}
+}
+
+// The opponent is the tablebase player, which now and then makes any move, or the one that
+// loses most slowly. The tablebase judges every move of the engine's.
+func TestBookPlaysPerfectlyInAMillisecond(t *testing.T) {
+	if *largeDir == "" {
+		t.Skip("the opponent needs -large; see make test-7x6")
+	}
+	library := tablebase.NewLibrary(*largeDir, func(err error) { t.Fatal(err) })
+	defer library.Close()
+	tb, random := library.For(dc3.Large), rand.New(rand.NewPCG(7, 7))
+	e, perfect := newEngine(t, withoutFile(t)), newEngine(t, Options{Tablebases: library})
+	limits, games := Limits{Time: time.Millisecond}, amount(50, 1000)
+	var wins, losses, misplayed int
+	var mostNodes uint64
+	for i := range games {
+		game, us := dc3.NewGame(dc3.Large.Start()), dc3.Color(i%2)
+		for !game.Outcome().Over() {
+			p := game.Position()
+			scores, moves := exactMoves(t, tb, p), p.AppendMoves(nil)
+			byScore := func(a, b dc3.Move) int { return cmp.Compare(scores[a], scores[b]) }
+			slips := slices.DeleteFunc(slices.Clone(moves), func(m dc3.Move) bool { return !scores[m].IsLoss() })
+			var move dc3.Move
+			switch dice := random.IntN(20); {
+			case p.Turn() == us:
+				a := e.Think(t.Context(), game, limits)
+				if move, mostNodes = a.Move, max(mostNodes, a.Nodes); byScore(move, slices.MaxFunc(moves, byScore)) < 0 {
+					misplayed++
+				}
+			case dice == 0:
+				move = moves[random.IntN(len(moves))]
+			case dice == 1 && len(slips) > 0:
+				move = slices.MaxFunc(slips, byScore)
+			default:
+				move = perfect.Think(t.Context(), game, limits).Move
+			}
+			if err := game.Play(move); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if outcome := game.Outcome(); outcome.Decisive() && outcome.Winner == us {
+			wins++
+		} else if outcome.Decisive() {
+			losses++
+		}
+	}
+	t.Logf("%d wins and %d losses in %d games; %d moves misplayed; at most %d nodes a move", wins, losses, games, misplayed, mostNodes)
+	if losses > 0 || misplayed > 0 || wins < games/2 {
+		t.Fail()
 	}
 }
 

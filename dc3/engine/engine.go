@@ -29,6 +29,8 @@ type Options struct {
 }
 
 // Limits bounds the thought for one move; a zero field sets no limit.
+// None of them cuts short what stands for a probe of the tablebase: the search for a
+// win that the book knows of. Only the context does.
 type Limits struct {
 	Time     time.Duration
 	Depth    int
@@ -72,7 +74,7 @@ func (e *Engine) Prepare(board dc3.Board) {
 // Think returns a move for the game's current position, with what is known of
 // the result. The move is legal however soon ctx ends, unless the game is over.
 func (e *Engine) Think(ctx context.Context, game *dc3.Game, limits Limits) Analysis {
-	start := time.Now()
+	start, unhurried := time.Now(), ctx
 	if limits.Time > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, limits.Time)
@@ -91,7 +93,7 @@ func (e *Engine) Think(ctx context.Context, game *dc3.Game, limits Limits) Analy
 		e.options.Tablebases.Reject(board, err)
 	}
 	if e.hasBook(board) {
-		a := e.followBook(ctx, game, limits)
+		a := e.followBook(ctx, unhurried, game, limits)
 		a.Elapsed = time.Since(start)
 		return a
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"bitply/dc3"
-	"bitply/dc3/internal/book"
 	"bitply/dc3/tablebase"
 	"bitply/search"
 )
@@ -55,9 +54,6 @@ func (e *Engine) JudgeMoves(ctx context.Context, game *dc3.Game, limits Limits) 
 		next := game.Clone()
 		_ = next.Play(move) // legal, being the position's own
 		reply := e.Think(ctx, next, limits)
-		if !reply.Score.Proved() && e.hasBook(next.Start().Board()) && book.Won(next.Position()) && !repeatsOutsideDraws(next) {
-			reply.Verdict = Verdict{Score: search.Win(book.SearchPlies)} // or the book would have had its move
-		}
 		verdicts = append(verdicts, MoveVerdict{move, Verdict{reply.Score.Parent(), reply.Exact}})
 	}
 	slices.SortStableFunc(verdicts, func(a, b MoveVerdict) int { return cmp.Compare(b.Score, a.Score) })
