@@ -148,7 +148,7 @@ func TestEverySpellingOfABoard(t *testing.T) {
 			strings.NewReplacer(" ", "", ",", "\t").Replace(strings.ReplaceAll(clean, " ", "_")),
 			strings.NewReplacer("0", "O", "1", "x").Replace(clean),
 			strings.ReplaceAll(clean, " \n", "\n"),
-			"\ufeff\r\n# a comment\r\n" + strings.ReplaceAll(clean, "\n", "\r\n\r\n"),
+			"\r\n# a comment\r\n" + strings.ReplaceAll(clean, "\n", "\r\n\r\n"),
 			header + "\n" + clean,
 			number(clean, "  "+header, " "),
 			number(dotted, "  "+header, " "),

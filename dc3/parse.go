@@ -24,6 +24,7 @@ type textRow struct {
 // nothing will do. Rows end at a line break or a slash. Column and row numbers,
 // trailing commas, blank lines, lines that start with #, code fences, and words
 // above and below the board are skipped, unless those give the other side the move.
+// So are spare empty rows, where it is clear which they are.
 func ParsePosition(text string, turn Color) (Position, error) {
 	p, err := parsePosition(text, turn)
 	// A line of tabs is a blank line, unless the board needs it as an empty row.
@@ -36,7 +37,7 @@ func ParsePosition(text string, turn Color) (Position, error) {
 }
 
 func parsePosition(text string, turn Color) (Position, error) {
-	rows, err := splitRows(text, turn)
+	rows, titled, err := splitRows(text, turn)
 	if err != nil {
 		return Position{}, err
 	}
@@ -45,9 +46,52 @@ func parsePosition(text string, turn Color) (Position, error) {
 		header, rows = rows[i].text, rows[i+1:]
 	}
 	board, err := boardWithRows(len(rows))
-	if err != nil {
-		return Position{}, err
+	if err == nil {
+		var p Position
+		if p, err = parseRows(rows, header, board, turn); err == nil {
+			return p, nil
+		}
 	}
+	var readings []Position
+	wide := slices.ContainsFunc(rows, func(row textRow) bool { return len(splitCells(row.text, 0)) >= Large.Grid().Width() })
+	for _, board := range []Board{Small, Large} {
+		for _, part := range withoutSpareRows(rows, board.Grid().Height(), header != "", titled) {
+			if p, partErr := parseRows(part, header, board, turn); partErr == nil {
+				readings = append(readings, p)
+			} else if wide == (board == Large) {
+				err = partErr // of the board that was more likely meant
+			}
+		}
+	}
+	switch len(readings) {
+	case 0:
+		return Position{}, err
+	case 1:
+		return readings[0], nil
+	}
+	return Position{}, fmt.Errorf("the board has %d rows, and it is not clear which of the empty ones belong to it; remove the others, or number the rows", len(rows))
+}
+
+// withoutSpareRows returns each way to leave a board's height by dropping empty rows. The board
+// starts at the top if that is a header, or if it has no title and most empty rows lie under it.
+func withoutSpareRows(rows []textRow, height int, underHeader, titled bool) (parts [][]textRow) {
+	above, end := 0, len(rows)
+	for above < end && isEmptyRow(rows[above]) {
+		above++
+	}
+	for above < end && isEmptyRow(rows[end-1]) {
+		end--
+	}
+	if underHeader || !titled && above <= len(rows)-end && end <= height {
+		above = 0
+	}
+	for top := max(end-height, 0); top <= min(above, len(rows)-height) && above < end; top++ {
+		parts = append(parts, rows[top:top+height])
+	}
+	return parts
+}
+
+func parseRows(rows []textRow, header string, board Board, turn Color) (Position, error) {
 	width := board.Grid().Width()
 	squares, err := splitSquares(rows, header, board)
 	if err != nil {
@@ -92,46 +136,55 @@ func isCaption(line string) bool {
 	return caption.MatchString(line) && !(hasPiece && len(cells) >= Small.Grid().Width())
 }
 
-func isEmptyRow(row textRow) bool { return strings.Trim(row.text, ",; \t") == "" }
+func isEmptyRow(row textRow) bool { return strings.TrimFunc(row.text, isSeparator) == "" }
 
-func splitRows(text string, turn Color) ([]textRow, error) {
-	text = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", `"`, "").Replace(text)
+func isSeparator(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ';' }
+
+// maxBoardBytes bounds the lines that are not blank or comments, whose squares take far more memory.
+const maxBoardBytes = 64 << 10
+
+// splitRows returns what lies between the captions, and whether any was above.
+func splitRows(text string, turn Color) (rows []textRow, titled bool, err error) {
 	var lines []textRow
-	for i, line := range strings.Split(text, "\n") {
+	number, size := 0, 0
+	for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n", `"`, "").Replace(text), "\n") {
+		number++
 		if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' && !fence.MatchString(trimmed) {
-			lines = append(lines, textRow{i + 1, strings.ReplaceAll(line, "`", "")})
+			if size += len(line); size > maxBoardBytes {
+				return nil, false, fmt.Errorf("line %d: the text is too long for a board, at over %d KB", number, maxBoardBytes>>10)
+			}
+			lines = append(lines, textRow{number, strings.ReplaceAll(line, "`", "")})
 		}
 	}
 	first, end := 0, len(lines)
-	for first < end && isCaption(lines[first].text) {
-		first++
+	for i := 0; i < end && (isCaption(lines[i].text) || isEmptyRow(lines[i])); i++ {
+		if !isEmptyRow(lines[i]) {
+			first = i + 1
+		}
 	}
-	for first < end && isCaption(lines[end-1].text) {
-		end--
+	for i := end - 1; i >= first && (isCaption(lines[i].text) || isEmptyRow(lines[i])); i-- {
+		if !isEmptyRow(lines[i]) {
+			end = i
+		}
 	}
-	var rows []textRow
 	for _, line := range lines[first:end] {
 		for row := range strings.SplitSeq(line.text, "/") {
 			rows = append(rows, textRow{line.line, row})
 		}
 	}
-	// A spreadsheet has an empty row under its title. If the last row is empty too, either could be the spare one.
-	if first > 0 && len(rows)%2 == 1 && isEmptyRow(rows[0]) && !isEmptyRow(rows[len(rows)-1]) && !slices.ContainsFunc(rows, isHeaderRow) {
-		rows = rows[1:]
-	}
 	for _, line := range slices.Concat(lines[:first], lines[end:]) {
 		if said := mover.FindStringSubmatch(line.text); said != nil && len(rows) > 0 && !strings.EqualFold(said[1]+said[2], turn.String()) {
-			return nil, fmt.Errorf("line %d says that %v is to move, but the turn is set to %v", line.line, turn.Other(), turn)
+			return nil, false, fmt.Errorf("line %d says that %v is to move, but the turn is set to %v", line.line, turn.Other(), turn)
 		}
 	}
-	return rows, nil
+	return rows, first > 0, nil
 }
 
 func isHeaderRow(row textRow) bool { return isColumnHeader(row.text) }
 
 func isColumnHeader(row string) bool {
 	digits := strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == ',' || r == ';' {
+		if isSeparator(r) {
 			return -1
 		}
 		return r
