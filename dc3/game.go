@@ -2,8 +2,10 @@ package dc3
 
 import (
 	"fmt"
-	"maps"
+	"iter"
 	"slices"
+
+	"bitply/bitboard"
 )
 
 // Ending is the rule that ended a game.
@@ -41,31 +43,48 @@ func (o Outcome) String() string {
 	return "unfinished"
 }
 
-// Game is a position with the moves that led to it.
+// Game is a position with the moves that led to it. It takes 11 bytes a move.
 type Game struct {
-	positions []Position
-	moves     []Move
-	seen      map[Position]int
+	start, current Position
+	moves          []Move
+	seen           []uint64 // every position so far, packed and sorted
 }
 
 // NewGame starts a game from any position.
 func NewGame(start Position) *Game {
-	return &Game{positions: []Position{start}, seen: map[Position]int{start: 1}}
+	return &Game{start: start, current: start, seen: []uint64{start.pack()}}
 }
 
 // Clone returns an independent copy.
 func (g *Game) Clone() *Game {
-	return &Game{slices.Clone(g.positions), slices.Clone(g.moves), maps.Clone(g.seen)}
+	return &Game{g.start, g.current, slices.Clone(g.moves), slices.Clone(g.seen)}
 }
 
 // Start returns the first position.
-func (g *Game) Start() Position { return g.positions[0] }
+func (g *Game) Start() Position { return g.start }
 
 // Position returns the current position.
-func (g *Game) Position() Position { return g.positions[len(g.moves)] }
+func (g *Game) Position() Position { return g.current }
 
-// History returns the positions before the current one, oldest first.
-func (g *Game) History() []Position { return slices.Clone(g.positions[:len(g.moves)]) }
+// Backward yields the positions, from the current one to the first, with how many plies ago each stood.
+func (g *Game) Backward() iter.Seq2[int, Position] {
+	return func(yield func(int, Position) bool) {
+		for ago, p := 0, g.current; yield(ago, p) && ago < len(g.moves); ago++ {
+			p = p.before(g.moves[len(g.moves)-1-ago])
+		}
+	}
+}
+
+// Repeated yields, once each, the positions that have stood on the board at least twice.
+func (g *Game) Repeated() iter.Seq[Position] {
+	return func(yield func(Position) bool) {
+		for i, packed := range g.seen[1:] {
+			if packed == g.seen[i] && (i == 0 || packed != g.seen[i-1]) && !yield(g.start.board.unpack(packed)) {
+				return
+			}
+		}
+	}
+}
 
 // Moves returns the moves so far.
 func (g *Game) Moves() []Move { return slices.Clone(g.moves) }
@@ -74,25 +93,34 @@ func (g *Game) Moves() []Move { return slices.Clone(g.moves) }
 func (g *Game) Plies() int { return len(g.moves) }
 
 // Occurrences returns how often p has stood on the board, now included.
-func (g *Game) Occurrences(p Position) int { return g.seen[p] }
+func (g *Game) Occurrences(p Position) int {
+	packed := p.pack()
+	first, _ := slices.BinarySearch(g.seen, packed)
+	count, _ := slices.BinarySearch(g.seen[first:], packed+1)
+	return count
+}
 
 // Outcome returns how the game stands in its current position.
 func (g *Game) Outcome() Outcome {
-	if g.seen[g.Position()] >= 3 {
+	if g.Occurrences(g.current) >= 3 {
 		return Outcome{Ending: Repetition}
 	}
-	return g.Position().Outcome()
+	return g.current.Outcome()
 }
 
-// Play makes a move, or returns why it is illegal. It allows play to go on
-// after a repetition, since in a tournament a judge has to call the draw.
-func (g *Game) Play(m Move) error {
-	if err := g.Position().Check(m); err != nil {
-		return err
+// Play makes moves, up to an illegal one, for which it returns the cause. It allows
+// play to go on after a repetition, since in a tournament a judge has to call the draw.
+// A call takes time in proportion to the game's length, so give it a long game whole.
+func (g *Game) Play(moves ...Move) error {
+	g.moves, g.seen = slices.Grow(g.moves, len(moves)), slices.Grow(g.seen, len(moves))
+	defer func() { slices.Sort(g.seen) }()
+	for _, m := range moves {
+		if err := g.current.Check(m); err != nil {
+			return err
+		}
+		g.current = g.current.After(m)
+		g.moves, g.seen = append(g.moves, m), append(g.seen, g.current.pack())
 	}
-	next := g.Position().After(m)
-	g.positions, g.moves = append(g.positions, next), append(g.moves, m)
-	g.seen[next]++
 	return nil
 }
 
@@ -102,7 +130,27 @@ func (g *Game) Undo() bool {
 	if last < 0 {
 		return false
 	}
-	g.seen[g.Position()]--
-	g.positions, g.moves = g.positions[:last+1], g.moves[:last]
+	i, _ := slices.BinarySearch(g.seen, g.current.pack())
+	g.current, g.moves, g.seen = g.current.before(g.moves[last]), g.moves[:last], slices.Delete(g.seen, i, i+1)
 	return true
+}
+
+// pack gives the turn, and then six bits for each piece's square.
+func (p Position) pack() uint64 {
+	packed := uint64(p.turn)
+	for _, pieces := range p.pieces {
+		for square := range pieces.Cells() {
+			packed = packed<<6 | uint64(square)
+		}
+	}
+	return packed
+}
+
+func (b Board) unpack(packed uint64) Position {
+	p := Position{board: b}
+	for piece := 2*PiecesPerSide - 1; piece >= 0; piece, packed = piece-1, packed>>6 {
+		p.pieces[piece/PiecesPerSide] |= bitboard.Cell64(int(packed & 63))
+	}
+	p.turn = Color(packed)
+	return p
 }

@@ -120,6 +120,14 @@ func (p Position) After(m Move) Position {
 	return p
 }
 
+// before takes back the move that led to p. The same two squares change.
+func (p Position) before(m Move) Position {
+	p.turn = p.turn.Other()
+	earlier := p.After(m)
+	earlier.turn = p.turn
+	return earlier
+}
+
 // Perft counts the move sequences of exactly that length. A won game is not
 // continued, and repetition is ignored.
 func (p Position) Perft(depth int) uint64 {

@@ -62,8 +62,9 @@ type Root struct {
 	Key uint64
 	// Cyclic says that positions can recur, and that the third occurrence draws.
 	Cyclic bool
-	// History holds the keys of the game's earlier positions, if Cyclic.
-	History []uint64
+	// Repeated holds, once each, the keys of the positions that the game has seen at
+	// least twice, if Cyclic. The search sorts it.
+	Repeated []uint64
 	// Selective says that Moves reduces moves, so that deeper search need not
 	// find the shortest win. The search then stops at its first proof.
 	Selective bool

@@ -35,8 +35,11 @@ func (g *graph) Root() Root {
 	if g.charged {
 		root.Selective, root.PointsPerPly, root.TableDepth = true, 40, 1
 	}
+	seen := map[int]int{g.stack[0]: 1}
 	for _, p := range g.history {
-		root.History = append(root.History, graphKeys[p])
+		if seen[p]++; seen[p] == 2 {
+			root.Repeated = append(root.Repeated, graphKeys[p])
+		}
 	}
 	return root
 }

@@ -34,16 +34,12 @@ func seenTwice(root Root) (keys []uint64, salt uint64) {
 	if !root.Cyclic {
 		return nil, 0
 	}
-	all := append(slices.Clone(root.History), root.Key)
-	slices.Sort(all)
-	for i := 1; i < len(all); i++ {
-		if all[i] == all[i-1] && (i == 1 || all[i] != all[i-2]) {
-			keys = append(keys, all[i])
-			// Hashed again, or XOR would cancel the pieces that positions share.
-			salt ^= ZobristKey("seen twice", int(all[i]))
-		}
+	slices.Sort(root.Repeated)
+	for _, key := range root.Repeated {
+		// Hashed again, or XOR would cancel the pieces that positions share.
+		salt ^= ZobristKey("seen twice", int(key))
 	}
-	return keys, salt
+	return root.Repeated, salt
 }
 
 func (r *repetitions) reset(seenTwice []uint64) {

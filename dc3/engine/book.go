@@ -70,14 +70,20 @@ func (e *Engine) hold(game *dc3.Game) dc3.Move {
 // repeatsOutsideDraws reports whether the game has twice seen a position that may be
 // won or lost. Only such a one can spoil the book's wins.
 func repeatsOutsideDraws(game *dc3.Game) bool {
-	return slices.ContainsFunc(game.History(), func(p dc3.Position) bool { return game.Occurrences(p) >= 2 && !book.Draws(p) })
+	for p := range game.Repeated() {
+		if !book.Draws(p) {
+			return true
+		}
+	}
+	return false
 }
 
 // winUnderWay reports whether the mover has, or lately had, a win that the book knows of.
 func winUnderWay(game *dc3.Game) bool {
-	positions := append(game.History(), game.Position())
-	for back := 0; back < min(book.SearchPlies, len(positions)); back += 2 {
-		if book.Won(positions[len(positions)-1-back]) {
+	for ago, p := range game.Backward() {
+		if ago >= book.SearchPlies {
+			break
+		} else if ago%2 == 0 && book.Won(p) {
 			return true
 		}
 	}

@@ -29,8 +29,8 @@ type Options struct {
 }
 
 // Limits bounds the thought for one move; a zero field sets no limit.
-// None of them cuts short what stands for a probe of the tablebase: the search for a
-// win that the book knows of. Only the context does.
+// None of them cuts perfect play short: neither the search for a win that the book knows
+// of, nor the tablebase's correction for repetitions. Only the context does.
 type Limits struct {
 	Time     time.Duration
 	Depth    int
@@ -85,7 +85,7 @@ func (e *Engine) Think(ctx context.Context, game *dc3.Game, limits Limits) Analy
 	}
 	board := game.Position().Board()
 	if tb := e.options.Tablebases.For(board); tb != nil {
-		a, err := e.consult(ctx, tb, game)
+		a, err := e.consult(ctx, unhurried, tb, game)
 		if err == nil {
 			a.Elapsed = time.Since(start)
 			return a

@@ -46,7 +46,7 @@ func TestHistoryAgreesWithSolvingAgain(t *testing.T) {
 		game := dc3.NewGame(farPosition(random, tb, dc3.Small))
 		for plies := 20 + random.IntN(200); game.Plies() < plies && wander(random, game, tb, 0.8); {
 		}
-		solution := truth.Solve(slices.DeleteFunc(game.History(), func(p dc3.Position) bool { return game.Occurrences(p) < 2 }))
+		solution := truth.Solve(slices.Collect(game.Repeated()))
 		// Going on through new positions keeps the same ones twice seen.
 		for range 100 {
 			branch := game.Clone()
@@ -55,7 +55,7 @@ func TestHistoryAgreesWithSolvingAgain(t *testing.T) {
 				// A search without the history first leaves wins in the table that it may undo.
 				searcher.Think(t.Context(), dc3.NewGame(p), Limits{Nodes: 2000})
 				check(t, p, searcher.Think(t.Context(), branch, Limits{Nodes: 5000}), want)
-				a := perfect.Think(t.Context(), branch, Limits{Time: 20e6})
+				a := perfect.Think(t.Context(), branch, Limits{Time: 1})
 				check(t, p, a, want)
 				if positions++; !a.Exact {
 					unsure++
@@ -69,6 +69,9 @@ func TestHistoryAgreesWithSolvingAgain(t *testing.T) {
 	t.Logf("%d positions; the history changed a move's result in %d; the tablebase player was unsure in %d", positions, changed, unsure)
 	if changed == 0 {
 		t.Error("the history never mattered")
+	}
+	if unsure > 0 {
+		t.Error("the clock cut the tablebase player short")
 	}
 }
 

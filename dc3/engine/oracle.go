@@ -32,7 +32,7 @@ type span struct{ moreThan, atMost int }
 const (
 	// never is over twice the longest win: one spoilt for so long counts as drawn.
 	never = search.MaxPly
-	// maxKnown bounds the proof search when the clock does not.
+	// maxKnown bounds the proof search.
 	maxKnown = 200_000
 	// maxScores is how many probes are remembered. On 7x6, where one takes some 50 µs, it
 	// bounds the proof search too, so that no move takes long.
@@ -41,9 +41,9 @@ const (
 
 func newOracle(ctx context.Context, tb *tablebase.Tablebase, game *dc3.Game) *oracle {
 	o := &oracle{ctx: ctx, tb: tb, game: game, nearest: never, known: map[dc3.Position]span{}, scores: map[dc3.Position]search.Score{}}
-	for _, p := range game.History() {
-		if o.draws(p) && o.score(p).Proved() {
-			o.nearest = min(o.nearest, o.score(p).Plies())
+	for p := range game.Repeated() {
+		if score := o.score(p); score.Proved() {
+			o.nearest = min(o.nearest, score.Plies())
 		}
 	}
 	return o

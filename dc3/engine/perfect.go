@@ -11,9 +11,9 @@ import (
 	"bitply/search"
 )
 
-// consult answers from the tablebase.
-func (e *Engine) consult(ctx context.Context, tb *tablebase.Tablebase, game *dc3.Game) (Analysis, error) {
-	o := newOracle(ctx, tb, game)
+// consult answers from the tablebase. Only the choice among drawing moves has the deadline.
+func (e *Engine) consult(ctx, unhurried context.Context, tb *tablebase.Tablebase, game *dc3.Game) (Analysis, error) {
+	o := newOracle(unhurried, tb, game)
 	best := o.bestMoves(game.Position())
 	if o.err != nil {
 		return Analysis{}, o.err
@@ -50,10 +50,11 @@ func (e *Engine) JudgeMoves(ctx context.Context, game *dc3.Game, limits Limits) 
 		limits.Depth--
 	}
 	var verdicts []MoveVerdict
+	next := game.Clone()
 	for _, move := range moves {
-		next := game.Clone()
 		_ = next.Play(move) // legal, being the position's own
 		reply := e.Think(ctx, next, limits)
+		next.Undo()
 		verdicts = append(verdicts, MoveVerdict{move, Verdict{reply.Score.Parent(), reply.Exact}})
 	}
 	slices.SortStableFunc(verdicts, func(a, b MoveVerdict) int { return cmp.Compare(b.Score, a.Score) })

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"bitply/dc3"
 )
@@ -38,10 +39,8 @@ func Of(game *dc3.Game, players [2]string) Log {
 // Game plays the moves. After an illegal one it returns the game so far and an error.
 func (l Log) Game() (*dc3.Game, error) {
 	game := dc3.NewGame(l.Start)
-	for i, move := range l.Moves {
-		if err := game.Play(move); err != nil {
-			return game, fmt.Errorf("move %d, %v, is illegal: %w", i+1, move, err)
-		}
+	if err := game.Play(l.Moves...); err != nil {
+		return game, fmt.Errorf("move %d, %v, is illegal: %w", game.Plies()+1, l.Moves[game.Plies()], err)
 	}
 	return game, nil
 }
@@ -68,10 +67,12 @@ func (l Log) String() string {
 
 // content yields the lines that are not blank, comments or code fences, with their numbers.
 func content(text string) func(func(int, string) bool) {
-	text = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	return func(yield func(int, string) bool) {
-		for i, line := range strings.Split(text, "\n") {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") && !yield(i+1, line) {
+		number := 0
+		for line := range strings.Lines(text) {
+			number++
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") && !yield(number, line) {
 				return
 			}
 		}
@@ -80,7 +81,8 @@ func content(text string) func(func(int, string) bool) {
 
 func versionOf(text string) (number string, isLog bool) {
 	for _, line := range content(text) {
-		number, isLog = strings.CutPrefix(strings.ToLower(strings.Join(strings.Fields(line), " ")), signature)
+		words := strings.Fields(line[:min(len(line), 1024)]) // the rest can hold no signature
+		number, isLog = strings.CutPrefix(strings.ToLower(strings.Join(words, " ")), signature)
 		break
 	}
 	return strings.TrimSpace(number), isLog
@@ -123,8 +125,11 @@ type parser struct {
 }
 
 func (p *parser) read(line string) (err error) {
-	fields := strings.Fields(line)
-	key, value := strings.ToLower(fields[0]), strings.TrimSpace(line[len(fields[0]):])
+	end := strings.IndexFunc(line, unicode.IsSpace)
+	if end < 0 {
+		end = len(line)
+	}
+	key, value := strings.ToLower(line[:end]), strings.TrimSpace(line[end:])
 	if key != "moves" {
 		if slices.Contains(p.seen, key) {
 			return fmt.Errorf("a second %s line: a log holds one game", key)
@@ -139,7 +144,7 @@ func (p *parser) read(line string) (err error) {
 	case key == "turn":
 		p.turn, err = dc3.ParseColor(value)
 	case key == "moves":
-		for _, field := range fields[1:] {
+		for field := range strings.FieldsSeq(value) {
 			move, err := dc3.ParseMove(field)
 			if err != nil {
 				return err

@@ -17,7 +17,7 @@ result "draw by threefold repetition"
 `
 
 func TestVersion1RoundTrips(t *testing.T) {
-	for _, text := range []string{version1, "\ufeff# mine\r\n" + strings.NewReplacer("\n", " \r\n\r\n", "11E", "11e", "moves ", "MOVES\t").Replace(version1)} {
+	for _, text := range []string{version1, "# mine\r\n" + strings.NewReplacer("\n", " \r\n\r\n", "11E", "11e", "moves ", "MOVES\t").Replace(version1)} {
 		log, err := Parse(text)
 		if err != nil || log.String() != version1 {
 			t.Fatalf("%v:\n%v", err, log)

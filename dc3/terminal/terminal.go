@@ -99,10 +99,12 @@ func (s Session) save(path string) error { return s.Save(path, gamelog.Of(s.Game
 
 func (s Session) play(move dc3.Move) {
 	mover := s.Game.Position().Turn()
-	if err := show(s.Out, s.Game, move); err != nil {
+	if err := s.Game.Play(move); err != nil {
 		reason := strings.Replace(err.Error(), mover.String()+"'s", "yours", 1)
 		fmt.Fprintf(s.Out, "Illegal move: %s. Try again.\n", reason)
+		return
 	}
+	show(s.Out, s.Game.Plies(), move, s.Game.Position())
 }
 
 // undo goes back to a person's last turn.
@@ -121,24 +123,20 @@ func (s Session) undo() {
 	fmt.Fprint(s.Out, s.Game.Position())
 }
 
-// show plays a move and prints the board.
-func show(out io.Writer, game *dc3.Game, move dc3.Move) error {
-	mover := game.Position().Turn()
-	if err := game.Play(move); err != nil {
-		return err
-	}
-	fmt.Fprintf(out, "\n%d. %v plays %v\n%v", game.Plies(), mover, move, game.Position())
-	return nil
+// show prints a move, and the board after it.
+func show(out io.Writer, number int, move dc3.Move, after dc3.Position) {
+	fmt.Fprintf(out, "\n%d. %v plays %v\n%v", number, after.Turn().Other(), move, after)
 }
 
 // Replay prints every position of a log, calling pause before each move.
 func Replay(out io.Writer, log gamelog.Log, pause func()) error {
 	fmt.Fprintf(out, "White: %q\nBlack: %q\n%v", log.Players[dc3.White], log.Players[dc3.Black], log.Start)
-	legal, err := log.Game()
-	game := dc3.NewGame(log.Start)
-	for _, move := range legal.Moves() {
+	game, err := log.Game()
+	p := log.Start
+	for i, move := range log.Moves[:game.Plies()] {
 		pause()
-		_ = show(out, game, move) // played once already
+		p = p.After(move)
+		show(out, i+1, move, p)
 	}
 	switch {
 	case err != nil:

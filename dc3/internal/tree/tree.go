@@ -41,13 +41,11 @@ func New(game *dc3.Game, evaluation *Evaluation, plain bool) *Tree {
 		tactical: evaluation != Naive, seesWins: !plain, seesLosses: !plain,
 	}
 	t.bonus = [2]int{t.weights.Tempo + t.weights.Contempt, t.weights.Tempo - t.weights.Contempt}
-	for _, earlier := range game.History() {
-		t.root.History = append(t.root.History, keyOf(earlier))
+	for repeated := range game.Repeated() {
+		t.root.Repeated = append(t.root.Repeated, keyOf(repeated))
 		// Allowing a win in one is no loss if the position draws first.
-		if game.Occurrences(earlier) >= 2 {
-			t.place(earlier)
-			t.seesLosses = t.seesLosses && t.shapes[0].wins&t.free(&t.shapes[0], &t.shapes[1]) == 0
-		}
+		t.place(repeated)
+		t.seesLosses = t.seesLosses && t.shapes[0].wins&t.free(&t.shapes[0], &t.shapes[1]) == 0
 	}
 	t.place(p)
 	return t
