@@ -27,4 +27,6 @@ exchange "$native" "$away/emulated"
 exchange "$away/emulated" "$native"
 "$away/emulated/dc3" analyze -json -board 7x6 -tablebase-dir "$3" | grep '"result":"draw".*"tablebase":true'
 
-BITPLY_BIN=$away/emulated GOARCH=$1 go test -vet=off -exec "$qemu" -short -timeout 0 ./...
+# These tests limit or measure memory, and would count the emulator's own.
+measuring=$(sed -n 's/^func \(Test[A-Za-z0-9]*\).*/\1/p' cmd/*_linux_test.go | paste -sd'|')
+BITPLY_BIN=$away/emulated GOARCH=$1 go test -skip "^($measuring)$" -vet=off -exec "$qemu" -short -timeout 0 ./...

@@ -47,23 +47,23 @@ func TestArenaRefusesWhatDoesNotFitItsMemory(t *testing.T) {
 		"arena -out out -game dc3 -engine proto=builtin -engine proto=builtin -each option=tablebase",
 		"arena report -o out large", "arena merge -o out large", quickMatch + "-out large",
 	} {
-		f.run(line).under("-d 100000").ends(1, "^$", refusedForMemory)
+		f.run(line).withRoom(16).ends(1, "^$", refusedForMemory)
 		if os.Remove(f.path("out")) == nil {
 			t.Errorf("%s left a file", line)
 		}
 	}
-	f.run(quickMatch).under("-d 100000").ends(0, "20 games", "")
-	f.run("arena report m.jsonl").under("-d 100000").ends(0, "4 games", "^$")
+	f.run(quickMatch).withRoom(16).ends(0, "20 games", "")
+	f.run("arena report m.jsonl").withRoom(16).ends(0, "4 games", "^$")
 }
 
 // The engines are made anew for each game, so a long match shows whether the sum is enough.
 func TestArenaKeepsToTheMemoryThatItAsksFor(t *testing.T) {
 	const match = "arena -board 4 -rounds 40 -engine proto=builtin -engine proto=builtin -each nodes=20 st=60"
 	var need, left int
-	refusal := run(t, "", match).under("-d 100000").ends(1, "^$", refusedForMemory).stderr.String()
+	refusal := run(t, "", match).withRoom(16).ends(1, "^$", refusedForMemory).stderr.String()
 	if _, err := fmt.Sscanf(refusal, "arena: it needs %d MB of memory, but ulimit -d leaves %d MB", &need, &left); err != nil {
 		t.Fatal(err)
 	}
 	// What is left differs by a few megabytes from one run to the next.
-	run(t, "", match).under(fmt.Sprint("-d ", 100000+(need-left+10)<<10)).ends(0, "80 games", "")
+	run(t, "", match).withRoom(16+need-left+10).ends(0, "80 games", "")
 }

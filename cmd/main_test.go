@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -32,6 +34,18 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+// watchSources shows the programs' source to go test, which caches a result until a file or a
+// folder that the tests opened has changed. It sees neither a subprocess nor what TestMain does.
+var watchSources = sync.OnceFunc(func() {
+	os.Getenv("BITPLY_BIN") // it watches variables in the same way
+	filepath.WalkDir("..", func(_ string, entry fs.DirEntry, _ error) error {
+		if entry.Name() == ".git" && entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	})
+})
+
 type process struct {
 	*exec.Cmd
 	t              *testing.T
@@ -40,6 +54,7 @@ type process struct {
 
 // command prepares a program, with a cache and a working folder of its own.
 func command(t *testing.T, input string, words ...string) *process {
+	watchSources()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	t.Cleanup(cancel)
 	p := &process{Cmd: exec.CommandContext(ctx, filepath.Join(binaries, words[0]), words[1:]...), t: t}
@@ -82,6 +97,25 @@ func TestHelpAndVersion(t *testing.T) {
 		run(t, "", name+" -h").ends(0, "^Usage: "+name+".*Examples:\n  .", "^$")
 		run(t, "", name+" -version").ends(0, "^bitply .*CPU: .*Features:", "^$")
 		run(t, "", name+" -nonsense").ends(2, "^$", "^"+name+": .*-nonsense[^\n]*\n$")
+	}
+}
+
+// Go's cache goes by this log of what the tests opened.
+func TestChangedProgramIsTestedAgain(t *testing.T) {
+	if testing.Short() {
+		t.Skip("an emulated test cannot start itself")
+	}
+	log := filepath.Join(t.TempDir(), "log")
+	again := exec.Command(os.Args[0], "-test.run=TestHelpAndVersion", "-test.testlogfile="+log)
+	again.Env = append(os.Environ(), "BITPLY_BIN="+binaries)
+	if output, err := again.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	opened, _ := os.ReadFile(log)
+	for _, folder := range []string{"../cmd/internal", "../hex/engine", "../dc3/netplay"} {
+		if !strings.Contains(string(opened), "open "+filepath.FromSlash(folder)+"\n") {
+			t.Errorf("a change in %s would not be noticed", folder)
+		}
 	}
 }
 

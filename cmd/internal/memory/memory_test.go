@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"strings"
 	"testing"
 
 	"bitply/search"
@@ -27,5 +28,11 @@ func TestProbeFindsALimit(t *testing.T) {
 	}
 	if canMap(1 << 62) {
 		t.Error("more was granted than there are addresses")
+	}
+}
+
+func TestMoreThanAnyMachineHasIsRefused(t *testing.T) {
+	if err := Require(1 << 50); err == nil || !strings.HasPrefix(err.Error(), "it needs 1207959558 MB of memory, but ") {
+		t.Errorf("got %v", err)
 	}
 }
