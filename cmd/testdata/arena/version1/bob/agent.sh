@@ -1,0 +1,2 @@
+read kind; [ $kind = tagline ] && echo first free && exit
+. ./move.sh
