@@ -20,7 +20,7 @@ func (p *process) inShell(script string) *process {
 func TestArenaBlamesNobodyForAMissingTMPDIR(t *testing.T) {
 	f := matchFolder{t, t.TempDir()}
 	match := func(temporary string) *process {
-		p := f.run("arena -board 5 -rounds 1 -out m -engine proto=random -engine proto=tournament st=30 dir=/", "cmd="+filepath.Join(binaries, "hex"))
+		p := f.run("arena -board 5 -rounds 1 -out m -engine proto=random -engine proto=tournament st=30", "cmd="+filepath.Join(binaries, "hex"))
 		p.Env = append(p.Env, "TMPDIR="+temporary)
 		return p
 	}

@@ -77,7 +77,7 @@ func (f matchFolder) await(what string, holds func() bool) {
 
 // startHeldMatch starts a match in live.jsonl whose player resigns once the file "go" exists.
 func (f matchFolder) startHeldMatch() *process {
-	player := script(f.t, `: >started; until [ -f go ]; do sleep 0.05; done
+	player := script(f.t, `cd "`+f.dir+`"; : >started; until [ -f go ]; do sleep 0.05; done
 while read command rest; do [ $command = genmove ] && echo '= resign' || echo =; echo; done`)
 	p := f.run("arena -board 5 -rounds 1 -out live.jsonl -engine proto=random -engine proto=htp st=60", "cmd="+player).start()
 	f.await("the player starts", func() bool { _, err := os.Stat(f.path("started")); return err == nil })
@@ -143,12 +143,15 @@ func TestArenaLeavesARunningMatchAlone(t *testing.T) {
 	}
 }
 
-func TestArenaStopsWhenItsFileIsGone(t *testing.T) {
+func TestArenaKeepsAFileThatTookThePlaceOfItsOwn(t *testing.T) {
 	f := newMatchFolder(t)
-	live := f.startHeldMatch()
+	other, live := f.read("m.jsonl"), f.startHeldMatch()
 	f.must(os.Rename(f.path("m.jsonl"), f.path("live.jsonl")))
 	f.write("go", "")
-	live.ends(1, "", "live.jsonl was deleted or replaced")
+	live.ends(0, "2 games", "written back.*kept as live.1.jsonl")
+	if games := readMatch(t, f.path("live.jsonl")).Games; len(games) != 2 || f.read("live.1.jsonl") != other {
+		t.Errorf("the file has %d games, and the other is\n%s", len(games), f.read("live.1.jsonl"))
+	}
 }
 
 // The merge waits at a pipe, after it has read its output.
@@ -226,7 +229,7 @@ func TestKilledArenaLeavesNoFolder(t *testing.T) {
 	f := matchFolder{t, t.TempDir()}
 	temporary := f.path("my $tmp")
 	f.must(os.Mkdir(temporary, 0o755))
-	player := script(t, "read kind; [ $kind = tagline ] && exit\n: >started; exec sleep 600")
+	player := script(t, "read kind; [ $kind = tagline ] && exit\n: >"+f.path("started")+"; exec sleep 600")
 	p := f.run("arena -concurrency 1 -engine proto=random -engine proto=tournament st=600", "cmd="+player)
 	p.Env, p.SysProcAttr = append(p.Env, "TMPDIR="+temporary), &syscall.SysProcAttr{Setpgid: true}
 	p.start()

@@ -14,17 +14,17 @@ import (
 )
 
 // scripted is an HTP engine that answers genmove with its moves in turn, and logs its commands.
-func scripted(t *testing.T, name, moves string) []string {
-	return []string{"-engine", "proto=htp", "name=" + name, "cmd=" + script(t, fmt.Sprintf(`set -- %s
+func (f matchFolder) scripted(name, moves string) []string {
+	return []string{"-engine", "proto=htp", "name=" + name, "cmd=" + script(f.t, fmt.Sprintf(`set -- %s
 while read command rest; do
-	echo $command $rest >>%s.log
+	echo $command $rest >>'%s.log'
 	if [ $command = genmove ]; then echo "= ${1:-resign}"; [ $# = 0 ] || shift; else echo =; fi; echo
-done`, moves, name))}
+done`, moves, f.path(name)))}
 }
 
 // firstGame plays two scripted engines, one game at a time, and returns each one's commands in the first game.
 func (f matchFolder) firstGame(flags, first, second string) (logs [2]string) {
-	f.run("arena -rounds 1 -concurrency 1 -each st=30 -out m "+flags, slices.Concat(scripted(f.t, "a", first), scripted(f.t, "b", second))...).ends(0, "2 games", "")
+	f.run("arena -rounds 1 -concurrency 1 -each st=30 -out m "+flags, slices.Concat(f.scripted("a", first), f.scripted("b", second))...).ends(0, "2 games", "")
 	for side, name := range []string{"a.log", "b.log"} {
 		logs[side] = strings.ReplaceAll(strings.TrimSpace(strings.Split(f.read(name), "boardsize")[1]), "\n", "; ")
 	}
@@ -52,7 +52,7 @@ func TestArenaRefereesBothSwaps(t *testing.T) {
 		if !strings.Contains(f.read("m"), `"version":2`) {
 			t.Error("an older arena would take the file for one that it can resume")
 		}
-		f.refuses(f.run("arena -board 3 -openings plies=0 -each st=30 -out m", slices.Concat(scripted(t, "a", ""), scripted(t, "b", ""))...), "m", "the swap rule is "+c.kind+" there, and off here")
+		f.refuses(f.run("arena -board 3 -openings plies=0 -each st=30 -out m", slices.Concat(f.scripted("a", ""), f.scripted("b", ""))...), "m", "the swap rule is "+c.kind+" there, and off here")
 
 		f.run("arena report -o games.sgf m").ends(0, "Wrote", "")
 		text, _, _ := strings.Cut(f.read("games.sgf"), ")\n")

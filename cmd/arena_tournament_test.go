@@ -154,12 +154,12 @@ func TestTournamentCheckNamesEachCause(t *testing.T) {
 
 func TestTournamentCheckStartsFromTheOpening(t *testing.T) {
 	f := matchFolder{t, t.TempDir()}
-	f.agent("engine", "while read command rest; do [ $command = genmove ] && echo = b2 || echo =; echo; done")
+	f.agent("engine", "while read command rest; do [ $command = genmove ] && echo = a1 || echo =; echo; done")
 	f.write("class.csv", "name,cmd,proto\nengine,./engine,htp\n"+randomEntrants(1))
 	f.write("openings", "a1\n")
 	const check = "arena tournament -roster class.csv -board 3 -each st=30 -check "
-	f.run(check).ends(1, "may not take the centre.*-allow-centre", "")
-	f.run(check+"-openings file=openings").ends(0, "^2 of 2 entrants passed", "")
+	f.run(check).ends(0, "^2 of 2 entrants passed", "")
+	f.run(check+"-openings file=openings").ends(1, "played a1: .*occupied", "")
 }
 
 func TestTournamentReplaysOnlyWhatChanged(t *testing.T) {

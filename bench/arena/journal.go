@@ -6,15 +6,30 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+
+	"bitply/bench/arena/internal/contest"
 )
 
-// Journal is a match file that grows as games finish.
-type Journal struct{ file *os.File }
+// Journal is the file of a match or a tournament, which grows as games finish. If
+// another program damages it, the Journal writes it back from memory.
+type Journal struct {
+	save  Restorer
+	path  string
+	file  *os.File
+	left  os.FileInfo // the file as the Journal left it
+	whole func(io.Writer) error
+}
+
+// Restorer writes a damaged file back whole. Foreign says that another file has taken its name.
+type Restorer func(path string, foreign bool, write func(io.Writer) error) error
+
+var errInUse = errors.New("another arena is writing to it")
 
 // Resume opens or creates a match's file, and returns the games already in it.
-func Resume(path string, settings Settings) (*Match, *Journal, error) {
+func Resume(path string, settings Settings, save Restorer) (*Match, *Journal, error) {
 	m := &Match{Settings: settings}
-	journal, err := openJournal(path, m.Write, func(r io.Reader) (int, error) {
+	journal, err := openJournal(path, save, m.Write, m.Write, func(r io.Reader) (int, error) {
 		var stored Merger
 		_, torn, err := stored.read(r)
 		if err == nil {
@@ -38,7 +53,7 @@ func Resume(path string, settings Settings) (*Match, *Journal, error) {
 
 // openJournal locks a file, and has it read, or begun if it holds nothing yet. The
 // reader returns how many bytes at the end are a torn line.
-func openJournal(path string, start func(io.Writer) error, read func(io.Reader) (torn int, err error)) (*Journal, error) {
+func openJournal(path string, save Restorer, start, whole func(io.Writer) error, read func(io.Reader) (torn int, err error)) (*Journal, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
@@ -46,7 +61,7 @@ func openJournal(path string, start func(io.Writer) error, read func(io.Reader) 
 	if err != nil {
 		return nil, err
 	}
-	torn, err := 0, errors.New("another arena is writing to it")
+	torn, err := 0, errInUse
 	if lock(file) {
 		torn, err = read(file)
 	}
@@ -55,11 +70,15 @@ func openJournal(path string, start func(io.Writer) error, read func(io.Reader) 
 	} else if err == nil {
 		err = mend(file, torn)
 	}
+	j := &Journal{save: save, path: path, file: file, whole: whole}
+	if err == nil {
+		err = j.settle()
+	}
 	if err != nil {
 		file.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &Journal{file}, nil
+	return j, nil
 }
 
 // mend drops a torn line, and leaves the file at the start of a new one.
@@ -86,28 +105,73 @@ func begin(file *os.File, start func(io.Writer) error) error {
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	if err := start(file); err != nil {
-		return err
-	}
-	return file.Sync()
+	return start(file)
 }
 
-// Append writes a game, and waits until it is on the disk. It fails if the file
-// has lost its name, as every further game would be lost with it.
+// Append writes a game that the match has gained, and waits until it is on the disk.
 func (j *Journal) Append(g Game) error { return j.write(g) }
 
 func (j *Journal) write(record any) error {
-	if err := json.NewEncoder(j.file).Encode(record); err != nil {
+	line, err := json.Marshal(record)
+	if err != nil {
 		return err
 	}
-	if err := j.file.Sync(); err != nil {
+	if !j.intact() {
+		return j.restore()
+	}
+	written, err := j.file.Write(append(line, '\n'))
+	if err != nil {
 		return err
 	}
-	if orphaned(j.file) {
-		return fmt.Errorf("%s was deleted or replaced during the match", j.file.Name())
+	size := j.left.Size() + int64(written)
+	if err := j.settle(); err != nil || j.left.Size() == size {
+		return err
 	}
-	return nil
+	return j.restore()
 }
 
-// Close closes the file.
-func (j *Journal) Close() error { return j.file.Close() }
+// settle waits for the disk, and notes the state of the file.
+func (j *Journal) settle() error {
+	info, err := j.file.Stat()
+	if err != nil {
+		return err
+	}
+	j.left = info
+	contest.Results.Store(j, info)
+	return j.file.Sync()
+}
+
+func (j *Journal) intact() bool {
+	now, err := os.Stat(j.path)
+	return err == nil && os.SameFile(now, j.left) && now.Size() == j.left.Size() && now.ModTime().Equal(j.left.ModTime())
+}
+
+func (j *Journal) restore() (err error) {
+	now, _ := os.Stat(j.path)
+	foreign := now != nil && !os.SameFile(now, j.left)
+	j.file.Close() // Windows replaces no open file
+	if err = os.MkdirAll(filepath.Dir(j.path), 0o755); err == nil {
+		err = j.save(j.path, foreign, j.whole)
+	}
+	if err == nil {
+		j.file, err = os.OpenFile(j.path, os.O_RDWR|os.O_APPEND, 0)
+	}
+	if err == nil && !lock(j.file) {
+		err = errInUse
+	}
+	if err != nil {
+		return fmt.Errorf("%s was damaged, and cannot be written back: %w", j.path, err)
+	}
+	return j.settle()
+}
+
+// Close leaves the file whole.
+func (j *Journal) Close() error {
+	defer contest.Results.Delete(j)
+	if !j.intact() {
+		if err := j.restore(); err != nil {
+			return err
+		}
+	}
+	return j.file.Close()
+}

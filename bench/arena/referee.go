@@ -79,8 +79,6 @@ func (t *table) play(ctx context.Context) error {
 
 // start seats a player, and reports whether the game can go on.
 func (t *table) start(ctx context.Context, side int) bool {
-	ctx, cancel := context.WithTimeout(ctx, t.players[side].Hang)
-	defer cancel()
 	var err error
 	if t.seats[side], err = t.entrants[side](ctx, side, t.seed+uint64(side)); err != nil {
 		t.blame(side, fmt.Errorf("on starting: %w", err))

@@ -110,6 +110,9 @@ func TestEverySettingTellsMatchesApart(t *testing.T) {
 		for i := range reflect.TypeOf(part(fresh())).Elem().NumField() {
 			m := fresh()
 			fields := reflect.ValueOf(part(m)).Elem()
+			if fields.Type().Field(i).Tag.Get("json") == "-" { // no file holds it
+				continue
+			}
 			switch field := fields.Field(i); field.Kind() {
 			case reflect.Slice:
 				field.Set(reflect.Append(field, reflect.Zero(field.Type().Elem())))

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -134,9 +133,7 @@ func (t *Tournament) boardNames() (names []string) {
 // placed returns an entrant's settings with its folder as this process finds it.
 func (t *Tournament) placed(e entry) Player {
 	p := e.Player
-	if len(p.Command) > 0 && !filepath.IsAbs(p.Dir) {
-		p.Dir = filepath.Join(t.folder, p.Dir)
-	}
+	p.Base = t.folder
 	return p
 }
 

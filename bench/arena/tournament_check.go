@@ -110,14 +110,14 @@ func (c *check) try(ctx context.Context, t *table) error {
 
 func whyNotStarted(p Player, err error) string {
 	name := p.Command[0]
-	_, missing := os.Stat(filepath.Join(p.Dir, name))
+	_, missing := os.Stat(filepath.Join(p.Folder(), name))
 	switch {
 	case errors.Is(err, exec.ErrNotFound) && missing == nil:
 		return fmt.Sprintf("%s is looked for in PATH; for the file in its folder, write ./%[1]s", name)
 	case errors.Is(err, exec.ErrNotFound):
 		return name + " is not installed here, or is not in PATH"
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Sprintf("there is no %s in %s", name, p.Dir)
+		return fmt.Sprintf("there is no %s in %s", name, p.Folder())
 	case errors.Is(err, fs.ErrPermission):
 		return name + " is not executable; chmod +x makes it so"
 	}
@@ -130,8 +130,6 @@ func adviceFor(p Player, g Game) string {
 		return "Its command has no {port}, so it cannot know where to connect."
 	case p.Kind == contest.Server:
 		return `It must connect to {host}:{port}, send "{game} {color}", and then send each move on a line, such as "11E".`
-	case p.Kind == contest.HTP && strings.HasSuffix(g.Reason, "may not take the centre"):
-		return "HTP cannot tell an engine of that ban. Play with -openings, -allow-centre or -swap."
 	case p.Kind == contest.HTP:
 		return `Each reply must be "= " and the answer, then an empty line. Print anything else to standard error.`
 	case g.Fault == Hang:

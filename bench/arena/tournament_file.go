@@ -32,12 +32,12 @@ type checkRecord struct {
 // Resume opens or creates the tournament's file, and takes in its games. If the roster
 // has changed, it records the new one and returns sentences that say how. The rounds
 // never become fewer.
-func (t *Tournament) Resume(path string) (changes []string, err error) {
+func (t *Tournament) Resume(path string, save Restorer) (changes []string, err error) {
 	now := t.roster()
 	now.Since = time.Now().UTC()
 	var stored tournamentReader
 	var rosters []roster
-	t.journal, err = openJournal(path, t.writeHeader, func(r io.Reader) (int, error) {
+	t.journal, err = openJournal(path, save, t.writeHeader, t.Write, func(r io.Reader) (int, error) {
 		_, torn, err := readLines(r, func([]byte) recordReader { return &stored })
 		if err == nil {
 			err = sameBoards(stored.read.boards, t.boards)

@@ -54,7 +54,7 @@ func TestTournamentVersion1RoundTripsAndResumes(t *testing.T) {
 	if err := os.WriteFile(path, []byte(tournament1), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	changes, err := class.Resume(path)
+	changes, err := class.Resume(path, nil)
 	defer class.Close()
 	if games, _, _ := class.Estimate(Plan{}); err != nil || len(changes) > 0 || games > 0 {
 		t.Errorf("%v, %q, %d games to play, with %+v", err, changes, games, class.roster())

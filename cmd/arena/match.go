@@ -105,11 +105,10 @@ func (f *matchFlags) settings() (s arena.Settings, err error) {
 }
 
 func play(settings arena.Settings, plan arena.Plan, path string) error {
-	match, journal, err := arena.Resume(path, settings)
+	match, journal, err := arena.Resume(path, settings, restore)
 	if err != nil {
 		return cli.BadInput(err)
 	}
-	defer journal.Close()
 	fmt.Fprintf(os.Stderr, "Recording to %s, which has %d games.\n", path, len(match.Games))
 
 	bar := newGameBar(len(match.Pending(plan)), settings)
@@ -123,5 +122,5 @@ func play(settings arena.Settings, plan arena.Plan, path string) error {
 	err = match.Run(cli.Interruptible(), plan)
 	bar.End()
 	fmt.Print(match.Summary())
-	return resumable(err, path)
+	return resumable(cmp.Or(journal.Close(), err), path)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"strings"
@@ -79,6 +80,12 @@ func (f *playFlags) checkRoom(s arena.Settings) error {
 		}
 	}
 	return cli.CheckOutput(f.out, f.inputs...)
+}
+
+// restore writes back a file that was damaged while its games were played.
+func restore(path string, foreign bool, write func(io.Writer) error) error {
+	fmt.Fprintf(os.Stderr, "\nAnother program changed or removed %s, so it is written back.\n", path)
+	return new(cli.Saver).Stream(path, func(io.Reader) bool { return !foreign }, write)
 }
 
 func timedName(event string) string {

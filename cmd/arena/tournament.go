@@ -126,8 +126,7 @@ func checkEntrants(t *arena.Tournament, plan arena.Plan) error {
 }
 
 func playTournament(t *arena.Tournament, plan arena.Plan, path string) error {
-	changes, err := t.Resume(path)
-	defer t.Close()
+	changes, err := t.Resume(path, restore)
 	if err != nil {
 		return cli.BadInput(err)
 	}
@@ -142,7 +141,7 @@ func playTournament(t *arena.Tournament, plan arena.Plan, path string) error {
 		bar.End()
 		fmt.Print(t.Summary())
 	}
-	return resumable(err, path)
+	return resumable(cmp.Or(t.Close(), err), path)
 }
 
 func printEstimate(t *arena.Tournament, plan arena.Plan) (games int) {

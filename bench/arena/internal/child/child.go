@@ -1,5 +1,5 @@
-// Package child runs a player's program, with its output capped and its
-// descendants and its temporary folder tied to the arena's own life.
+// Package child runs a player's program in folders of its own, with its output
+// capped, and its descendants and its folders tied to the arena's own life.
 package child
 
 import (
@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"bitply/bench/arena/internal/contest"
@@ -27,7 +28,7 @@ const (
 // ErrLongLine is ReadLine's error for a line over MaxLineBytes.
 var ErrLongLine = fmt.Errorf("a line of output is longer than %d bytes", MaxLineBytes)
 
-// Process is a program. Make it with New, which is slow, then Start it.
+// Process is a program. Make it with [Folder.Process], which is slow, then Start it.
 type Process struct {
 	cmd     *exec.Cmd
 	program contest.Program
@@ -41,11 +42,12 @@ type Process struct {
 	stopped chan struct{}
 }
 
-// New prepares to run a command in dir.
-func New(command []string, dir string) (*Process, error) {
+// Process prepares to run a command in the folder.
+func (f *Folder) Process(command []string) (*Process, error) {
 	p := &Process{cmd: exec.Command(command[0], command[1:]...), lines: make(chan string), exited: make(chan struct{}), stopped: make(chan struct{})}
-	p.program = contest.ProgramIn(dir, p.cmd.Path)
-	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = dir, &p.tail, &p.tail, 100*time.Millisecond
+	p.program = contest.ProgramIn(f.work, p.cmd.Path)
+	p.cmd.Dir, p.cmd.Env = f.work, f.environment()
+	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = &p.tail, &p.tail, 100*time.Millisecond
 	var err error
 	if p.group, err = guardGroup(p.cmd); err != nil {
 		return nil, contest.Failf("cannot start a process group: %w", err)
@@ -79,7 +81,7 @@ func (p *Process) start(converse bool) error {
 		p.cmd.Stdin, p.cmd.Stdout, p.pipes = theirIn, theirOut, append(p.pipes, stdout)
 		go p.read(stdout)
 	}
-	if err := p.cmd.Start(); err != nil {
+	if err := p.launch(); err != nil {
 		return err
 	}
 	go func() {
@@ -87,6 +89,21 @@ func (p *Process) start(converse bool) error {
 		_ = p.cmd.Wait() // Failure reports the status
 	}()
 	return nil
+}
+
+// launch waits out ETXTBSY. A process that another game forked while this program was being
+// copied holds it open for writing until its own exec.
+func (p *Process) launch() error {
+	for tries := 1; ; tries++ {
+		c := p.cmd
+		err := c.Start()
+		if !errors.Is(err, syscall.ETXTBSY) || tries == 1000 {
+			return err
+		}
+		time.Sleep(time.Millisecond)
+		p.cmd = &exec.Cmd{Path: c.Path, Args: c.Args, Env: c.Env, Dir: c.Dir, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr,
+			SysProcAttr: c.SysProcAttr, WaitDelay: c.WaitDelay}
+	}
 }
 
 func (p *Process) read(stdout io.Reader) {
@@ -125,6 +142,22 @@ func (p *Process) ReadLine(ctx context.Context) (string, error) {
 			return "", ErrLongLine
 		}
 		return "", p.Failure("closed its output")
+	}
+}
+
+// Wait drops the program's output until it has ended, or ctx has.
+func (p *Process) Wait(ctx context.Context) {
+	for lines := p.lines; ; {
+		select {
+		case _, more := <-lines:
+			if !more {
+				lines = nil
+			}
+		case <-p.exited:
+			return
+		case <-ctx.Done():
+			return
+		}
 	}
 }
 

@@ -41,9 +41,9 @@ func guardGroup(member *exec.Cmd) (*guard, error) {
 	return g, err
 }
 
-// guardFolder tries twice, since a player may write until its own guard has acted.
+// guardFolder tries twice, since a player may write until its own guard has acted, or make folders read-only.
 func guardFolder(path string) (*guard, error) {
-	return newGuard(`PATH=/usr/bin:/bin:$PATH; rm -rf "$folder"; sleep 1; rm -rf "$folder"`, "folder="+path)
+	return newGuard(`PATH=/usr/bin:/bin:$PATH; rm -rf "$folder"; sleep 1; find "$folder" -type d -exec chmod 700 {} \; ; rm -rf "$folder"`, "folder="+path)
 }
 
 // kill ends the guard and its group. It is safe from reused ids: the group's is

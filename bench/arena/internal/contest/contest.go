@@ -36,8 +36,8 @@ type Referee interface {
 	Outcome() (winner int, reason string)
 }
 
-// Entrant starts a player for one game, from a seed that is that game's own. A
-// Seat that comes with an error must still be closed.
+// Entrant starts a player for one game, from a seed that is that game's own. It waits
+// for a program no longer than the player's Hang. A Seat that comes with an error must still be closed.
 type Entrant func(ctx context.Context, side int, seed uint64) (Seat, error)
 
 // Seat is a player during one game. Its methods return when ctx ends.

@@ -23,7 +23,7 @@ func Fingerprint(p Player) (sums []uint64) {
 			continue
 		}
 		if !filepath.IsAbs(word) {
-			word = filepath.Join(p.Dir, word)
+			word = filepath.Join(p.Folder(), word)
 		}
 		sums = append(sums, checksum(word))
 	}

@@ -36,6 +36,7 @@ type Player struct {
 	Kind    string   `json:"proto"`
 	Command []string `json:"cmd,omitempty"`
 	Dir     string   `json:"dir,omitempty"`
+	Base    string   `json:"-"`                 // where Dir starts, if not in the arena's working folder
 	Init    []string `json:"init,omitempty"`    // HTP commands
 	Options []string `json:"options,omitempty"` // of a built-in engine
 	Depth   int      `json:"depth,omitempty"`
@@ -181,13 +182,13 @@ func duration(value, plainUnit string) (time.Duration, error) {
 	return d, nil
 }
 
-// Expand fills in {time}, {threads} and the given pairs of placeholder and value.
+// Expand makes words ready for the program. It fills in {time}, {threads} and the given pairs of placeholder and value.
 func (p Player) Expand(words []string, pairs ...string) []string {
 	replacer := strings.NewReplacer(append(pairs,
 		"{time}", strconv.FormatFloat(p.Time.Seconds(), 'f', -1, 64), "{threads}", strconv.Itoa(max(p.Threads, 1)))...)
 	expanded := make([]string, len(words))
 	for i, word := range words {
-		expanded[i] = replacer.Replace(word)
+		expanded[i] = replacer.Replace(p.anchor(word))
 	}
 	return expanded
 }

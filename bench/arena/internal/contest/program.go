@@ -2,7 +2,6 @@ package contest
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +21,7 @@ type Program string
 
 // ProgramIn returns the program that a name means in a player's folder.
 func ProgramIn(dir, name string) Program {
-	if dir != "" && !filepath.IsAbs(name) && filepath.Base(name) != name {
+	if dir != "." && !filepath.IsAbs(name) && filepath.Base(name) != name {
 		name = dir + string(filepath.Separator) + name
 	}
 	return Program(name)
@@ -33,10 +32,10 @@ func (p Player) CheckCommand() error {
 	if len(p.Command) == 0 {
 		return nil
 	}
-	if info, err := os.Stat(cmp.Or(p.Dir, ".")); err != nil || !info.IsDir() {
+	if info, err := os.Stat(p.Folder()); err != nil || !info.IsDir() {
 		return fmt.Errorf("dir=%s is not a folder", p.Dir)
 	}
-	found, err := exec.LookPath(string(ProgramIn(p.Dir, p.Command[0])))
+	found, err := exec.LookPath(string(ProgramIn(p.Folder(), p.Command[0])))
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ const gap = 50 * time.Millisecond
 
 // serverSeat is a game server for one program, on a loopback port of its own.
 type serverSeat struct {
+	folder   *child.Folder
 	process  *child.Process
 	peer     *netplay.Peer
 	hello    string // the reply to the program's hello, until it is sent
@@ -28,19 +29,25 @@ type serverSeat struct {
 
 func (g Game) serverEntrant(p contest.Player) contest.Entrant {
 	return func(ctx context.Context, side int, _ uint64) (contest.Seat, error) {
+		folder, err := child.NewFolder(p)
+		if err != nil {
+			return nil, err
+		}
+		s := &serverSeat{folder: folder}
+		ctx, cancel := context.WithTimeout(ctx, p.Hang)
+		defer cancel()
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
-			return nil, contest.Failf("cannot open a port: %w", err)
+			return s, contest.Failf("cannot open a port: %w", err)
 		}
 		defer listener.Close()
 		host, port, _ := net.SplitHostPort(listener.Addr().String())
 		color := dc3.Color(side).String()
-		process, err := child.New(p.Expand(p.Command, "{host}", host, "{port}", port, "{game}", "game1", "{color}", color, "{board}", g.Board.String()), p.Dir)
+		s.process, err = folder.Process(p.Expand(p.Command, "{host}", host, "{port}", port, "{game}", "game1", "{color}", color, "{board}", g.Board.String()))
 		if err != nil {
-			return nil, err
+			return s, err
 		}
-		s := &serverSeat{process: process}
-		if err := process.Start(false); err != nil {
+		if err := s.process.Start(false); err != nil {
 			return s, err
 		}
 		if err := s.accept(ctx, listener); err != nil {
@@ -129,8 +136,11 @@ func (s *serverSeat) Move(ctx context.Context) (string, error) {
 }
 
 func (s *serverSeat) Close() {
-	s.process.Stop()
+	if s.process != nil {
+		s.process.Stop()
+	}
 	if s.peer != nil {
 		s.peer.Close()
 	}
+	s.folder.Remove()
 }

@@ -7,23 +7,30 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"bitply/bench/arena/internal/child"
 	"bitply/bench/arena/internal/contest"
+	"bitply/hex/rules"
 )
 
-const maxReplyBytes = 1 << 20
+const (
+	maxReplyBytes = 1 << 20
+	// quitTime is how long an engine has to save its work and end.
+	quitTime = 2 * time.Second
+)
 
 // htpSeat keeps its engine running for the whole game.
 type htpSeat struct {
 	game    Game
 	player  contest.Player
 	side    int
+	folder  *child.Folder
 	process *child.Process
 	// oneNumber says that the engine takes "boardsize N" alone. Its games share it.
 	oneNumber *atomic.Bool
-	// known is the moves on the engine's board. After an overrun it is unsure:
-	// the engine may yet play a move that does not count.
+	// known is the moves on the engine's board. It is unsure while a command has no
+	// whole reply: after an overrun, the engine may yet play a move that does not count.
 	known  []string
 	unsure bool
 	// allowSwap is the last word to the engine about swapping.
@@ -33,7 +40,13 @@ type htpSeat struct {
 func (g Game) htpEntrant(p contest.Player) contest.Entrant {
 	var oneNumber atomic.Bool
 	return func(ctx context.Context, side int, _ uint64) (contest.Seat, error) {
-		s := &htpSeat{game: g, player: p, side: side, oneNumber: &oneNumber}
+		folder, err := child.NewFolder(p)
+		if err != nil {
+			return nil, err
+		}
+		s := &htpSeat{game: g, player: p, side: side, folder: folder, oneNumber: &oneNumber}
+		ctx, cancel := context.WithTimeout(ctx, p.Hang)
+		defer cancel()
 		return s, s.launch(ctx)
 	}
 }
@@ -67,12 +80,12 @@ func (s *htpSeat) startWithSize(ctx context.Context) error {
 }
 
 func (s *htpSeat) start(ctx context.Context, command string) error {
-	s.Close()
-	process, err := child.New(s.player.Expand(s.player.Command), s.player.Dir)
+	s.stop()
+	process, err := s.folder.Process(s.player.Expand(s.player.Command))
 	if err != nil {
 		return err
 	}
-	s.process, s.known, s.unsure, s.allowSwap = process, nil, false, ""
+	s.process, s.known, s.unsure, s.allowSwap = process, nil, true, ""
 	if err := process.Start(true); err != nil {
 		return err
 	}
@@ -91,18 +104,27 @@ func (s *htpSeat) callAll(ctx context.Context, commands ...string) error {
 // call sends a command, and returns the text of the reply.
 func (s *htpSeat) call(ctx context.Context, command string) (string, error) {
 	s.process.Write(ctx, command+"\n")
+	s.unsure = true
 	var reply strings.Builder
+	graphics := false
 	for read := 0; read < maxReplyBytes; {
 		line, err := s.process.ReadLine(ctx)
 		if err != nil {
 			return "", badIfLong(err)
 		}
+		blank := strings.TrimSpace(line) == ""
+		// Live graphics for HexGui come before the reply, and last to an empty line.
+		if graphics = reply.Len() == 0 && (strings.HasPrefix(line, "gogui-gfx:") || graphics && !blank && line[0] != '=' && line[0] != '?'); graphics {
+			continue
+		}
 		read += len(line) + 1
-		if strings.TrimSpace(line) != "" {
+		if !blank {
 			reply.WriteString(line + "\n")
-		} else if text, ok := strings.CutPrefix(reply.String(), "="); ok {
-			return strings.TrimSpace(text), nil
 		} else if reply.Len() > 0 {
+			s.unsure = false
+			if text, ok := strings.CutPrefix(reply.String(), "="); ok {
+				return strings.TrimSpace(text), nil
+			}
 			return "", fmt.Errorf("%w to %q: %.200q", contest.ErrBadAnswer, command, strings.TrimSpace(reply.String()))
 		}
 	}
@@ -162,7 +184,7 @@ func (s *htpSeat) offerSwap(ctx context.Context) error {
 func (s *htpSeat) Move(ctx context.Context) (string, error) {
 	reply, err := s.call(ctx, "genmove "+colour(s.known, s.side).String())
 	move := strings.ToLower(reply)
-	switch s.unsure = err != nil; {
+	switch {
 	case err != nil:
 		return "", err
 	case move == "resign":
@@ -176,20 +198,52 @@ func (s *htpSeat) Move(ctx context.Context) (string, error) {
 		}
 		move = s.game.Size.Name(cell)
 	}
-	s.known = append(s.known, move)
+	if s.known = append(s.known, move); len(s.known) == 1 {
+		move = s.game.offCentre(move)
+	}
 	return move, nil
+}
+
+// offCentre moves a first stone from the banned centre, of which HTP cannot tell an engine,
+// to the strongest cell beside it: the next on the short diagonal.
+func (g Game) offCentre(move string) string {
+	start := g.after(nil)
+	centre, err := g.Size.ParseName(move)
+	if err != nil || !start.banned().Has(centre) {
+		return move
+	}
+	x, y := centre.XY()
+	beside := rules.CellAt(x-1, y-1)
+	if !g.Size.Contains(beside) {
+		beside = start.position.Empty().AndNot(start.banned()).First()
+	}
+	return g.Size.Name(beside)
 }
 
 // Rest stops an engine that is still thinking after its time.
 func (s *htpSeat) Rest() {
 	if s.unsure {
-		s.Close()
+		s.stop()
 	}
 }
 
-func (s *htpSeat) Close() {
-	if s.process != nil {
-		s.process.Stop()
-		s.process = nil
+// stop lets an engine that is listening quit in its own way, and then kills what is left.
+func (s *htpSeat) stop() {
+	if s.process == nil {
+		return
 	}
+	if !s.unsure {
+		ctx, cancel := context.WithTimeout(context.Background(), quitTime)
+		defer cancel()
+		s.process.Write(ctx, "quit\n")
+		s.process.CloseInput()
+		s.process.Wait(ctx)
+	}
+	s.process.Stop()
+	s.process = nil
+}
+
+func (s *htpSeat) Close() {
+	s.stop()
+	s.folder.Remove()
 }

@@ -22,7 +22,7 @@ type tournamentSeat struct {
 	game    Game
 	player  contest.Player
 	tagline string
-	folder  *child.Folder // holds the state file, and whatever the program puts beside it
+	folder  *child.Folder // holds the state file too
 	now     *referee
 	request string
 	process *child.Process
@@ -32,7 +32,7 @@ func (g Game) tournamentEntrant(p contest.Player) contest.Entrant {
 	var once sync.Once
 	var tagline string
 	return func(ctx context.Context, _ int, _ uint64) (contest.Seat, error) {
-		folder, err := child.NewFolder()
+		folder, err := child.NewFolder(p)
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +71,7 @@ func (s *tournamentSeat) Prepare(_ context.Context, moves []string) error {
 }
 
 func (s *tournamentSeat) ready(request string) error {
-	process, err := child.New(s.player.Expand(s.player.Command), s.player.Dir)
+	process, err := s.folder.Process(s.player.Expand(s.player.Command))
 	if err == nil {
 		s.request, s.process = request, process
 	}
