@@ -16,3 +16,22 @@ func TestLargeHashCostsAShortMoveNothing(t *testing.T) {
 		t.Errorf("it touched %d MB with the large table, and %d MB with the small one", peaks[1], peaks[0])
 	}
 }
+
+func TestDenseSGFTakesLittleMemory(t *testing.T) {
+	const start, room = "(;GM[11]SZ[5];B[a1]", 4<<20 - 50
+	nested := func(node string) string {
+		depth := room / (len(node) + 2)
+		return strings.Repeat("("+node, depth) + strings.Repeat(")", depth)
+	}
+	for _, body := range []string{
+		"C" + strings.Repeat("[]", room/2), strings.Repeat(";C[]", room/4), strings.Repeat("(;)", room/3), nested(";"),
+		"(;W[b1])" + nested(";B[]"), "(;W[b1])(;W" + strings.Repeat("[]", room/2) + ")",
+	} {
+		d := newDesk(t, "dense.sgf", start+body+")")
+		d.run("", "hex analyze -playouts 1 dense.sgf").under("-d 200000").ends(0, "best move", "^$")
+		// Go's runtime takes 44 MB of this limit, which leaves 20 times the file's size.
+		d.run("", "hex review -hash 1 -playouts 1 -o reviewed.sgf dense.sgf").under("-d 126000").ends(0, "unfinished", "")
+	}
+	d := newDesk(t, "large.sgf", strings.Repeat(start+")", 2<<20))
+	d.run("", "hex analyze -game 1 large.sgf").under("-d 200000").ends(1, "^$", `^hex analyze: cannot read large.sgf: it needs \d+ MB of memory`)
+}

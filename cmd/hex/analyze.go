@@ -118,8 +118,8 @@ func examine(flags *flag.FlagSet, options *engine.Options, think func(*engine.En
 	}
 }
 
-const documentDetails = `The position is in an SGF file, a tournament request, or a hexworld or trmph link; "-" is
-standard input. Cells are named as the input names them.`
+const documentDetails = `The position is in an SGF file, a tournament request, a list of moves, or a hexworld or trmph
+link; "-" is standard input. Cells are named as the input names them.`
 
 var analyzeCommand = cli.Command{
 	Name: "analyze", Operands: "FILE | LINK",

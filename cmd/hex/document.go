@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"unicode"
 
 	"bitply/cmd/internal/cli"
+	"bitply/cmd/internal/memory"
 	"bitply/hex/record"
 )
 
@@ -42,13 +44,31 @@ func sourceFlags(flags *flag.FlagSet) func(operands []string) (record.Source, er
 	}
 }
 
-// readRecord is cli.ReadText for a file that may name its encoding.
+// A file has room for the arena's million games. A stream's size is not known until it has taken the memory.
+const maxFileBytes, maxStreamBytes = 1 << 30, 16 << 20
+
+// memoryPerByte covers a file's bytes, its text and the game that is taken from it.
+const memoryPerByte = 6
+
+// readRecord is cli.ReadText for a file that may be a large collection, and may name its encoding.
 func readRecord(path string) (string, error) {
-	raw, err := cli.ReadBytes(path, cli.MaxTextBytes)
+	info, err := os.Stat(path)
+	if path == "-" {
+		info, err = os.Stdin.Stat()
+	}
+	limit := maxStreamBytes
+	if err == nil && info.Mode().IsRegular() {
+		if limit = maxFileBytes; info.Size() > cli.MaxTextBytes && info.Size() <= maxFileBytes {
+			if err := memory.Require(memoryPerByte * info.Size()); err != nil {
+				return "", fmt.Errorf("cannot read %s: %w", path, err)
+			}
+		}
+	}
+	raw, err := cli.ReadBytes(path, limit)
 	if err != nil {
 		return "", err
 	}
-	text, err := cli.DecodeAs(raw, record.Charset(raw))
+	text, err := cli.DecodeAs(raw, record.Charset)
 	return text, cli.InFile(path, err)
 }
 
@@ -63,9 +83,9 @@ func documentFlags(flags *flag.FlagSet) func(operands []string) (record.Source, 
 			return d, err
 		}
 		if cli.IsSet(flags, "move") {
-			d.Shown = moves
+			d.Shown, d.Aside = moves, nil
 		}
-		return d, cli.BadInput(d.Rewind(d.Shown))
+		return d, cli.BadInput(d.Show())
 	}
 }
 
@@ -75,5 +95,5 @@ func isRecord(operand string) bool {
 		return false
 	}
 	_, err := record.Read(operand)
-	return record.IsLink(operand) || err == nil && strings.ContainsAny(operand, " ,")
+	return record.IsLink(operand) || err == record.ErrAddress || err == nil && strings.ContainsFunc(operand, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 }

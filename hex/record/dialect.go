@@ -20,8 +20,24 @@ func (all properties) find(name string) (property, bool) {
 	return property{}, false
 }
 
+// headerOf returns the first of each property of the main line that tells of the game or its writer.
+func headerOf(t tree) (header properties) {
+	for p := range t.tokens() {
+		switch p.name {
+		case ")":
+			return header
+		case "GM", "SZ", "AP", "SO", "EV", "KM", "HA", "B", "W", "AB", "AW", "AE":
+			if _, seen := header.find(p.name); !seen {
+				header = append(header, p)
+			}
+		}
+	}
+	return header
+}
+
 // dialect turns one writer's properties into those that HexGui reads today.
 type dialect struct {
+	text        string
 	littleGolem bool
 	// keepsStone says that the writer's swap-pieces moves nothing.
 	keepsStone bool
@@ -37,19 +53,17 @@ var errTooManyRanges = fmt.Errorf("point ranges cannot cover more than %d cells 
 var oldSwapWriter = regexp.MustCompile(`(?i)^hexgui:(0\.\d($|\D)|1\.0\.($|200))|benzene|mohex|wolve`)
 
 // dialectOf refuses a main line that is not Hex.
-func dialectOf(line properties) (dialect, error) {
+func dialectOf(text string, line properties) (dialect, error) {
 	writer, _ := line.find("AP")
-	d := dialect{keepsStone: oldSwapWriter.MatchString(writer.squeezed())}
+	d := dialect{text: text, keepsStone: oldSwapWriter.MatchString(writer.squeezed())}
 	if game, named := line.find("GM"); named {
 		if game.squeezed() != "11" {
-			return d, sgfError{game.offset, fmt.Errorf("GM[%.20s] is another game; Hex is GM[11]", game.squeezed())}
+			return d, sgfError{game.offset, fmt.Errorf("%v is another game; Hex is GM[11]", game)}
 		}
 		return d, nil
 	}
-	if _, sized := line.find("SZ"); !sized {
-		return d, errors.New("the record gives neither its game, GM[11], nor its size, SZ")
-	}
-	if d.littleGolem = isGolemHex(line); d.littleGolem {
+	_, sized := line.find("SZ")
+	if d.littleGolem = sized && isGolemHex(line); d.littleGolem {
 		return d, nil
 	}
 	// A cell such as a1 cannot be Go's, but Little Golem's other games have them.
@@ -76,8 +90,6 @@ func moveName(p property) string {
 	switch name := cellName(p.squeezed()); name {
 	case "":
 		return kindNames[Pass]
-	case "forfeit":
-		return kindNames[Resign]
 	case "swap":
 		return kindNames[SwapPieces]
 	default:
@@ -85,11 +97,21 @@ func moveName(p property) string {
 	}
 }
 
-// standard returns what stands for a node's i-th property. It reads on in the tree,
-// where nothing may have been translated yet.
-func (d *dialect) standard(n *node, i int) (properties, error) {
-	p := n.properties[i]
+// markup holds the properties that point at cells, with how many cells a value may have.
+var markup = map[string]int{"LB": 1, "TR": 2, "SQ": 2, "CR": 2, "MA": 2, "SL": 2, "DD": 2, "VW": 2, "TB": 2, "TW": 2, "AR": 2, "LN": 2}
+
+// standard returns what stands for a token.
+func (d *dialect) standard(p property) (properties, error) {
 	switch {
+	case markup[p.name] > 0:
+		parts := strings.SplitN(p.value, ":", 2)
+		for i := range min(len(parts), markup[p.name]) {
+			if cell := (property{value: parts[i]}).squeezed(); isLetterPair(cell) {
+				parts[i] = cellName(cell)
+			}
+		}
+		p.value = strings.Join(parts, ":")
+		return properties{p}, nil
 	case p.isSetUp():
 		return d.points(p)
 	case p.name == "PL":
@@ -101,7 +123,7 @@ func (d *dialect) standard(n *node, i int) (properties, error) {
 	player, _ := rules.ParsePlayer(p.name)
 	name := moveName(p)
 	if name == kindNames[SwapPieces] {
-		kind, err := d.swapKind(p, nextMover(n, i))
+		kind, err := d.swapKind(p, d.nextMover(p))
 		if err != nil {
 			return nil, err
 		}
@@ -129,12 +151,8 @@ func (d *dialect) points(p property) (cells properties, err error) {
 	if errFirst != nil || errLast != nil {
 		return nil, errors.New("a range needs two cells of the board, as in a1:b2")
 	}
-	x1, y1 := first.XY()
-	x2, y2 := last.XY()
-	for y := min(y1, y2); y <= max(y1, y2); y++ {
-		for x := max(x1, x2); x >= min(x1, x2); x-- {
-			cells = append(cells, property{name: p.name, value: board.Name(rules.CellAt(x, y))})
-		}
+	for cell := range rules.Rectangle(first, last) {
+		cells = append(cells, property{name: p.name, value: board.Name(cell)})
 	}
 	if d.rangeCells += len(cells); d.rangeCells > maxRangeCells {
 		return nil, errTooManyRanges
@@ -142,19 +160,21 @@ func (d *dialect) points(p property) (cells properties, err error) {
 	return cells, nil
 }
 
-// nextMover returns the colour of the move after a node's i-th property, or "". A resignation is none.
-func nextMover(n *node, i int) string {
-	for later := n.properties[i+1:]; ; later = n.properties {
-		for _, p := range later {
-			if p.isMove() && moveName(p) != kindNames[Resign] {
-				return p.name
-			}
+// nextMover returns the colour of the move after this one, or "". Giving up is none.
+func (d *dialect) nextMover(move property) string {
+	for p := range (tree{text: d.text, start: move.end}).tokens() {
+		if p.name == ")" {
+			break
+		} else if p.isMove() && !givesUp(p) {
+			return p.name
 		}
-		if len(n.children) == 0 {
-			return ""
-		}
-		n = n.children[0]
 	}
+	return ""
+}
+
+func givesUp(move property) bool {
+	name := moveName(move)
+	return name == kindNames[Resign] || name == kindNames[Forfeit]
 }
 
 // swapKind tells whether a swap moved the stone. If it did not, the same colour
@@ -169,25 +189,4 @@ func (d *dialect) swapKind(swap property, next string) (Kind, error) {
 		return SwapSides, nil
 	}
 	return SwapPieces, nil
-}
-
-// translate rewrites side variations in place. They are never played, so what cannot be
-// understood in them stays as it was written.
-func (d *dialect) translate(variations []*node) error {
-	for pending := slices.Clone(variations); len(pending) > 0; {
-		n := pending[len(pending)-1]
-		pending = append(pending[:len(pending)-1], n.children...)
-		var translated properties
-		for i, p := range n.properties {
-			standard, err := d.standard(n, i)
-			if errors.Is(err, errTooManyRanges) {
-				return sgfError{p.offset, err}
-			} else if err != nil {
-				standard = properties{p}
-			}
-			translated = append(translated, standard...)
-		}
-		n.properties = translated
-	}
-	return nil
 }

@@ -1,21 +1,21 @@
 package record
 
 import (
+	"bytes"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 )
 
-var (
-	charsetProperty = regexp.MustCompile(`(?i)[;\]]\s*CA\s*\[\s*([\w:.-]+)\s*\]`)
-	// beyondASCII has the escape with which ISO-2022-JP leaves ASCII.
-	beyondASCII = regexp.MustCompile(`[^\x00-\x7f]|\x1b\$`)
-)
+var charsetProperty = regexp.MustCompile(`(?i)[;\]]\s*CA\s*\[\s*([\w:.-]+)\s*\]`)
 
 // Charset returns the encoding that a file's CA names, or both if two games disagree. Decoding
 // must come before [Read], since the second byte of a character in Shift JIS can be a bracket.
 func Charset(raw []byte) string {
-	name := "ISO-8859-1" // SGF's default
-	if !beyondASCII.Match(raw) {
+	name := "windows-1252" // which holds SGF's default, ISO-8859-1
+	// ASCII needs no name, unless it has the escape of ISO-2022-JP.
+	if !slices.ContainsFunc(raw, func(b byte) bool { return b > unicode.MaxASCII }) && !bytes.Contains(raw, []byte("\x1b$")) {
 		return name
 	}
 	for first := true; ; first = false {

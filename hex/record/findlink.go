@@ -17,17 +17,21 @@ var (
 	// bareLink starts a text that is only what follows the #. It needs more than a size.
 	bareLink = regexp.MustCompile(`^\d+(?:x\d+)?(?:(?:[rc]\d+|[mn])+$|(?:[rc]\d+|[mn])*,)`)
 
-	linkWord   = regexp.MustCompile(`^[a-zA-Z0-9,:]*`)
-	lineWrap   = regexp.MustCompile(`^[ \t]*\n[ \t>]*`) // with a mail's quotation marks
-	linkPrefix = regexp.MustCompile(`^(?i:(?:\d[a-z0-9]*|` + linkView + `)(?:,(?:` + linkMoves + `)*)?)`)
-	oneMove    = regexp.MustCompile(`^(?i:[a-z]?\d+|swap)[,:]?$`)
+	// secondAddress stands between the two copies of one link that Markdown, HTML and mail programs give.
+	secondAddress = regexp.MustCompile(`^(?:\]\(|\s*[<(\[]|["'][^<>]*>)[^\s<>()\[\]]*$`)
+
+	// A bracket is the sentence's unless a move follows it.
+	variationStart = regexp.MustCompile(`^\((?:\n[ >]*)?(?::|[a-z](?:\n[ >]*)?\d)`)
+	lineWrap       = regexp.MustCompile(`^[ \t]*\n[ \t>]*`) // with a mail's quotation marks
+	linkPrefix     = regexp.MustCompile(`^(?i:(?:\d[a-z0-9]*|` + linkView + `)(?:,(?:` + linkMoves + `)*)?)`)
+	oneMove        = regexp.MustCompile(`^(?i:[a-z]?\d+|swap)[,:]?$`)
 	// strayMoves follows a link that a slip has cut short.
 	strayMoves = regexp.MustCompile(`^(?i:[-.;/_+]+[a-z]\d|(?:\s+(?:[a-z]\d+|:[sp])+)+\s*$)`)
 )
 
 // IsLink reports whether text has a hexworld or trmph link, or is what follows the # of one.
 func IsLink(text string) bool {
-	for range links(plainLines.Replace(text)) {
+	for range links(plainLines(text)) {
 		return true
 	}
 	return false
@@ -36,25 +40,31 @@ func IsLink(text string) bool {
 // link is what follows a #, or why that is unclear.
 type link struct {
 	fragment string
+	before   string // the text since the last #'s link
 	line     int
 	err      error
 }
 
+// parseLinks numbers the links as a reader sees them. If all are the same, none need be chosen.
 func parseLinks(text string, game choice, newSize sizer) (Source, error) {
 	var chosen link
-	seen := map[string]bool{} // Markdown and mail programs give an address twice
+	count, paired := 0, true
 	for l := range links(text) {
-		if seen[l.fragment] {
+		same := count > 0 && l.fragment == chosen.fragment
+		if paired = !paired && same && secondAddress.MatchString(l.before); paired {
 			continue
 		}
-		if seen[l.fragment] = true; len(seen) > 1 && game == onlyGame {
+		if count++; count > 1 && game == onlyGame && !same {
 			return Source{}, fmt.Errorf("line %d: %w", l.line, ErrCollection)
 		}
-		if chosen = l; choice(len(seen)) == game {
+		if count == 1 || game != onlyGame {
+			chosen = l
+		}
+		if choice(count) == game {
 			break
 		}
 	}
-	if err := errors.Join(game.among(len(seen)), chosen.err); err != nil {
+	if err := errors.Join(game.among(count), chosen.err); err != nil {
 		return Source{}, err
 	}
 	return parseLink(chosen.fragment, newSize)
@@ -67,7 +77,7 @@ func links(text string) iter.Seq[link] {
 		return plain
 	})
 	if bare := strings.TrimFunc(text, isPunctuation); !strings.Contains(text, "#") && bareLink.MatchString(bare) {
-		text = "#" + bare
+		text = "#" + strings.TrimLeftFunc(text, isPunctuation)
 	}
 	return func(yield func(link) bool) {
 		for rest, line := text, 1; ; {
@@ -76,7 +86,7 @@ func links(text string) iter.Seq[link] {
 				return
 			}
 			first := len(rest) == len(text)
-			l := link{line: line + strings.Count(before, "\n")}
+			l := link{before: before, line: line + strings.Count(before, "\n")}
 			if rest, line = after, l.line; after == "" || !strings.Contains("0123456789,rcmnRCMN\n", after[:1]) {
 				continue
 			}
@@ -86,7 +96,8 @@ func links(text string) iter.Seq[link] {
 			if parts == nil || l.fragment == "" {
 				continue
 			}
-			alone := first && parts[1] != "" && len(strings.Fields(before)) <= 1 && strings.TrimFunc(rest, isPunctuation) == ""
+			wrapped := !strings.HasPrefix(after, l.fragment) // as in a list under the title "Game #3"
+			alone := first && !wrapped && parts[1] != "" && len(strings.Fields(before)) <= 1 && strings.TrimFunc(rest, isPunctuation) == ""
 			address := strings.ReplaceAll(before[max(len(before)-80, 0):], "\n", "")
 			if (alone || linkMove.MatchString(parts[3]) || linkSite.MatchString(address)) && !yield(l) {
 				return
@@ -97,8 +108,23 @@ func links(text string) iter.Seq[link] {
 
 func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-// maxWrappedBytes is more than the longest game's link has.
-const maxWrappedBytes = 16 * maxMoves
+// maxLinkBytes leaves room for variations beside the longest game.
+const maxLinkBytes = 64 << 10
+
+// linkWord returns the start of a text that may be part of a link, and counts its open brackets.
+func linkWord(text string, open *int) string {
+	for i, r := range text {
+		switch {
+		case r == '(' && variationStart.MatchString(text[i:]):
+			*open++
+		case r == ')' && *open > 0:
+			*open--
+		case r != ',' && r != ':' && (r > unicode.MaxASCII || isPunctuation(r)):
+			return text[:i]
+		}
+	}
+	return text
+}
 
 // cutLink parts a link from the text after it. A space ends a link. A line end is taken
 // for a wrap if the next line starts with more of a link.
@@ -110,20 +136,22 @@ func cutLink(text string) (fragment, rest string, err error) {
 	}
 	var pieces []piece
 	var joined strings.Builder
-	for wrapped := true; wrapped && joined.Len() < maxWrappedBytes; {
-		word := linkWord.FindString(text)
+	for wrapped, open := true, 0; wrapped && joined.Len() <= maxLinkBytes; {
+		word := linkWord(text, &open)
 		pieces = append(pieces, piece{joined.Len(), word, text[len(word):]})
 		joined.WriteString(word)
 		wrap := lineWrap.FindString(text[len(word):])
 		text, wrapped = text[len(word)+len(wrap):], wrap != "" && (word != "" || len(pieces) == 1)
 	}
-	understood := len(linkPrefix.FindString(joined.String()))
+	understood := len(linkPrefix.FindString(joined.String()[:min(joined.Len(), maxLinkBytes+1)]))
 	for len(pieces) > 1 && pieces[len(pieces)-1].start >= understood {
 		pieces = pieces[:len(pieces)-1]
 	}
 	last := pieces[len(pieces)-1]
 	above := joined.String()[:last.start]
-	if strayMoves.MatchString(last.rest) {
+	if last.start+len(last.word) > maxLinkBytes {
+		err = fmt.Errorf("a link cannot have more than %d KB", maxLinkBytes>>10)
+	} else if strayMoves.MatchString(last.rest) {
 		err = fmt.Errorf("it is unclear whether %.12q goes on with the link; join the two, or give the link alone", strings.TrimSpace(last.rest))
 	} else if above != "" && linkPrefix.FindString(above) == above && oneMove.MatchString(last.word) && hasWords(last.rest) {
 		err = fmt.Errorf("it is unclear whether %.12q goes on with the link above it; join the two, or give the link alone", last.word)

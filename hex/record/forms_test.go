@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"bitply/hex/internal/narrow"
 	"bitply/hex/rules"
 )
 
@@ -20,8 +21,12 @@ func shown(t *testing.T, text string) string {
 	if again, err := Parse(d.SGF()); err != nil || again.SGF() != d.SGF() || again.Position() != d.Position() {
 		t.Errorf("%.80q was written as %q: %v", text, d.SGF(), err)
 	}
-	d.Rewind(d.Shown)
-	return summary(d.Position())
+	s, _ := Read(text)
+	if err := s.Show(); err != nil {
+		t.Errorf("%.80q: %v", text, err)
+	}
+	p, _ := narrow.Position(s.Position())
+	return summary(p)
 }
 
 func expectShown(t *testing.T, cases map[string]string) {

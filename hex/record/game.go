@@ -17,13 +17,20 @@ type Kind int
 // The kinds of move.
 const (
 	Stone      Kind = iota
-	SwapPieces      // the one stone changes colour, and is mirrored in the long diagonal with the board
+	SwapPieces      // the stones change colour, and are mirrored in the long diagonal with the board
 	SwapSides       // the players exchange colours, and the board stays
 	Pass
 	Resign
+	Forfeit // a loss by the clock or the referee
 )
 
-var kindNames = [...]string{SwapPieces: "swap-pieces", SwapSides: "swap-sides", Pass: "pass", Resign: "resign"}
+// IsSwap reports whether the kind is SwapPieces or SwapSides.
+func (k Kind) IsSwap() bool { return k == SwapPieces || k == SwapSides }
+
+// GivesUp reports whether the kind is Resign or Forfeit, which either player may do at any time.
+func (k Kind) GivesUp() bool { return k == Resign || k == Forfeit }
+
+var kindNames = [...]string{SwapPieces: "swap-pieces", SwapSides: "swap-sides", Pass: "pass", Resign: "resign", Forfeit: "forfeit"}
 
 // Ply is one player's turn.
 type Ply struct {
@@ -34,7 +41,7 @@ type Ply struct {
 
 // ParsePly reads a move as HTP and SGF write it.
 func ParsePly(size rules.Size, player rules.Player, text string) (Ply, error) {
-	for kind := SwapPieces; kind <= Resign; kind++ {
+	for kind := SwapPieces; kind <= Forfeit; kind++ {
 		if strings.EqualFold(text, kindNames[kind]) {
 			return Ply{player, kind, rules.NoCell}, nil
 		}
@@ -51,9 +58,8 @@ func (m Ply) Name(size rules.Size) string {
 	return kindNames[m.Kind]
 }
 
-// after returns the position that the move makes of p. Either player may move.
-func (m Ply) after(p rules.Position) (rules.Position, error) {
-	size, black := p.Size(), p.Stones(rules.Black)
+// After returns the position that the move makes of p. As in SGF, either player may move or swap.
+func (m Ply) After(p rules.Position) (rules.Position, error) {
 	switch {
 	case m.Kind == Stone:
 		if err := p.Check(m.Cell); err != nil {
@@ -62,16 +68,20 @@ func (m Ply) after(p rules.Position) (rules.Position, error) {
 		return p.WithTurn(m.Player).After(m.Cell), nil
 	case m.Kind == Pass:
 		return p.WithTurn(m.Player.Other()), nil
-	case m.Kind == Resign:
+	case m.Kind.GivesUp():
 		return p, nil
-	case m.Player != rules.White || black.Count() != 1 || !p.Stones(rules.White).Empty():
-		return p, errors.New("only white can swap, and only in answer to the first stone")
 	case m.Kind == SwapSides:
-		return p.WithTurn(rules.White), nil
+		return p.WithTurn(m.Player), nil
 	}
-	x, y := black.First().XY()
-	mirrored, err := rules.NewSize(size.Height(), size.Width())
-	return rules.NewPosition(mirrored).With(rules.White, mirrored.Named(y, size.Width()-1-x)), err
+	size, err := rules.NewSize(p.Size().Height(), p.Size().Width())
+	mirrored := rules.NewPosition(size).WithTurn(m.Player.Other())
+	for player := range rules.Player(2) {
+		for cell := range p.Stones(player).All() {
+			x, y := cell.XY()
+			mirrored = mirrored.With(player.Other(), size.Named(y, p.Size().Width()-1-x))
+		}
+	}
+	return mirrored, err
 }
 
 // Game is a game's main line. One that was read from SGF also holds the file's comments,
@@ -87,18 +97,21 @@ type Game struct {
 type step struct {
 	ply      Ply
 	position rules.Position
-	// nodes starts with the move's own node, or the root. Their children are only the side variations.
-	nodes  []node
-	result string // the RE of a file that ended here
+	result   string // the RE of a file that ended here
+	// The rest is SGF:  ;B[a1] own notes ( the next steps ) variations closing
+	own        string // the other properties of the move's node, or of the root
+	notes      string // the nodes without a move, which may open forks
+	variations string // those in place of the next move
+	closing    string // the ends of the notes' forks, with their side variations
 }
 
 // NewGame starts a record from any position.
 func NewGame(start rules.Position) *Game {
-	nodes := []node{{}}
+	first := step{position: start}
 	if start != rules.NewPosition(start.Size()) {
-		nodes = append(nodes, setUp(start))
+		first.notes = setUp(start)
 	}
-	return &Game{steps: []step{{position: start, nodes: nodes}}}
+	return &Game{steps: []step{first}}
 }
 
 // Len returns the number of moves.
@@ -121,13 +134,21 @@ const maxMoves = 2000
 
 // Play adds a move, or returns why it is illegal.
 func (g *Game) Play(m Ply) error {
+	p := g.Position()
+	if m.Kind.IsSwap() && (m.Player != rules.White || p.Stones(rules.Black).Count() != 1 || !p.Stones(rules.White).Empty()) {
+		return errors.New("only white can swap, and only in answer to the first stone")
+	}
+	return g.add(m)
+}
+
+// add is Play for a record, whose players may have agreed on another swap rule.
+func (g *Game) add(m Ply) error {
 	if g.Len() == maxMoves {
 		return fmt.Errorf("a game cannot have more than %d moves", maxMoves)
 	}
-	next, err := m.after(g.Position())
+	next, err := m.After(g.Position())
 	if err == nil {
-		own := node{properties: []property{m.property(g.Position().Size())}}
-		g.steps, g.playedOn = append(g.steps, step{ply: m, position: next, nodes: []node{own}}), true
+		g.steps, g.playedOn = append(g.steps, step{ply: m, position: next}), true
 	}
 	return err
 }
@@ -141,11 +162,11 @@ func (g *Game) Rewind(moves int) error {
 	return nil
 }
 
-// Winner returns who has joined their edges, or else whose opponent has just resigned.
+// Winner returns who has joined their edges, or else whose opponent has just given up.
 func (g *Game) Winner() (winner rules.Player, over bool) {
 	if winner, over = g.Position().Winner(); !over && g.Len() > 0 {
 		last := g.last().ply
-		return last.Player.Other(), last.Kind == Resign
+		return last.Player.Other(), last.Kind.GivesUp()
 	}
 	return winner, over
 }

@@ -46,7 +46,7 @@ func isGolemHex(line properties) bool {
 		return true
 	}
 	// Without a stone, only the header can tell.
-	noStone := first < 0 || moveName(line[first]) == kindNames[Resign]
+	noStone := first < 0 || givesUp(line[first])
 	return noStone && (strings.Contains(event.text(), "hex") || first >= 0 && fromGolem(line))
 }
 

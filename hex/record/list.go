@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -10,46 +11,93 @@ import (
 )
 
 const (
-	listSize = `\s*(?:(\d+)\s*x\s*(\d+)[\s,;:]+)?`
-	// listItem is a move, with its number if it has one.
-	listItem = `(?:\d+\s*[.):]?\s*)?([a-z]\d+|swap-pieces|swap-sides|swap|pass|resign)[\s,;.]*`
+	listSize = `(\d+)\s*[x×]\s*(\d+)`
+	listGap  = `[\s,;."]*`
+	// listItem is a move, which may have a number, a colour and a mark.
+	listItem = listGap + `(?:\d+[\s.):,;"]*)?(?:(black|white|b|w)[\s:,;"]+)?` +
+		`([a-z]\d+|swap-pieces|swap-sides|swap|pass|resigns?|forfeit)[!?]*` + listGap
 )
 
 var (
-	listStart = regexp.MustCompile(`^(?i)` + listSize + listItem)
-	listHead  = regexp.MustCompile(`^(?i)` + listSize)
-	listMove  = regexp.MustCompile(`^(?i)` + listItem)
+	listHead   = regexp.MustCompile(`^(?i)` + listGap + listSize + `[\s,;:"]+`)
+	listMove   = regexp.MustCompile(`^(?i)` + listItem)
+	listResult = regexp.MustCompile(`^(?i)\(?(?:(1\s*[-–:]\s*0)|(0\s*[-–:]\s*1)|([bw]\+\w*)|\*)\)?` + listGap + `$`)
+
+	titleSize = regexp.MustCompile(`(?i)\b(?:` + listSize + `|(?:board)?size\W*(\d+)(?:\s*[x×]\s*(\d+))?)\b`)
+	// notTitle finds a cell, or a line of other moves.
+	notTitle = regexp.MustCompile(`(?i)(?:^|\PL)[a-z]\d|^(?:` + listItem + `)+$`)
 )
 
-// parseList reads moves such as "c2 swap f6" or "13x13 1. c2 2. f6". As on playhex, a list
-// without a size is on the smallest square from 11x11 up that holds it.
+const maxTitleLines = 20
+
+// cutTitle skips a list's first lines that hold no move, and its size. It returns the last size that they give.
+func cutTitle(text string) (width, height, moves string) {
+	for range maxTitleLines {
+		line, rest, found := strings.Cut(strings.TrimSpace(text), "\n")
+		if !found || notTitle.MatchString(titleSize.ReplaceAllString(line, " ")) {
+			break
+		}
+		if given := titleSize.FindStringSubmatch(line); given != nil {
+			width, height = given[1]+given[3], given[2]+given[4]
+		}
+		text = rest
+	}
+	if given := listHead.FindStringSubmatch(text); given != nil {
+		return given[1], given[2], text[len(given[0]):]
+	}
+	return width, height, text
+}
+
+func isList(text string) bool {
+	_, _, moves := cutTitle(text)
+	return listMove.MatchString(moves)
+}
+
+// parseList reads moves such as "c2 swap f6" or "13x13 1. B c2 2. W f6! 0-1". As on playhex, a
+// list without a size is on the smallest square from 11x11 up that holds it.
 func parseList(text string, newSize sizer) (Source, error) {
-	given := listHead.FindStringSubmatch(text)
-	var words []string
+	width, height, rest := cutTitle(text)
+	var colours, words, result []string
 	side := defaultSide
-	for rest := text[len(given[0]):]; rest != "" && len(words) <= maxMoves; {
+	for rest != "" && len(words) <= maxMoves {
+		if result = listResult.FindStringSubmatch(rest); result != nil {
+			break
+		}
 		item := listMove.FindStringSubmatch(rest)
 		if item == nil {
 			return Source{}, fmt.Errorf("move %d of the list: %.12q is not a move", len(words)+1, rest)
 		}
-		word := strings.ToLower(item[1])
+		word := strings.Replace(strings.ToLower(item[2]), "resigns", "resign", 1)
 		if row, err := strconv.Atoi(word[1:]); err == nil {
 			side = max(side, row, int(word[0]-'a')+1)
 		}
-		words, rest = append(words, word), rest[len(item[0]):]
+		colours, words, rest = append(colours, item[1]), append(words, word), rest[len(item[0]):]
 	}
-	size, err := newSize(side, side)
-	if given[1] != "" {
-		size, err = newSize.parse(given[1], given[2])
-	}
+	size, err := newSize.parse(cmp.Or(width, strconv.Itoa(side)), height)
 	if err != nil {
 		return Source{}, err
 	}
-	game := NewGame(rules.NewPosition(size))
-	for _, word := range words {
-		if err := game.playWord(word); err != nil {
-			return Source{}, fmt.Errorf("move %d of the list: %w", game.Len()+1, err)
+	game, first := NewGame(rules.NewPosition(size)), rules.Black // the first player's colour
+	for i, word := range words {
+		player, err := rules.ParsePlayer(cmp.Or(colours[i], game.Position().Turn().String()))
+		if word == "swap" && i+1 < len(words) && colours[i+1] != "" && strings.EqualFold(colours[i+1][:1], letter(player)) {
+			word = kindNames[SwapSides] // as in SGF, when the same colour moves next
 		}
+		if err = cmp.Or(err, game.playWord(player, word)); err != nil {
+			return Source{}, fmt.Errorf("move %d of the list: %w", i+1, err)
+		}
+		if word == kindNames[SwapSides] {
+			first = first.Other()
+		}
+	}
+	switch _, over := game.Winner(); {
+	case over || result == nil:
+	case result[1] != "":
+		game.last().result = letter(first) + "+"
+	case result[2] != "":
+		game.last().result = letter(first.Other()) + "+"
+	case result[3] != "":
+		game.last().result = strings.ToUpper(result[3][:1]) + result[3][1:]
 	}
 	return Source{Game: game, Shown: game.Len()}, nil
 }

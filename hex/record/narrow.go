@@ -59,7 +59,7 @@ func (r *Record) Position() hex.Position {
 // Play is [Game.Play], but it never changes the board's shape.
 func (r *Record) Play(m Move) error {
 	p := r.game.Position()
-	if next, err := m.ply().after(p); err == nil && next.Size() != p.Size() {
+	if next, err := m.ply().After(p); err == nil && next.Size() != p.Size() {
 		return errors.New("swap-pieces needs a square board")
 	}
 	return r.game.Play(m.ply())

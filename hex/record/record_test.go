@@ -68,8 +68,8 @@ func TestBrokenRecordsNameThePlace(t *testing.T) {
 		"(;GM[11]C[x]\x1b[0m;B[a1])": `unexpected '\x1b'`,
 		"(;GM[11];B)":                "needs a value",
 		"(;GM[11])\n(;GM[11])":       "line 2, column 1: a second game",
-		"(;GM[11];B[swap-pieces])":   "only white can swap",
-		"(;B[a1])":                   "neither its game",
+		"#7,a1b1c1:s":                "only white can swap",
+		"(;B[aa])":                   "is a game of Go",
 		"#7,a1a1":                    "move 2 of the link: cell a1 is occupied",
 		"#7,a1:z":                    `move 2 of the link: ":z" is not a move`,
 		"(;GM[11]AP[HexGui:0.9];B[a3];W[swap-pieces];B[d4])": "ambiguous",
@@ -83,7 +83,7 @@ func TestBrokenRecordsNameThePlace(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{"(;GM[11]SZ[5:7]AB[a1]PL[W];W[b2](;B[])(;B[c3]))", "(;SZ[5];W[ab];B[swap])", "#5c1,a1:sb2:p,c3:rw", "move\nf\n1 1\n1 2\n-\nX",
 		"(;EV[a [b]]SZ[5]RE[B]SO[littlegolem];W[ab](;B[cc])(;B[swap]))(;GM[11])", "(;GM[11]CA[Big5]AB[a1:b2]C[\xb3\x5c];IP[]B[c3])",
-		"see (hexworld.org/board/#r9c1%2Ca1\n1:s). #7x5,f2:s", "9x9 1. c2 2. swap f6"} {
+		"see (hexworld.org/board/#r9c1%2Ca1\n1:s). #7x5,f2:s", "9x9 1. c2 2. swap f6", "Title\n1. B c2! W d4 1-0", "7,c2d4(e3,f2(a1))c5"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -93,7 +93,7 @@ func FuzzParse(f *testing.F) {
 				return
 			}
 			again, err := Read(s.SGF())
-			if err != nil || again.Position() != s.Position() || again.Len() != s.Len() || again.Players != s.Players {
+			if err != nil || again.Position() != s.Position() || again.Len() != s.Len() || again.Players != s.Players || s.Show() != nil {
 				t.Errorf("written as %q: %v", s.SGF(), err)
 			}
 		}

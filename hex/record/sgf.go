@@ -7,20 +7,37 @@ import (
 	"bitply/hex/rules"
 )
 
-// sgfReader follows a main line.
+// sgfReader follows a main line, and then gives each of its forks the side variations.
 type sgfReader struct {
 	Source
 	dialect
 	result string
-	// closed says that the last node cannot take a move: it is the root, or it has a move or set-up stones.
-	closed bool
+
+	node  writer // the properties so far of the node at hand
+	notes writer // the step's nodes so far that have no move
+	// owned says that the node is the root or a move's. Closed says that it cannot
+	// take a move, as it is owned or has set-up stones.
+	owned, closed bool
+	forked        bool // the node starts a variation
+	marked        bool // the node has IP
+
+	forks []fork // those whose first variation is still open
+	fork  fork   // the one that the side variations at hand belong to
+	side  writer
+	depth int // of brackets in them
+}
+
+// fork is a place in the main line: before the move after a step, or else among the step's notes.
+type fork struct {
+	step       uint16
+	beforeMove bool
 }
 
 func parseSGF(text string, game choice, newSize sizer) (Source, error) {
-	root, err := chooseTree(text, game)
+	t, err := chooseTree(text, game)
 	var s sgfReader
 	if err == nil {
-		err = s.read(root, newSize)
+		err = s.read(t, newSize)
 	}
 	if err != nil {
 		return Source{}, located(text, err)
@@ -28,31 +45,36 @@ func parseSGF(text string, game choice, newSize sizer) (Source, error) {
 	return s.Source, nil
 }
 
-func (s *sgfReader) read(root *node, newSize sizer) (err error) {
-	line := []*node{root}
-	all := append(properties{}, root.properties...)
-	for n := root; len(n.children) > 0; {
-		n = n.children[0]
-		line, all = append(line, n), append(all, n.properties...)
-	}
-	if s.dialect, err = dialectOf(all); err != nil {
+func (s *sgfReader) read(t tree, newSize sizer) (err error) {
+	header := headerOf(t)
+	if s.dialect, err = dialectOf(t.text, header); err != nil {
 		return err
 	}
-	s.SwapRule = s.littleGolem || fromGolem(all)
+	s.SwapRule = s.littleGolem || fromGolem(header)
 	size := rules.Square(defaultSide)
-	if given, found := all.find("SZ"); found {
+	if given, found := header.find("SZ"); found {
 		width, height, _ := strings.Cut(given.squeezed(), ":")
 		if size, err = newSize.parse(width, height); err != nil {
 			return sgfError{given.offset, err}
 		}
 	}
-	s.Game, s.Shown, s.closed = NewGame(rules.NewPosition(size)), -1, true
-	for _, n := range line {
-		if n != root {
-			s.last().nodes, s.closed = append(s.last().nodes, node{}), false
+	s.Game, s.Shown, s.owned, s.closed = NewGame(rules.NewPosition(size)), -1, true, true
+	previous, inMainLine := "", true
+	for p := range t.tokens() {
+		switch {
+		case !inMainLine:
+			err = s.keepAside(p, previous)
+		case p.name == ")":
+			s.endNode()
+			s.endStep()
+			inMainLine = false
+			s.leaveFork()
+		case previous == "" || previous == "(": // the root's bracket; a node that its bracket has begun
+		default:
+			err = s.follow(p)
 		}
-		if err := s.follow(n); err != nil {
-			return err
+		if previous = p.name; err != nil {
+			return sgfError{p.offset, fmt.Errorf("%v: %w", p, err)}
 		}
 	}
 	if s.Shown < 0 {
@@ -62,25 +84,18 @@ func (s *sgfReader) read(root *node, newSize sizer) (err error) {
 	return nil
 }
 
-// follow takes in a node of the main line, and its side variations.
-func (s *sgfReader) follow(n *node) error {
-	for i, p := range n.properties {
-		standard, err := s.standard(n, i)
-		for j := 0; j < len(standard) && err == nil; j++ {
-			err = s.apply(standard[j])
-		}
-		if err != nil {
-			return sgfError{p.offset, fmt.Errorf("%s[%.20s]: %w", p.name, p.squeezed(), err)}
-		}
-	}
-	if _, marked := properties(n.properties).find("IP"); marked && s.Shown < 0 {
-		s.Shown = s.Len()
-	}
-	if len(n.children) < 2 {
+// follow takes in a token of the main line.
+func (s *sgfReader) follow(p property) error {
+	if p.isPunctuation() {
+		s.endNode()
+		s.forked = p.name == "("
 		return nil
 	}
-	s.last().end().children = n.children[1:]
-	return s.translate(n.children[1:])
+	standard, err := s.standard(p)
+	for i := 0; i < len(standard) && err == nil; i++ {
+		err = s.apply(standard[i])
+	}
+	return err
 }
 
 func (s *sgfReader) apply(p property) error {
@@ -98,10 +113,12 @@ func (s *sgfReader) apply(p property) error {
 		return nil
 	case "B", "W":
 		return s.move(p)
+	case "IP":
+		s.marked = true
 	case "PL":
 		*position, s.closed = position.WithTurn(playerOf(p.value)), true
 	case "AB", "AW", "AE":
-		cell, err := position.Size().ParseName(p.value)
+		cell, err := position.Size().ParseName(p.text())
 		if err != nil {
 			return err
 		}
@@ -109,31 +126,90 @@ func (s *sgfReader) apply(p property) error {
 			*position = position.With(playerOf(p.name[1:]), cell)
 		}
 	}
-	end := s.last().end()
-	end.properties = append(end.properties, p)
+	s.node.add(p)
 	return nil
 }
 
 // move gives a move a node of its own, with what its node had before it, such as a comment.
 func (s *sgfReader) move(p property) error {
-	ply, err := ParsePly(s.Position().Size(), playerOf(p.name), p.value)
+	ply, err := ParsePly(s.Position().Size(), playerOf(p.name), p.text())
 	if err != nil {
 		return err
 	}
-	var earlier []property
-	if before := s.last(); !s.closed {
-		earlier, before.nodes = before.end().properties, before.nodes[:len(before.nodes)-1]
+	if s.closed {
+		s.storeNode()
 	}
-	if err := s.Play(ply); err != nil {
-		return err
-	}
-	own := s.last().end()
-	own.properties, s.closed = append(own.properties, earlier...), true
-	return nil
+	s.endStep()
+	s.enterFork(true)
+	s.owned, s.closed = true, true
+	return s.add(ply)
 }
 
-// end returns the node that the next move follows.
-func (s *step) end() *node { return &s.nodes[len(s.nodes)-1] }
+func (s *sgfReader) endNode() {
+	if s.marked && s.Shown < 0 {
+		s.Shown = s.Len()
+	}
+	s.storeNode()
+}
+
+func (s *sgfReader) storeNode() {
+	if text := s.node.take(); s.owned {
+		s.last().own = text
+	} else if text != "" || s.forked {
+		if s.forked {
+			s.notes.WriteString("(")
+		}
+		s.notes.WriteString(";" + text)
+		s.enterFork(false)
+	}
+	s.owned, s.closed = false, false
+}
+
+func (s *sgfReader) endStep() { s.last().notes = s.notes.take() }
+
+func (s *sgfReader) enterFork(beforeMove bool) {
+	if s.forked {
+		s.forks, s.forked = append(s.forks, fork{uint16(s.Len()), beforeMove}), false
+	}
+}
+
+// leaveFork follows the end of a variation that holds the main line. Its siblings come next.
+func (s *sgfReader) leaveFork() {
+	next := fork{step: maxMoves + 1} // the game has ended
+	if last := len(s.forks) - 1; last >= 0 {
+		next, s.forks = s.forks[last], s.forks[:last]
+	}
+	if at := &s.steps[s.fork.step]; next != s.fork && s.fork.beforeMove {
+		at.variations = s.side.take()
+	} else if next != s.fork {
+		at.closing = s.side.take()
+	}
+	if s.fork = next; !next.beforeMove {
+		s.side.WriteString(")")
+	}
+}
+
+// keepAside takes in a token after the main line's end. Side variations are never played,
+// so what cannot be understood in them stays as it was written.
+func (s *sgfReader) keepAside(p property, previous string) error {
+	switch {
+	case p.name == ")" && s.depth == 0:
+		s.leaveFork()
+		return nil
+	case p.name == ")":
+		s.depth--
+	case p.name == "(":
+		s.depth++
+	}
+	standard, err := s.standard(p)
+	if err == errTooManyRanges {
+		return err
+	} else if err != nil || p.isMove() && p.name == previous { // a move has one value
+		standard = properties{p}
+	}
+	s.side.add(standard...)
+	return nil
+}
 
 func letter(player rules.Player) string { return "BW"[player : player+1] }
 

@@ -3,23 +3,23 @@ package record
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
+	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
-var sgfStart = regexp.MustCompile(`\(\s*;`)
+// SGF is kept as text, and read as a stream of tokens. A tree of the smallest nodes
+// would take a hundred times the file's size.
 
-// node is a node of an SGF tree.
-type node struct {
-	properties []property
-	children   []*node
-}
+var sgfStart = regexp.MustCompile(`\([\s\xa0]*;`)
 
-// property is one value of an SGF property, with its escapes.
+// property is one value of an SGF property, with its escapes, or else a token named "(", ";" or ")".
 type property struct {
 	name, value string
-	offset      int
+	offset, end int // of its brackets in the text
 }
 
 var escape = strings.NewReplacer(`\`, `\\`, `]`, `\]`).Replace
@@ -39,7 +39,22 @@ func (p property) text() string {
 }
 
 // squeezed removes the blanks and line breaks that wrapping leaves in a value.
-func (p property) squeezed() string { return strings.Join(strings.Fields(p.text()), "") }
+func (p property) squeezed() string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, p.text())
+}
+
+// String is for messages, so it has nothing that a terminal would obey.
+func (p property) String() string {
+	quoted := strconv.Quote(fmt.Sprintf("%.20s", p.squeezed()))
+	return p.name + "[" + quoted[1:len(quoted)-1] + "]"
+}
+
+func (p property) isPunctuation() bool { return p.name == "(" || p.name == ";" || p.name == ")" }
 
 func (p property) isMove() bool { return p.name == "B" || p.name == "W" }
 
@@ -62,81 +77,131 @@ func located(text string, err error) error {
 	return fmt.Errorf("line %d, column %d: %w", strings.Count(before, "\n")+1, column, at.error)
 }
 
-// chooseTree returns the root of one game of a collection.
-func chooseTree(text string, game choice) (root *node, err error) {
-	golem := strings.Contains(text, golemSite)
+// tree is a game or a variation in a text, or else the rest of one.
+type tree struct {
+	text  string
+	start int
+	golem bool // the text is from Little Golem, unless the root shows otherwise
+}
+
+// chooseTree returns one game of a collection.
+func chooseTree(text string, game choice) (t tree, err error) {
+	t = tree{text: text, golem: strings.Contains(text, golemSite)}
 	for count, end := 0, 0; ; count++ {
 		start := sgfStart.FindStringIndex(text[end:])
 		switch {
 		case start == nil:
-			return root, game.among(count)
+			return t, game.among(count)
 		case count == 1 && game == onlyGame:
-			return nil, sgfError{end + start[0], ErrCollection}
+			return t, sgfError{end + start[0], ErrCollection}
 		}
-		if root, end, err = parseTree(text, end+start[0], golem); err != nil || choice(count+1) == game {
-			return root, err
+		t.start = end + start[0]
+		if end, err = t.end(); err != nil || choice(count+1) == game {
+			return t, err
 		}
 	}
 }
 
-// parseTree reads from a game's opening bracket to its closing one. It needs no
-// recursion, so variations may nest to any depth.
-func parseTree(text string, start int, golem bool) (root *node, end int, err error) {
-	var top node
-	var forks []*node
-	at, inNode := &top, false
-	startNode := func() {
-		child := &node{}
-		at.children, at, inNode = append(at.children, child), child, true
+// end checks the syntax, and returns the place after the closing bracket.
+func (t tree) end() (end int, err error) {
+	err = t.scan(func(p property) bool { end = p.end; return true })
+	return end, err
+}
+
+// tokens is for a tree whose syntax is known to be right.
+func (t tree) tokens() iter.Seq[property] {
+	return func(yield func(property) bool) { _ = t.scan(yield) }
+}
+
+// A bracket is written, or implied by a node that follows a variation.
+type bracket byte
+
+const (
+	vacant bracket = iota // it has no node of its own yet
+	filled
+	implied
+)
+
+// scan gives the tokens of strict SGF, in which each variation starts with a node and ends
+// after its last variation. It needs no recursion, so variations may nest to any depth.
+func (t tree) scan(yield func(property) bool) error {
+	var open []bracket
+	if !strings.HasPrefix(t.text[t.start:], "(") {
+		open = append(open, vacant)
 	}
+	i, nodes, goOn := t.start, 0, true
 	name, named := "", false
-	for i := start; i < len(text); i++ {
-		c := text[i]
+	last := ")" // the last token
+	emit := func(p property) { last, goOn = p.name, goOn && yield(p) }
+	punctuate := func(mark string) { emit(property{name: mark, offset: i, end: i + 1}) }
+	mustOpen := func() bool { return open[len(open)-1] == vacant || last == ")" }
+	startNode := func() {
+		if mustOpen() {
+			if open[len(open)-1] == vacant {
+				open[len(open)-1] = filled
+			} else {
+				open = append(open, implied)
+			}
+			punctuate("(")
+		}
+		nodes++
+		punctuate(";")
+	}
+	for ; i < len(t.text) && goOn; i++ {
+		c := t.text[i]
 		switch isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'; {
 		case c <= ' ' && c != '\x1b': // the [ of a terminal's colour code would swallow a move
+		case strings.HasPrefix(t.text[i:], noBreakSpace):
+			i += len(noBreakSpace) - 1
 		case isLetter:
 			if !named {
 				name, named = "", true
 			}
 			if len(name) < 40 {
-				name += string(c)
+				name += t.text[i : i+1]
 			}
 		case c == '[' && name != "":
-			if !inNode {
+			if mustOpen() {
 				startNode()
 			}
 			// Little Golem's header is the root. It has no GM, and no small letters.
 			written := name
 			name = propertyName(name)
-			golem = golem && at == top.children[0] && name != "GM" && name == written
+			t.golem = t.golem && nodes == 1 && name != "GM" && name == written
 			readValue := escapedValue
-			if golem && isGolemText(name) {
+			if t.golem && isGolemText(name) {
 				readValue = golemValue
 			}
-			value, length := readValue(text[i+1:])
+			value, length := readValue(t.text[i+1:])
 			if length < 0 {
-				return nil, 0, sgfError{i, fmt.Errorf("the value of %s has no closing ]", name)}
+				return sgfError{i, fmt.Errorf("the value of %s has no closing ]", name)}
 			}
-			at.properties = append(at.properties, property{name, value, i})
+			emit(property{name, value, i, i + length + 2})
 			i, named = i+1+length, false
 		case named:
-			return nil, 0, sgfError{i, fmt.Errorf("%.20q needs a value in [ ]", name)}
+			return sgfError{i, fmt.Errorf("%.20q needs a value in [ ]", name)}
 		case c == ';':
-			if name = ""; !inNode || len(at.properties) > 0 { // an empty node says nothing
+			if name = ""; mustOpen() || last != ";" { // an empty node says nothing
 				startNode()
 			}
 		case c == '(':
-			forks, name, inNode = append(forks, at), "", false
-		case c == ')' && len(forks) > 1:
-			at, forks, name, inNode = forks[len(forks)-1], forks[:len(forks)-1], "", false
+			open, name = append(open, vacant), ""
 		case c == ')':
-			return top.children[0], i + 1, nil
+			for closed := implied; closed == implied; {
+				if closed, open = open[len(open)-1], open[:len(open)-1]; closed != vacant {
+					punctuate(")")
+				}
+			}
+			name, goOn = "", goOn && len(open) > 0
 		default:
-			letter, _ := utf8.DecodeRuneInString(text[i:])
-			return nil, 0, sgfError{i, fmt.Errorf("unexpected %q", letter)}
+			letter, _ := utf8.DecodeRuneInString(t.text[i:])
+			return sgfError{i, fmt.Errorf("unexpected %q", letter)}
 		}
 	}
-	return nil, 0, sgfError{len(strings.TrimRight(text, " \t\n")), errors.New("the record is cut short: a closing ) is missing")}
+	if !goOn {
+		return nil
+	}
+	return sgfError{len(strings.TrimRight(t.text, " \t\n")), errors.New("the record is cut short: a closing ) is missing")}
 }
 
 // escapedValue returns the value that starts the text, and the place of its closing bracket or -1.

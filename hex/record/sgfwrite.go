@@ -1,7 +1,6 @@
 package record
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,24 +8,88 @@ import (
 	"bitply/hex/rules"
 )
 
-// SGF returns the record as a file that HexGui opens.
-func (g *Game) SGF() string {
-	var next *node
-	for _, s := range slices.Backward(g.steps) {
-		for _, n := range slices.Backward(s.nodes) {
-			if next != nil {
-				n.children = append([]*node{next}, n.children...)
-			} else {
-				n.children = nil // with no main line beside them, the first would become it
-			}
-			if g.playedOn {
-				n.properties = slices.DeleteFunc(slices.Clone(n.properties), func(p property) bool { return p.name == "IP" })
-			}
-			next = &n
+// writer turns tokens into text.
+type writer struct {
+	strings.Builder
+	name string // of the last token
+}
+
+func (w *writer) add(tokens ...property) {
+	for _, p := range tokens {
+		if p.name != w.name || p.isPunctuation() {
+			w.WriteString(p.name)
+		}
+		if w.name = p.name; !p.isPunctuation() {
+			w.WriteByte('[')
+			w.WriteString(p.value)
+			w.WriteByte(']')
 		}
 	}
-	next.properties = append(g.header(), next.properties...)
-	return writeTree(next)
+}
+
+// take returns the text, and starts afresh.
+func (w *writer) take() string {
+	text := w.String()
+	*w = writer{}
+	return text
+}
+
+func written(tokens ...property) string {
+	var w writer
+	w.add(tokens...)
+	return w.take()
+}
+
+// SGF returns the record as a file that HexGui opens. It starts a line at each variation,
+// each node without a move, and each tenth move.
+func (g *Game) SGF() string {
+	text := g.variation(";" + written(g.header()...))
+	var out writer
+	out.Grow(len(text) * 4 / 3)
+	moves, inMainLine := 0, true
+	for p := range (tree{text: text}).tokens() {
+		switch {
+		case p.name == "(" && out.Len() > 0:
+			out.WriteString("\n")
+			moves = 0
+		case p.name == ";":
+			isMove := strings.HasPrefix(text[p.end:], "B[") || strings.HasPrefix(text[p.end:], "W[")
+			if out.name != "(" && (!isMove || moves%10 == 0) {
+				out.WriteString("\n")
+			}
+			if isMove {
+				moves++
+			}
+		case p.name == ")":
+			inMainLine = false
+		case p.name == "IP" && inMainLine && g.playedOn:
+			continue
+		}
+		out.add(p)
+	}
+	out.WriteString("\n")
+	return out.String()
+}
+
+// variation returns the game in brackets, after the given start of its root.
+func (g *Game) variation(root string) string {
+	parts := []string{"(", root}
+	for i, s := range g.steps {
+		if i > 0 {
+			if g.steps[i-1].variations != "" {
+				parts = append(parts, "(")
+			}
+			parts = append(parts, ";", written(s.ply.property(g.PositionAt(i-1).Size())))
+		}
+		parts = append(parts, s.own, s.notes)
+	}
+	for i, s := range slices.Backward(g.steps) {
+		if s.variations != "" && i < g.Len() { // with no main line beside them, the first would become it
+			parts = append(parts, ")", s.variations)
+		}
+		parts = append(parts, s.closing)
+	}
+	return strings.Join(append(parts, ")"), "")
 }
 
 func (g *Game) header() []property {
@@ -56,59 +119,12 @@ func (m Ply) property(size rules.Size) property {
 }
 
 // setUp returns the node that puts a position on an empty board.
-func setUp(p rules.Position) (n node) {
+func setUp(p rules.Position) string {
+	tokens := properties{{name: ";"}}
 	for player := range rules.Player(2) {
 		for cell := range p.Stones(player).All() {
-			n.properties = append(n.properties, property{name: "A" + letter(player), value: p.Size().Name(cell)})
+			tokens = append(tokens, property{name: "A" + letter(player), value: p.Size().Name(cell)})
 		}
 	}
-	n.properties = append(n.properties, property{name: "PL", value: letter(p.Turn())})
-	return n
-}
-
-// writeTree starts a line at each variation, each node without a move, and each tenth move.
-func writeTree(root *node) string {
-	type item struct {
-		node  *node // nil closes a variation
-		opens bool
-	}
-	var out strings.Builder
-	moves := 0
-	for pending := []item{{}, {root, true}}; len(pending) > 0; {
-		n, opens := pending[len(pending)-1].node, pending[len(pending)-1].opens
-		if pending = pending[:len(pending)-1]; n == nil {
-			out.WriteString(")")
-			continue
-		}
-		isMove := slices.ContainsFunc(n.properties, property.isMove)
-		if n != root && (opens || !isMove || moves%10 == 0) {
-			out.WriteString("\n")
-		}
-		if opens {
-			out.WriteString("(")
-			moves = 0
-		}
-		if isMove {
-			moves++
-		}
-		n.write(&out)
-		forks := len(n.children) > 1
-		for _, child := range slices.Backward(n.children) {
-			if forks {
-				pending = append(pending, item{})
-			}
-			pending = append(pending, item{child, forks})
-		}
-	}
-	return out.String() + "\n"
-}
-
-func (n *node) write(out *strings.Builder) {
-	out.WriteString(";")
-	for i, p := range n.properties {
-		if i == 0 || p.name != n.properties[i-1].name {
-			out.WriteString(p.name)
-		}
-		fmt.Fprintf(out, "[%s]", p.value)
-	}
+	return written(append(tokens, property{name: "PL", value: letter(p.Turn())})...)
 }

@@ -21,15 +21,16 @@ type question struct {
 
 func (q question) opens() bool { return q.swap && q.Position == rules.NewPosition(q.Size()) }
 
-func (q question) maySwap() bool {
-	return q.swap && q.Turn() == rules.White && q.Stones(rules.Black).Count() == 1 && q.Stones(rules.White).Empty()
+func (q question) maySwap() bool { return q.swap && !q.opens() }
+
+func answersFirstStone(p rules.Position) bool {
+	return p.Turn() == rules.White && p.Stones(rules.Black).Count() == 1 && p.Stones(rules.White).Empty()
 }
 
 // ask drops the swap rule where it no longer matters, so that equal questions compare equal.
 func ask(p rules.Position, swap bool) question {
-	q := question{p, swap}
 	_, over := p.Winner()
-	return question{p, !over && (q.opens() || q.maySwap())}
+	return question{p, !over && (question{p, swap}.opens() || swap && answersFirstStone(p))}
 }
 
 // after returns what follows a move, which is a swap if it is NoCell.
@@ -49,14 +50,13 @@ func plyOf(player rules.Player, move rules.Cell) record.Ply {
 
 // played returns the position after a move that is known to be legal.
 func played(p rules.Position, ply record.Ply) rules.Position {
-	g := record.NewGame(p)
-	_ = g.Play(ply)
-	return g.Position()
+	p, _ = ply.After(p)
+	return p
 }
 
 // firstSwap returns the index of the game's swap, or its length if it has none.
 func firstSwap(g *record.Game) (i int) {
-	for i < g.Len() && g.Ply(i).Kind != record.SwapPieces && g.Ply(i).Kind != record.SwapSides {
+	for i < g.Len() && !g.Ply(i).Kind.IsSwap() {
 		i++
 	}
 	return i

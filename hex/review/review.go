@@ -29,6 +29,8 @@ type Review struct {
 	swap bool
 	// moves ends with the game's last. It lacks the first ones if the review was stopped.
 	moves []verdict
+	// Stopped says that the work was cut short, so that even the moves it has may lack their second look.
+	Stopped bool
 }
 
 // Unreviewed returns how many of the first moves have no verdict, because the review was stopped.
@@ -42,18 +44,29 @@ const candidates = 4
 type turn struct {
 	record.Ply
 	before, after question
+	// bargains says that a swap comes later than the usual rule allows, so that a weak move may be right.
+	bargains bool
 }
 
 func turnsOf(g *record.Game, swap bool) []turn {
 	turns, swapped := make([]turn, g.Len()), firstSwap(g)
+	if swapped < g.Len() && !answersFirstStone(g.PositionAt(swapped).WithTurn(g.Ply(swapped).Player)) {
+		swap = false
+	}
 	for i := range turns {
 		ply, p := g.Ply(i), g.PositionAt(i)
-		if ply.Kind != record.Resign { // which either player may do at any time
+		if !ply.Kind.GivesUp() {
 			p = p.WithTurn(ply.Player)
 		}
 		before := ask(p, swap && i <= swapped)
-		turns[i] = turn{ply, before, ask(played(p, ply), before.opens())}
-		if ply.Kind == record.Resign {
+		if _, over := p.Winner(); ply.Kind.IsSwap() && !over && !before.swap {
+			before.swap = p.Empty() != p.Size().Cells()
+			for j := range i {
+				turns[j].bargains = turns[j].Kind == record.Stone
+			}
+		}
+		turns[i] = turn{Ply: ply, before: before, after: ask(played(p, ply), before.opens())}
+		if ply.Kind.GivesUp() {
 			turns[i].after = before
 		}
 	}
@@ -78,13 +91,15 @@ func Game(ctx context.Context, e *engine.Engine, g *record.Game, options Options
 	w.pass(ctx, 0, surveyed, w.unknown, w.examine)
 	w.pass(ctx, surveyed, checked, w.doubtful, w.examine)
 	w.pass(ctx, checked, 1, w.unexplained, w.explain)
+	r.Stopped = ctx.Err() != nil
+	traded := false // the players end the game with each other's colours
 	for i, t := range slices.Backward(w.turns) {
 		if len(w.unknown(t)) > 0 {
 			break
 		}
 		v := w.judge(t)
 		v.number, v.side = i+1, t.Player
-		if swapped := firstSwap(g); i <= swapped && swapped < g.Len() && g.Ply(swapped).Kind == record.SwapSides {
+		if traded = traded != (t.Kind == record.SwapSides); traded {
 			v.side = t.Player.Other()
 		}
 		r.moves = append(r.moves, v)
@@ -187,7 +202,7 @@ func (w *reviewer) explain(ctx context.Context, a analyst, q question) {
 // inherit proves a position won if the move that was played in it is proved to win.
 func (w *reviewer) inherit(t turn) {
 	before, known := w.found[t.before]
-	if !known || before.Score.Proved() || !w.found[t.after].Score.IsLoss() || t.Kind == record.Pass || t.Kind == record.Resign {
+	if !known || before.Score.Proved() || !w.found[t.after].Score.IsLoss() || t.Kind == record.Pass || t.Kind.GivesUp() {
 		return
 	}
 	best := candidate(t.Cell, w.found[t.after])

@@ -142,6 +142,9 @@ func TestSwapsResignationsAndSetUpStones(t *testing.T) {
 		{";B[b3];W[resign]", false, "win win|loss loss"},
 		{";B[b3];B[resign]", false, "win win|win loss proved blunder"},
 		{";B[b3];W[a1];B[resign]", false, "win win|loss loss|win loss proved blunder"},
+		{";B[b3];W[a1];B[forfeit]", false, "win win|loss loss|win loss"},
+		{";B[a1];W[d4];B[b3];W[swap-pieces]", false, "win loss|win loss|win win|win win"},
+		{";B[b3];W[a1];B[swap-sides]", false, "win win|loss loss|win loss proved blunder"},
 		{";B[b3];AE[b3]AW[b3][c2];W[a1]", false, "win win|win win"},
 	} {
 		r := Game(t.Context(), e, read(t, "(;GM[11]SZ[4]"+c.moves+")"), Options{Playouts: 1000, Swap: c.swap})
@@ -205,6 +208,19 @@ func TestAStoppedReviewKeepsTheLastMoves(t *testing.T) {
 	}})
 	text, err := json.Marshal(r)
 	if err != nil || r.Unreviewed() != 3 || !strings.Contains(string(text), `"complete":false,"moves":[{"number":4,`) || !strings.Contains(r.String(), "lacks the moves up to 3") {
+		t.Errorf("%v\n%s\n%v", err, text, r)
+	}
+}
+
+func TestAReviewThatIsStoppedLateIsNotComplete(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	r := Game(ctx, newEngine(t), read(t, "#9,a2e5"), Options{Playouts: 10, Progress: func(done float64) {
+		if done > 0.7 {
+			stop()
+		}
+	}})
+	if text, err := json.Marshal(r); err != nil || r.Unreviewed() != 0 || !strings.Contains(string(text), `"complete":false`) || !strings.Contains(r.String(), "was stopped") {
 		t.Errorf("%v\n%s\n%v", err, text, r)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"bitply/hex/analysis"
+	"bitply/hex/record"
 	"bitply/hex/rules"
 )
 
@@ -71,7 +72,11 @@ func (r *Review) outcome() string {
 	}
 	text := title(winner) + " won."
 	for _, v := range slices.Backward(r.moves) {
-		if v.side != winner && percent(v.before) > 50 {
+		if v.Kind == record.Forfeit && v.side != winner {
+			if text = title(winner) + " won by forfeit."; percent(v.before) > 50 {
+				return fmt.Sprintf("%s %s was still ahead.", text, title(v.side))
+			}
+		} else if v.side != winner && percent(v.before) > 50 {
 			if percent(v.after) > 50 && v.number+2 > r.game.Len() {
 				return fmt.Sprintf("%s %s was still ahead after move %d.", text, title(v.side), v.number)
 			}
@@ -86,6 +91,8 @@ func (r *Review) summary() []string {
 	lines := []string{r.outcome(), r.tally(rules.Black), r.tally(rules.White)}
 	if r.Unreviewed() > 0 {
 		return append(lines, fmt.Sprintf("The review was stopped, and lacks the moves up to %d.", r.Unreviewed()))
+	} else if r.Stopped {
+		return append(lines, "The review was stopped before its second look at the marks.")
 	}
 	if start := r.game.PositionAt(0); !r.swap && start.Empty() == start.Size().Cells() {
 		return append(lines, "The game is judged without the swap rule. If it had that rule, give -swap.")
@@ -175,7 +182,7 @@ func (r *Review) MarshalJSON() ([]byte, error) {
 		Swap     bool       `json:"swap"`
 		Complete bool       `json:"complete"`
 		Moves    []moveJSON `json:"moves"`
-	}{r.game.PositionAt(0).Size().String(), r.game.Players[rules.Black], r.game.Players[rules.White], winner, r.swap, r.Unreviewed() == 0, moves})
+	}{r.game.PositionAt(0).Size().String(), r.game.Players[rules.Black], r.game.Players[rules.White], winner, r.swap, !r.Stopped, moves})
 }
 
 // sentences says in words what the table's row says.

@@ -78,13 +78,13 @@ func (w *reviewer) judge(t turn) verdict { return t.judge(w.found[t.before], w.f
 // judge compares the searches of the positions before and after the move.
 func (t turn) judge(before, after analysis.Result) verdict {
 	v := verdict{Ply: t.Ply, position: t.before.Position, before: before.Score, after: after.Score.Parent(), reply: after.PV}
-	if t.Kind == record.Resign {
+	if t.Kind.GivesUp() {
 		if v.after, v.reply = lost, nil; t.Player != t.before.Turn() {
 			v.before, before.Candidates = before.Score.Parent(), nil
 		}
 	}
 	for i, c := range before.Candidates {
-		if c.Move != t.Cell || t.Kind == record.Pass || t.Kind == record.Resign {
+		if c.Move != t.Cell || t.Kind == record.Pass || t.Kind.GivesUp() {
 			v.others = append(v.others, c)
 		} else if v.chosen = i == 0; c.Score.Proved() {
 			v.after = c.Score
@@ -103,7 +103,7 @@ func (t turn) judge(before, after analysis.Result) verdict {
 		v.others, v.chosen = nil, false
 	}
 	v.mark = t.grade(&v)
-	v.better = !v.chosen && len(v.others) > 0 && v.drop() > 0 && (t.Kind != record.Resign || v.mark != unmarked)
+	v.better = !v.chosen && len(v.others) > 0 && v.drop() > 0 && (!t.Kind.GivesUp() || v.mark != unmarked)
 	// A move of a few playouts has a chance that means little.
 	if len(v.others) > 0 && !v.before.Proved() && !t.before.opens() {
 		first := before.Candidates[0]
@@ -114,6 +114,8 @@ func (t turn) judge(before, after analysis.Result) verdict {
 
 func (t turn) grade(v *verdict) mark {
 	switch {
+	case t.Kind == record.Forfeit || t.bargains:
+		return unmarked
 	case v.before.IsWin() && v.after.IsLoss():
 		return blunder
 	case v.proved() || v.chosen:

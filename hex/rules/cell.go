@@ -75,3 +75,18 @@ func (s Cells) All() iter.Seq[Cell] {
 		}
 	}
 }
+
+// Rectangle gives the cells between two opposite corners, in the order of their HTP names.
+func Rectangle(a, b Cell) iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		x1, y1 := a.XY()
+		x2, y2 := b.XY()
+		for y := min(y1, y2); y <= max(y1, y2); y++ {
+			for x := max(x1, x2); x >= min(x1, x2); x-- {
+				if !yield(CellAt(x, y)) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -62,8 +62,7 @@ func FirstMoveBan(p hex.Position, moveNumber int) bitboard.Set128 {
 	return narrow.Set(request.FirstMoveBan(p.Rules(), moveNumber))
 }
 
-// maxRequestBytes is the most input that is read in search of a request.
-const maxRequestBytes, chunkBytes = 64 << 10, 16 << 10
+const maxRequestBytes, chunkBytes = request.MaxBytes, 16 << 10
 
 // lastLook is the wait for input that may have arrived while the process was stalled.
 const lastLook = 20 * time.Millisecond

@@ -20,25 +20,27 @@ const MaxTextBytes = 4 << 20
 // Decode turns a whole file into UTF-8. A byte-order mark decides, and is dropped. Without
 // one, a file that is not UTF-8 is Windows-1252, which Excel and Notepad write.
 func Decode(raw []byte) string {
-	text, _ := DecodeAs(raw, "windows-1252")
+	text, _ := DecodeAs(raw, func([]byte) string { return "windows-1252" })
 	return text
 }
 
 // DecodeAs is [Decode] for a file that names the encoding to take in place of Windows-1252.
 // The name does not overrule UTF-8, since editors convert a file and leave the name in it.
-func DecodeAs(raw []byte, declared string) (string, error) {
+func DecodeAs(raw []byte, declared func(raw []byte) string) (string, error) {
 	// The library looks at 1024 bytes less their last letter, so it gets those that say something.
 	telling := raw[max(bytes.IndexFunc(raw, func(r rune) bool { return r >= utf8.RuneSelf }), 0):]
 	_, name, _ := charset.DetermineEncoding(append(slices.Clip(telling[:min(len(telling), 1024)]), '\n'), "")
 	if name == "windows-1252" {
-		name = declared
+		name = declared(raw)
 	}
 	encoding, _ := charset.Lookup(name)
 	if encoding == nil {
 		return "", fmt.Errorf("%.60q is not one known encoding; save the file as UTF-8", name)
 	}
-	text, err := encoding.NewDecoder().Bytes(raw)
-	return strings.TrimPrefix(string(text), "\ufeff"), err
+	var text strings.Builder
+	text.Grow(len(raw))
+	_, err := io.Copy(&text, encoding.NewDecoder().Reader(bytes.NewReader(raw)))
+	return strings.TrimPrefix(text.String(), "\ufeff"), err
 }
 
 // Decoded is for a stream, whose answer cannot wait for more bytes. It only obeys a byte-order mark.
@@ -56,9 +58,13 @@ func ReadBytes(path string, limit int) ([]byte, error) {
 		}
 		defer file.Close()
 	}
+	tooLarge := BadInputf("%s is larger than %d MB", file.Name(), limit>>20)
+	if info, err := file.Stat(); err == nil && info.Size() > int64(limit) {
+		return nil, tooLarge
+	}
 	raw, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
 	if len(raw) > limit {
-		return nil, BadInputf("%s is larger than %d MB", file.Name(), limit>>20)
+		return nil, tooLarge
 	}
 	return raw, BadInput(err)
 }

@@ -21,6 +21,9 @@ type Request struct {
 	LastLine   int         // the number of the line that held the last row
 }
 
+// MaxBytes is the most input that is read in search of a request.
+const MaxBytes = 64 << 10
+
 // FirstMoveBan returns the centre if the move is player 1's at move number 1.
 func FirstMoveBan(p rules.Position, moveNumber int) rules.Cells {
 	centre := p.Size().Centre()
@@ -76,11 +79,14 @@ type lines struct {
 	number int // of the line last returned
 }
 
+// isGap reports whether a character only parts cells, as in a spreadsheet's file.
+func isGap(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"`, r) }
+
 // next returns the next line that is not blank.
 func (l *lines) next(wanted string) (string, error) {
 	for l.number < len(l.all) {
 		l.number++
-		if line := strings.TrimSpace(l.all[l.number-1]); line != "" {
+		if line := strings.TrimSpace(l.all[l.number-1]); strings.TrimFunc(line, isGap) != "" {
 			return line, nil
 		}
 	}
@@ -99,7 +105,7 @@ func (l *lines) pair(wanted string) (a, b int, err error) {
 	if err != nil {
 		return 0, 0, err
 	}
-	if fields := strings.Fields(line); len(fields) == 2 {
+	if fields := strings.FieldsFunc(line, isGap); len(fields) == 2 {
 		a, errA := strconv.Atoi(fields[0])
 		b, errB := strconv.Atoi(fields[1])
 		if errA == nil && errB == nil {
@@ -115,7 +121,7 @@ func Parse(text string, newSize func(width, height int) (rules.Size, error)) (Re
 	text = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)
 	l := &lines{all: strings.Split(text, "\n")}
 	kind, err := l.next(`"move" or "tagline"`)
-	switch {
+	switch kind = strings.TrimFunc(kind, isGap); {
 	case err != nil:
 		return Request{}, err
 	case strings.EqualFold(kind, "tagline"):
@@ -165,7 +171,7 @@ func (r *Request) parseRow(l *lines, y int) error {
 	for _, mark := range row {
 		cell := rules.CellAt(min(x, size.Width()-1), y)
 		switch {
-		case unicode.IsSpace(mark):
+		case isGap(mark):
 			continue
 		case mark == '1', mark == '2':
 			r.Position = r.Position.With(rules.Player(mark-'1'), cell)

@@ -46,9 +46,8 @@ function viewAfter(move, names) {
   let colour = move.player;
   for (const name of names) {
     if (name === "swap-pieces") {
-      const [column, row] = HexBoard.place(Object.keys(view.stones)[0]);
-      const last = HexBoard.cell(row, column);
-      Object.assign(view, { width: view.height, height: view.width, stones: { [last]: "white" }, last });
+      const stones = Object.entries(view.stones).map(([cell, owner]) => [HexBoard.cell(...HexBoard.place(cell).reverse()), other(owner)]);
+      Object.assign(view, { width: view.height, height: view.width, stones: Object.fromEntries(stones), last: stones.length === 1 ? stones[0][0] : undefined });
     } else if (isCell(name)) {
       view.stones[name] = colour;
       view.last = name;
