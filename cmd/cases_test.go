@@ -1,7 +1,9 @@
 package cmd
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -77,6 +79,39 @@ func TestCasesOfControllers(t *testing.T) {
 		ends(0, `^(= \n\n){5}=\n(info move [^\n]+\n)+\n= \n\n= \n\n=\n(( ?info move (K6|K10)`+rest+`)+\n)+\n= \n\n= \n\n= \n`, "^$").draws("7x7 X d4 O c5")
 }
 
+func TestCasesOfAnalysis(t *testing.T) {
+	// HexGui puts the colour to move for %m.
+	menu := strings.Replace(caseText(t, 27), "bitply-eval\n", "bitply-eval black\n", 1)
+	run(t, menu, "hex htp -time 1m").ends(0, `^= ([^\n]+ %m\n){5}\n.*= win for black`, "^$")
+
+	p := run(t, "", "hex htp -threads 1")
+	p.Stdin, p.Stdout = nil, nil
+	commands, _ := p.StdinPipe()
+	replies, _ := p.StdoutPipe()
+	p.start()
+	io.WriteString(commands, caseText(t, 30))
+	var moves []string
+	for lines := bufio.NewScanner(replies); len(moves) < 2 && lines.Scan(); {
+		moves = regexp.MustCompile(`info move \w+`).FindAllString(lines.Text(), -1)
+	}
+	commands.Close()
+	io.Copy(io.Discard, replies)
+	if slices.Sort(moves); fmt.Sprint(moves) != "[info move c3 info move f6]" {
+		t.Errorf("it analysed %q", moves)
+	}
+	p.ends(0, "", "^$")
+}
+
+func TestCasesOfReviews(t *testing.T) {
+	const review = "hex review -playouts 5"
+	run(t, "", review, casePath(t, 25)).ends(0, `1  black   c2 .*2  white   d4 .*3  black   c5 .*4  white   b6 [^\n]*\n\n`, "")
+	run(t, "", review, casePath(t, 26)).ends(0, `\n   3  black   forfeit +\S+ +loss\n\nWhite won by forfeit`, "")
+	for _, operand := range []string{casePath(t, 32), strings.TrimSpace(caseText(t, 32))} {
+		run(t, "", review, operand).ends(2, "^$", "the address holds no moves; download the game's SGF")
+	}
+	run(t, "", review+" -json", casePath(t, 36)).ends(0, `"black":"Zoë","white":"Åke"`, "")
+}
+
 func TestCasesOfPositions(t *testing.T) {
 	for _, c := range []struct {
 		number             int
@@ -93,6 +128,8 @@ func TestCasesOfPositions(t *testing.T) {
 		{19, "", "11x11 X e5 f6 O b3 g4", "white"},
 		{20, "", "9x9 X e5 O c2 f3", "black"},
 		{21, "", "5x5 X a1 a2 b1 b2 O d3 d4 d5", "white"},
+		{25, "", "7x7 X c2 c5 O b6 d4", "black"},
+		{28, "", "11x11 X b2 g7 h4 O e8 f6", "white"},
 	} {
 		operands := []string{casePath(t, c.number)}
 		if filepath.Ext(operands[0]) == ".txt" {
@@ -105,6 +142,7 @@ func TestCasesOfPositions(t *testing.T) {
 	run(t, "", "hex analyze", casePath(t, 12)).ends(2, "^$", "line 3, column 1: a second game starts here; choose one with -game N\n$")
 	run(t, "", "hex analyze -game 4", casePath(t, 12)).ends(2, "^$", "there is no game 4: the last is 3\n$")
 	run(t, "", "hex analyze", casePath(t, 13)).ends(2, "^$", "without GM is a game of Go")
+	run(t, "", "hex analyze -playouts 5", "c2\u00a0d5!").ends(0, "", "^$").draws("11x11 X c2 O d5")
 	run(t, "", "hex analyze g1").ends(2, "^$", "open g1")
 }
 
@@ -115,6 +153,8 @@ func TestCasesOfSaving(t *testing.T) {
 		22: `RE\[W\+Time\]`,
 		23: `CA\[UTF-8\].*PB\[joueur numéro un\]`,
 		24: `RE\[B\+Resign\]DT\[2020-01-02\]C\[A note on the game.\]\n;B\[d4\]C\[A note on move 1.\]\n\(;W\[c5\];B\[e5\]\)\n\(;W\[e2\]C\[A side line.\];B\[c3\]\)\)`,
+		26: `;B\[forfeit\]\)`,
+		36: `CA\[UTF-8\].*PB\[Zoë\].*C\[très bien, déj\x{FFFD}\]`,
 	} {
 		d := newDesk(t, "in", caseText(t, number))
 		d.run("quit\n", "hex play -white human -save played in").ends(0, "", "^$")

@@ -9,11 +9,13 @@ import (
 	"bitply/hex/rules"
 )
 
-const analysisMenu = `var/Best line/bitply-line
-string/Evaluation/bitply-eval
-pspairs/Value of each cell/bitply-values
-plist/Must-play region/bitply-mustplay
-string/Solve/dfpn-solve-state`
+// In the menu, %m is the colour to move. The stones cannot tell it: HexGui sends set-up
+// stones in the board's order, and never a pass.
+const analysisMenu = `var/Best line/bitply-line %m
+string/Evaluation/bitply-eval %m
+pspairs/Value of each cell/bitply-values %m
+plist/Must-play region/bitply-mustplay %m
+string/Solve/dfpn-solve-state %m`
 
 // analyses is a command about the position, with the mover as an optional argument.
 func analyses(analyse func(*Server, context.Context, rules.Position) string) command {

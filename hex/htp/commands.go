@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,11 +17,6 @@ import (
 
 func says(text string) command {
 	return command{run: func(*Server, context.Context, []string) (string, error) { return text, nil }}
-}
-
-// ignores accepts a setting that means nothing here.
-func ignores(usage string) command {
-	return command{usage, 0, 2, says("").run}
 }
 
 // reports is a command with no arguments that cannot fail.
@@ -36,8 +33,8 @@ func commands() map[string]command {
 		"gogui-interrupt":  says(""),
 		"list_commands":    reports(func(*Server) string { return strings.Join(slices.Sorted(maps.Keys(commands())), "\n") }),
 		"known_command":    {"NAME", 1, 1, (*Server).knownCommand},
-		"komi":             ignores("POINTS"),
-		"param_dfpn":       ignores("[NAME VALUE]"),
+		"komi":             {"POINTS", 1, 1, (*Server).komi},
+		"param_dfpn":       {"[NAME VALUE]", 0, 2, says("").run},
 		"param_game":       {"[allow_swap 0|1]", 0, 2, (*Server).paramGame},
 		"param_mohex":      {"[NAME VALUE]", 0, 2, (*Server).paramMoHex},
 		"clear_cache":      reports((*Server).clearCache),
@@ -46,14 +43,16 @@ func commands() map[string]command {
 		"clear_board":     reports(func(s *Server) string { s.newGame(s.size()); return "" }),
 		"play":            {"COLOUR MOVE", 2, 2, (*Server).play},
 		"play-game":       {"[MOVE ...]", 0, maxLineBytes, (*Server).playGame},
+		"set_position":    {"[COLOUR CELL ...]", 0, maxLineBytes, (*Server).setPosition},
 		"undo":            {"", 0, 0, (*Server).undo},
 		"genmove":         {"COLOUR", 1, 1, (*Server).genMove},
+		"genmove_debug":   {"COLOUR", 1, 1, (*Server).genMove},
 		"reg_genmove":     {"COLOUR", 1, 1, (*Server).suggestMove},
 		"showboard":       reports(func(s *Server) string { return "\n" + s.game.Position().String() }),
 		"all_legal_moves": reports(func(s *Server) string { return s.names(s.game.Position().Empty(), "") }),
 		"final_score":     reports((*Server).finalScore),
-		"loadsgf":         {"FILE [MOVE_NUMBER]", 1, 64, (*Server).loadSGF},
-		"savesgf":         {"FILE", 1, 64, (*Server).saveSGF},
+		"loadsgf":         {"FILE [MOVE_NUMBER]", 1, 1, (*Server).loadSGF},
+		"savesgf":         {"FILE", 1, 1, (*Server).saveSGF},
 		"time_settings":   {"MAIN_TIME PERIOD_TIME PERIOD_STONES", 3, 3, (*Server).timeSettings},
 		"time_left":       {"COLOUR SECONDS [STONES]", 2, 3, (*Server).timeLeft},
 
@@ -88,6 +87,14 @@ func (s *Server) knownCommand(_ context.Context, args []string) (string, error) 
 	return strconv.FormatBool(known), nil
 }
 
+// komi means nothing in Hex.
+func (s *Server) komi(_ context.Context, args []string) (string, error) {
+	if points, err := strconv.ParseFloat(args[0], 64); err != nil || !(math.Abs(points) <= math.MaxFloat32) {
+		return "", errors.New("syntax error: komi is a number")
+	}
+	return "", nil
+}
+
 func (s *Server) boardSize(_ context.Context, args []string) (string, error) {
 	width, errWidth := strconv.Atoi(args[0])
 	height, errHeight := strconv.Atoi(args[len(args)-1])
@@ -109,34 +116,35 @@ func (s *Server) finalScore() string {
 	return "cannot score"
 }
 
-// pathIn joins the words of a path that has spaces, quoted or not.
-func pathIn(args []string) string { return strings.Trim(strings.Join(args, " "), `"`) }
+func unquoted(path string) string { return strings.Trim(path, `"`) }
+
+var numberedFile = regexp.MustCompile(`^(.*?)\s+(\d+)$`)
 
 // loadSGF stops before the numbered move, as GTP says.
 func (s *Server) loadSGF(_ context.Context, args []string) (string, error) {
-	before, err := strconv.Atoi(args[len(args)-1])
-	numbered := err == nil && len(args) > 1
-	if numbered {
-		args = args[:len(args)-1]
+	path, numbered := unquoted(args[0]), numberedFile.FindStringSubmatch(args[0])
+	if numbered != nil {
+		path = unquoted(numbered[1])
 	}
-	if pathIn(args) == "-" {
+	if path == "-" {
 		return "", standardError{"cannot load file", errors.New("standard input carries the commands")}
 	}
-	text, err := s.Load(pathIn(args))
+	text, err := s.Load(path)
 	if err != nil {
 		return "", standardError{"cannot load file", err}
 	}
 	loaded, err := record.Read(text)
 	if err != nil {
-		return "", standardError{"cannot load file", fmt.Errorf("%s: %w", pathIn(args), err)}
+		return "", standardError{"cannot load file", fmt.Errorf("%s: %w", path, err)}
 	}
-	if numbered {
-		loaded.Shown = min(max(before-1, 0), loaded.Len())
+	if numbered != nil {
+		before, _ := strconv.Atoi(numbered[2]) // the greatest int, if it is beyond that
+		loaded.Shown, loaded.Aside = min(max(before-1, 0), loaded.Len()), nil
 	}
 	s.game, s.openSwap = loaded.Game, 0
-	return "", s.game.Rewind(loaded.Shown)
+	return "", loaded.Show()
 }
 
 func (s *Server) saveSGF(_ context.Context, args []string) (string, error) {
-	return "", s.Save(pathIn(args), s.game.SGF())
+	return "", s.Save(unquoted(args[0]), s.game.SGF())
 }

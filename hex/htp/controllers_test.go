@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -176,7 +177,7 @@ func searched(t *testing.T, s *Server, commands ...string) (sum int) {
 	s.Engine, s.MoveTime = newEngine(t), time.Hour
 	s.newGame(rules.Square(11))
 	for _, command := range commands {
-		if _, err := s.obey(t.Context(), strings.Fields(command)); err != nil {
+		if _, err := s.obey(t.Context(), command); err != nil {
 			t.Fatal(command, err)
 		}
 		s.ponder(t.Context())
@@ -273,10 +274,69 @@ func TestOvertime(t *testing.T) {
 		{"time_settings 1 30 3", 22 * time.Second, 2.5, 3}, // 9 s are left
 		{"time_settings 60 0 0", 0, 1, 3},
 	} {
-		s.obey(t.Context(), strings.Fields(step.command))
+		s.obey(t.Context(), step.command)
 		s.clocks[rules.Black].charge(step.took)
 		if got := s.clocks[rules.Black].allowance(most, 117).Seconds(); got < step.least || got >= step.below {
 			t.Errorf("%v s after %s", got, step.command)
+		}
+	}
+}
+
+func TestMalformedArgumentsAreSyntaxErrors(t *testing.T) {
+	converse(t, time.Minute, `
+		komi -6.5 => =
+		komi abc => \? syntax error.*
+		komi NaN => \? syntax error.*
+		komi => \? syntax error.*
+		play b zzz => \? syntax error.*
+		play-game a1 zzz => \? syntax error.*
+		play b z25 => \? illegal move
+		loadsgf => \? syntax error.*`)
+}
+
+func TestPathsKeepTheirSpaces(t *testing.T) {
+	converse(t, time.Minute, `
+		play-game a1 b1 => =
+		savesgf my  game.sgf => =
+		loadsgf my game.sgf => \? cannot load file
+		7  loadsgf  "my  game.sgf"  2 => =7
+		play w b1 => =
+		loadsgf my  game.sgf => =
+		play w b1 => \? illegal move`)
+}
+
+// The worker mirrors the position so that Black is to move, and lists the stones by colour.
+func TestPlayhexsKataHexRole(t *testing.T) {
+	converse(t, time.Minute, `
+		boardsize 3 3 => =
+		play b c3 => =
+		set_position black b1 black b2 white a3 white pass => =
+		set_position black a1 white a1 => \? illegal move
+		set_position black => \? syntax error.*
+		set_position black resign => \? syntax error.*
+		showboard => = .* 1  \. X \.  1\n  2  \. X \.  2\n   3  O \. \.  3.*
+		bitply-eval => = win for black.*
+		genmove_debug black => = b3
+		kata-raw-nn 0 => = symmetry 0\nwhiteWin 0.000000\n.*policy\n0.000001 NAN 0.000001\n.*
+		set_position => =
+		undo => \? cannot undo`)
+}
+
+func TestAnalysisLimitsAsLeelaZeroTakesThem(t *testing.T) {
+	for limits, want := range map[string]string{
+		"b 10 allow b c3 1 allow b a2 1":           "a2 c3",
+		"10 w allow w a1:b2,pass 1 allow b c3 1":   "a1 b1 a2 b2",
+		"avoid w b1:c3,resign 1 avoid w a1 9 10 w": "a2 a3",
+	} {
+		s := &Server{}
+		s.newGame(rules.Square(3))
+		if _, err := s.obey(t.Context(), "lz-analyze "+limits); err != nil {
+			t.Errorf("%s: %v", limits, err)
+			continue
+		}
+		got := strings.Fields(s.names(s.size().Cells().AndNot(s.watch.banned()), ""))
+		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(strings.FieldsSeq(want))) || s.watch.interval != 100*time.Millisecond {
+			t.Errorf("%s leaves %v, at %v", limits, got, s.watch.interval)
 		}
 	}
 }

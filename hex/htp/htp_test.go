@@ -57,7 +57,7 @@ func TestProtocol(t *testing.T) {
 		known_command fly => = false
 		12 fly => \?12 unknown command
 		list_commands => = all_legal_moves\n.*\nundo\n.*
-		hexgui-analyze_commands => = var/Best line/bitply-line\n.*
+		hexgui-analyze_commands => = var/Best line/bitply-line %m\n.*
 		play black k11 => =
 		play white k11 => \? illegal move
 		play red a1 => \? syntax error.*
@@ -143,7 +143,7 @@ func TestWatchdogAnswersForALateEngine(t *testing.T) {
 		stalled := make(chan struct{})
 		s := &Server{Engine: e, MoveTime: time.Second, thinking: stalled}
 		for _, command := range []string{"boardsize 3", "play b b1", "play b b2", "play w a3"} {
-			s.obey(t.Context(), strings.Fields(command))
+			s.obey(t.Context(), command)
 		}
 		start := time.Now()
 		if move, err := s.genMove(t.Context(), []string{"white"}); move != "b3" || err != nil || time.Since(start) >= time.Second {

@@ -19,7 +19,10 @@ import (
 // watch is a request for the candidates at each interval, as KataGo and Leela Zero give them.
 type watch struct {
 	position rules.Position
-	banned   rules.Cells
+	limits   [2]struct { // by colour
+		allowed, avoided rules.Cells
+		onlyAllowed      bool
+	}
 	interval time.Duration
 	maxMoves int
 	spelling Spelling
@@ -33,64 +36,70 @@ func tenThousandths(chance float64) string { return strconv.Itoa(int(math.Round(
 func watches(number func(float64) string) command {
 	return command{"[COLOUR] [INTERVAL] [KEY VALUE ...]", 0, 256, func(s *Server, _ context.Context, args []string) (string, error) {
 		w := &watch{position: s.game.Position(), interval: time.Second, maxMoves: math.MaxInt, spelling: s.spelling(), number: number}
-		if len(args) > 0 {
-			if player, err := rules.ParsePlayer(args[0]); err == nil {
-				w.position, args = s.positionFor(player), args[1:]
+		for len(args) > 0 {
+			taken, err := w.configure(s, args)
+			if err != nil {
+				return "", syntaxError(err)
 			}
-		}
-		if err := w.configure(args); err != nil {
-			return "", syntaxError(err)
+			args = args[taken:]
 		}
 		s.watch = w
 		return "", nil
 	}}
 }
 
-func (w *watch) configure(args []string) (err error) {
-	if len(args) > 0 && strings.Trim(args[0], "0123456789.") == "" {
-		args = append([]string{"interval"}, args...)
+// configure takes the first setting. As for Leela Zero, they may come in any order.
+func (w *watch) configure(s *Server, args []string) (taken int, err error) {
+	key, values := strings.ToLower(args[0]), 1
+	if player, err := rules.ParsePlayer(key); err == nil {
+		w.position = s.positionFor(player)
+		return 1, nil
+	} else if strings.Trim(key, "0123456789.") == "" {
+		key, values = "interval", 0
+	} else if key == "allow" || key == "avoid" {
+		values = 3
 	}
-	for len(args) > 0 && err == nil {
-		key, values := args[0], 1
-		if key == "allow" || key == "avoid" {
-			values = 3
-		}
-		if len(args) <= values {
-			return fmt.Errorf("%.20q is not a colour, an interval, or a key with its values", key)
-		}
-		switch key { // KataGo's other keys ask for fields that a reply may lack
-		case "allow", "avoid":
-			err = w.restrict(key == "allow", args[1], args[2], args[3])
-		case "interval", "maxmoves":
-			n, errNumber := strconv.ParseFloat(args[1], 64)
-			switch {
-			case errNumber != nil || !(n >= 0 && n < 1e9):
-				err = fmt.Errorf("%s is a number, from 0", key)
-			case key == "maxmoves":
-				w.maxMoves = int(n)
-			case n > 0:
-				w.interval = seconds(max(n, 1) / 100)
-			}
-		}
-		args = args[1+values:]
+	if len(args) <= values {
+		return 0, fmt.Errorf("%.20q is not a colour, an interval, or a key with its values", key)
 	}
-	return err
+	switch key { // KataGo's other keys ask for fields that a reply may lack
+	case "allow", "avoid":
+		err = w.restrict(key == "allow", args[1], args[2], args[3])
+	case "interval", "maxmoves":
+		n, errNumber := strconv.ParseFloat(args[values], 64)
+		switch {
+		case errNumber != nil || !(n >= 0 && n < 1e9):
+			err = fmt.Errorf("%s is a number, from 0", key)
+		case key == "maxmoves":
+			w.maxMoves = int(n)
+		case n > 0:
+			w.interval = seconds(max(n, 1) / 100)
+		}
+	}
+	return 1 + values, err
 }
 
-// restrict limits the first move, however deep it is asked to go.
+// restrict limits the first move, however deep it is asked to go. Lists of one kind are joined.
 func (w *watch) restrict(allow bool, colour, list, depth string) error {
 	player, errPlayer := rules.ParsePlayer(colour)
 	cells, errCells := w.spelling.cells(w.position.Size(), list)
 	if moves, err := strconv.Atoi(depth); err != nil || moves < 1 {
 		return errors.New("the depth of allow and avoid is a whole number, from 1")
 	}
-	if allow {
-		cells = w.position.Empty().AndNot(cells)
-	}
-	if player == w.position.Turn() {
-		w.banned = w.banned.Or(cells)
+	if limits := &w.limits[player]; allow {
+		limits.allowed, limits.onlyAllowed = limits.allowed.Or(cells), true
+	} else {
+		limits.avoided = limits.avoided.Or(cells)
 	}
 	return cmp.Or(errPlayer, errCells)
+}
+
+func (w *watch) banned() rules.Cells {
+	limits := w.limits[w.position.Turn()]
+	if limits.onlyAllowed {
+		return w.position.Empty().AndNot(limits.allowed).Or(limits.avoided)
+	}
+	return limits.avoided
 }
 
 // firstLook is how long the search runs before the reply starts. So there is always one
@@ -111,7 +120,7 @@ func (s *Server) stream(idle context.Context, w *watch, id string, out io.Writer
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	s.think(ctx, w.position, analysis.Limits{
-		Playouts: s.Playouts, Exhaustive: true, Analyse: true, Banned: w.banned, Candidates: w.maxMoves, Interval: w.interval / 2,
+		Playouts: s.Playouts, Exhaustive: true, Analyse: true, Banned: w.banned(), Candidates: w.maxMoves, Interval: w.interval / 2,
 		Breadth: 0.5 + 4*s.rootNoise, // the policy alone would often show one move
 		Progress: func(r analysis.Result) {
 			if r.Source != "rules" { // not the stand-in before the first playout
@@ -175,7 +184,7 @@ func (s *Server) rawNetwork(context.Context, []string) (string, error) {
 		for column := range words {
 			words[column] = "NAN"
 			if cell := p.Size().Named(column, row); p.Empty().Has(cell) {
-				words[column] = fraction(priors[cell])
+				words[column] = fraction(max(priors[cell], 1e-6)) // playhex reads NAN as 0, and would play on a stone
 			}
 		}
 		lines = append(lines, strings.Join(words, " "))

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"bitply/hex/record"
@@ -73,13 +75,23 @@ func (s *Server) addNamed(player rules.Player, name string) error {
 	return s.add(move)
 }
 
+// refuseMove tells a word that is no move on any board from a move that is illegal here, as GTP does.
+func refuseMove(word string, cause error) error {
+	if moveForm.MatchString(word) || halfCells.MatchString(word) {
+		return standardError{"illegal move", cause}
+	}
+	return syntaxError(cause)
+}
+
+var moveForm = regexp.MustCompile(`^(?i:[a-z]\d{1,2}|swap(-pieces|-sides)?|pass|resign|forfeit)$`)
+
 func (s *Server) play(_ context.Context, args []string) (string, error) {
 	player, err := rules.ParsePlayer(args[0])
 	if err != nil {
 		return "", syntaxError(err)
 	}
 	if err := s.addNamed(player, args[1]); err != nil {
-		return "", standardError{"illegal move", err}
+		return "", refuseMove(args[1], err)
 	}
 	return "", nil
 }
@@ -91,9 +103,35 @@ func (s *Server) playGame(_ context.Context, args []string) (string, error) {
 	for i, name := range args {
 		if err := s.addNamed(s.game.Position().Turn(), name); err != nil {
 			s.game, s.openSwap, s.clocks = game, openSwap, clocks
-			return "", standardError{"illegal move", fmt.Errorf("move %d: %w", i+1, err)}
+			return "", refuseMove(name, fmt.Errorf("move %d: %w", i+1, err))
 		}
 	}
+	return "", nil
+}
+
+// setPosition starts a new game from these stones with Black to move, as KataHex does, or changes nothing.
+func (s *Server) setPosition(_ context.Context, args []string) (string, error) {
+	if len(args)%2 != 0 {
+		return "", errors.New("syntax error: each colour needs a cell")
+	}
+	p := rules.NewPosition(s.size())
+	for pair := range slices.Chunk(args, 2) {
+		player, err := rules.ParsePlayer(pair[0])
+		if err != nil {
+			return "", syntaxError(err)
+		}
+		move, err := s.parseMove(player, pair[1])
+		if err == nil && move.Kind != record.Stone && move.Kind != record.Pass { // playhex sends a last pass
+			return "", syntaxError(fmt.Errorf("%s is not a cell", pair[1]))
+		} else if err == nil {
+			p, err = move.After(p)
+		}
+		if err != nil {
+			return "", refuseMove(pair[1], err)
+		}
+	}
+	s.newGame(s.size())
+	s.game = record.NewGame(p.WithTurn(rules.Black))
 	return "", nil
 }
 

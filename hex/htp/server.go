@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -99,14 +100,13 @@ func (s *Server) Serve(in io.Reader, out io.Writer) error {
 }
 
 func (s *Server) answer(session context.Context, r request, out io.Writer) (quit bool, err error) {
-	words := strings.Fields(r.line)
-	id := ""
-	if len(words) > 0 && strings.Trim(words[0], "0123456789") == "" {
-		id, words = words[0], words[1:]
+	id, line := cutWord(r.line)
+	if strings.Trim(id, "0123456789") != "" {
+		id, line = "", r.line
 	}
 	reply, refusal := "", r.err
 	if refusal == nil {
-		reply, refusal = s.obey(r.ctx, words)
+		reply, refusal = s.obey(r.ctx, line)
 	}
 	if session.Err() != nil {
 		return true, nil
@@ -124,7 +124,15 @@ func (s *Server) answer(session context.Context, r request, out io.Writer) (quit
 	}
 	// A blank line ends a reply, so none may be inside one. For playhex a pause ends it too, so it is one write.
 	_, err = fmt.Fprintf(out, "%s%s %s\n\n", status, id, strings.ReplaceAll(strings.TrimRight(reply, "\n"), "\n\n", "\n"))
-	return refusal == nil && strings.EqualFold(words[0], "quit"), err
+	return refusal == nil && strings.EqualFold(strings.TrimSpace(line), "quit"), err
+}
+
+func cutWord(line string) (word, rest string) {
+	line = strings.TrimSpace(line)
+	if end := strings.IndexFunc(line, unicode.IsSpace); end >= 0 {
+		return line[:end], strings.TrimSpace(line[end:])
+	}
+	return line, ""
 }
 
 // span is a stretch of the input.
@@ -149,13 +157,9 @@ func read(session context.Context, in io.Reader, requests chan<- request) {
 			return // the commands that are left still get their time
 		}
 		idle = newSpan(session)
+		// By bytes, since a path need not be UTF-8.
+		data = slices.DeleteFunc(data, func(b byte) bool { return b < ' ' && b != '\t' || b == 0x7f })
 		line, comment, _ := strings.Cut(string(data), "#")
-		line = strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) && r != '\t' {
-				return -1
-			}
-			return r
-		}, line)
 		switch {
 		case tooLong:
 			for more := true; more; {
@@ -171,18 +175,23 @@ func read(session context.Context, in io.Reader, requests chan<- request) {
 	}
 }
 
-func (s *Server) obey(ctx context.Context, words []string) (string, error) {
-	if len(words) == 0 {
+func (s *Server) obey(ctx context.Context, line string) (string, error) {
+	name, rest := cutWord(line)
+	if name == "" {
 		return "", errors.New("a command must follow the id")
 	}
-	c, known := commands()[strings.ToLower(words[0])]
+	c, known := commands()[strings.ToLower(name)]
 	if !known {
 		return "", errors.New("unknown command")
 	}
-	if args := words[1:]; len(args) < c.least || len(args) > c.most {
-		return "", fmt.Errorf("syntax error: write %s", strings.TrimSpace(words[0]+" "+c.usage))
+	args := strings.Fields(rest)
+	if strings.HasPrefix(c.usage, "FILE") && rest != "" {
+		args = []string{rest} // a path keeps its spaces
 	}
-	return c.run(s, ctx, words[1:])
+	if len(args) < c.least || len(args) > c.most {
+		return "", fmt.Errorf("syntax error: write %s", strings.TrimSpace(name+" "+c.usage))
+	}
+	return c.run(s, ctx, args)
 }
 
 type command struct {

@@ -48,18 +48,24 @@ func (s Spelling) name(size rules.Size, cell rules.Cell) string {
 	return name + strconv.Itoa(2*(size.Height()-row))
 }
 
-// cells reads names between commas. A pass is no cell, and is left out.
+// cells reads names, or rectangles such as a1:c3, between commas. A pass or resignation is no cell, and is left out.
 func (s Spelling) cells(size rules.Size, list string) (cells rules.Cells, err error) {
-	named := map[string]rules.Cell{"PASS": rules.NoCell}
+	named := map[string]rules.Cell{}
 	for cell := range size.Cells().All() {
 		named[strings.ToUpper(s.name(size, cell))] = cell
 	}
-	for name := range strings.SplitSeq(list, ",") {
-		cell, known := named[strings.ToUpper(name)]
-		if !known {
+	for name := range strings.SplitSeq(strings.ToUpper(list), ",") {
+		from, to, isRange := strings.Cut(name, ":")
+		if !isRange {
+			to = from
+		}
+		if first, last := named[from], named[to]; first != rules.NoCell && last != rules.NoCell {
+			for cell := range rules.Rectangle(first, last) {
+				cells = cells.With(cell)
+			}
+		} else if name != "PASS" && name != "RESIGN" {
 			return cells, fmt.Errorf("%.20q is not a cell of the %v board, whose corner is %s", name, size, s.name(size, size.Named(0, 0)))
 		}
-		cells = cells.With(cell)
 	}
 	return cells, nil
 }
