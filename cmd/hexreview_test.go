@@ -57,25 +57,54 @@ func TestHexReviewLosesNoFile(t *testing.T) {
 	}
 }
 
-func TestHexReviewIsInterrupted(t *testing.T) {
+func TestHexReviewReplacesOnlyItsOwnGamesPage(t *testing.T) {
+	const review = "hex review -playouts 5 -o r.html "
+	const nothingKept = `\|\n$`
+	d := newDesk(t)
+	d.run("", review+"#5,a1c3").ends(0, "", nothingKept)
+	d.run("", review+"#5,a1c3d2").ends(0, "", nothingKept)
+	d.run("", review+"#5,a1c3").ends(0, "", "kept as r.1.html")
+	d.run("", review+"#5,b1c3").ends(0, "", "kept as r.2.html")
+	d.run("(;GM[11]SZ[5]PB[Ann];B[b1];W[c3])", review+"-").ends(0, "", "kept as r.3.html")
+	d.has("r.html", "Ann", "r.1.html", `"number":3`, "r.2.html", `"number":1,"player":"black","move":"a1"`, "r.3.html", `"number":1,"player":"black","move":"b1"`)
+
+	d = newDesk(t)
+	d.run("", "hex swapmap -playouts 1 -o m.svg -board 3").ends(0, "", nothingKept)
+	d.run("", "hex swapmap -playouts 99 -o m.svg -board 3").ends(0, "", nothingKept)
+	d.run("", "hex swapmap -playouts 1 -o m.svg -board 4").ends(0, "", "kept as m.1.svg")
+	d.has("m.svg", "on 4x4", "m.1.svg", "on 3x3")
+}
+
+// interruptAtBar sends Ctrl-C once the bar has been drawn so many times.
+func (p *process) interruptAtBar(drawings int) *process {
 	if runtime.GOOS == "windows" {
-		t.Skip("no signal can be sent")
+		p.t.Skip("no signal can be sent")
 	}
-	// The last two moves need no search, and the others would take minutes.
-	p := run(t, "(;GM[11]SZ[13]AB[a1:a12];B[m1];AE[a1:a12];W[g7];AB[a1:a12];B[a13];W[b1])", "hex review -time 10m -")
 	p.Stderr = nil
 	pipe, err := p.StderrPipe()
 	if err != nil {
-		t.Fatal(err)
+		p.t.Fatal(err)
 	}
 	p.start()
 	stderr := bufio.NewReader(pipe)
-	for range 2 { // the bar is drawn empty, then with its first moves done
+	for range drawings {
 		stderr.ReadString('%')
 	}
 	p.Process.Signal(os.Interrupt)
 	io.Copy(&p.stderr, stderr)
-	p.ends(1, "\n   3  black +a13 +win +win\n.*was stopped", "stopped, so the review starts at move 3")
+	return p
+}
+
+func TestHexReviewIsInterrupted(t *testing.T) {
+	// The last two moves need no search, and the others would take minutes.
+	const game = "(;GM[11]SZ[13]AB[a1:a12];B[m1];AE[a1:a12];W[g7];AB[a1:a12];B[a13];W[b1])"
+	d := newDesk(t)
+	d.run(game, "hex review -playouts 1 -o r.html -").ends(0, "", "")
+	d.run(game, "hex review -time 10m -o r.html -").interruptAtBar(2). // empty, then with its first moves done
+										ends(1, "\n   3  black +a13 +win +win\n.*was stopped", "kept as r.1.html.*stopped, so the review starts at move 3")
+	d.run("", "hex swapmap -playouts 2 -board 9 -o m.svg").ends(0, "", "")
+	d.run("", "hex swapmap -time 10m -board 9 -o m.svg").interruptAtBar(1).ends(1, "", "kept as m.1.svg.*stopped")
+	d.has("r.html", "was stopped", "r.1.html", `"number":1,`, "m.svg", "<svg", "m.1.svg", "<svg")
 }
 
 func TestHexAnalyzeTopAndSwap(t *testing.T) {
@@ -113,6 +142,8 @@ func TestHexReviewInABrowser(t *testing.T) {
 	page, swapped := filepath.Join(dir, "review.html"), filepath.Join(dir, "swapped.html")
 	run(t, reviewedGame, "hex review -playouts 1000 -threads 1 - -o", page).ends(0, "", "")
 	run(t, "(;GM[11]SZ[19:17];B[c2];W[swap-pieces];B[j10];AW[a1];W[pass];B[a2])", "hex review -playouts 20 - -o", swapped).ends(0, "", "")
+	late := filepath.Join(dir, "late.html")
+	run(t, "(;GM[11]SZ[5];B[a2];W[c4];B[e1];W[swap-pieces];B[forfeit])", "hex review -playouts 20 - -o", late).ends(0, "", "")
 	const stones = `$$(".stone").map((e) => e.classList[1][0] + e.dataset.on).sort()`
 	const fits = `document.documentElement.scrollWidth <= innerWidth`
 	browser.Each(t, func(p *browser.Page) {
@@ -157,5 +188,8 @@ func TestHexReviewInABrowser(t *testing.T) {
 		p.Click("#last")
 		p.Want(stones, "ba2,bj10,wa1,wb3")
 		p.Screenshot("19x17")
+
+		p.Open(late, "#4")
+		p.Want(stones, "bd3,wa5,wb1")
 	})
 }

@@ -1,12 +1,16 @@
 package cmd
 
 import (
+	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 func solvedNodes(p *process, winner string) uint64 {
@@ -65,6 +69,25 @@ func TestHexSolveJoinsItsShards(t *testing.T) {
 		t.Error("the damaged checkpoint was replaced")
 	}
 	solvedNodes(run(t, "", solve, "-checkpoint", folder, "#6,c3"), "black") // another position has its own files
+}
+
+func TestHexSolveKeepsAFullerCheckpoint(t *testing.T) {
+	folder := t.TempDir()
+	solvedNodes(run(t, "", "hex solve -json -threads 1 -checkpoint", folder, "#7,c3"), "black")
+	// Its nodes, many times over, stand for more than the next run can hold.
+	path := checkpointsIn(folder)[0]
+	data, _ := os.ReadFile(path)
+	const header, checksum = 16, 8
+	fuller := append(data[:header:header], bytes.Repeat(data[header:len(data)-checksum], 10)...)
+	fuller = binary.LittleEndian.AppendUint64(fuller, xxhash.Sum64(fuller))
+	if err := os.WriteFile(path, fuller, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	run(t, "", "hex solve -threads 1 -checkpoint", folder, "#7,c3").ends(0, "black wins", `kept as .*-0\.1\.checkpoint`)
+	run(t, "", "hex solve -threads 1 -checkpoint", folder, "#7,c3").ends(0, "black wins", "^$")
+	if kept, _ := os.ReadFile(checkpointsIn(folder)[0]); !bytes.Equal(kept, fuller) {
+		t.Error("the fuller checkpoint was lost")
+	}
 }
 
 func TestHexSolveConsultsTheProofOnlyIfAsked(t *testing.T) {

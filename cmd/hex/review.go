@@ -58,10 +58,9 @@ func (s *study) begin(inputs ...string) (*engine.Engine, error) {
 	return newEngine(s.options)
 }
 
-// finish writes each output, then prints the result. An old file is replaced only if it is
-// one that the command can make again, and is otherwise kept under a numbered name.
-func (s *study) finish(result fmt.Stringer, remade func(old string) bool, render func(extension string) (string, error)) (failed error) {
-	saver := cli.Saver{Continues: func(old, _ string, _ bool) bool { return remade(old) }}
+// finish writes each output, then prints the result. Work that was stopped continues no file.
+func (s *study) finish(result fmt.Stringer, stopped bool, continues func(old, text string) bool, render func(extension string) (string, error)) (failed error) {
+	saver := cli.Saver{Continues: func(old, text string, _ bool) bool { return !stopped && continues(old, text) }}
 	for _, path := range s.outputs {
 		text, err := render(extension(path))
 		if err == nil {
@@ -108,7 +107,7 @@ Where the solver proves the result, a blunder is exactly a move that turns a win
 			if bar.end(); r.Unreviewed() == d.Len() {
 				return errors.New("stopped before any move was reviewed")
 			}
-			err = s.finish(r, review.IsPage, func(extension string) (string, error) {
+			err = s.finish(r, r.Stopped, review.ContinuesPage, func(extension string) (string, error) {
 				if extension == ".sgf" {
 					return r.Annotated()
 				}
@@ -116,6 +115,8 @@ Where the solver proves the result, a blunder is exactly a move that turns a win
 			})
 			if r.Unreviewed() > 0 {
 				err = errors.Join(err, fmt.Errorf("stopped, so the review starts at move %d", r.Unreviewed()+1))
+			} else if r.Stopped {
+				err = errors.Join(err, errors.New("stopped before the second look at the marks"))
 			}
 			return err
 		}
@@ -143,8 +144,9 @@ var swapMapCommand = cli.Command{
 			bar := newBar("searching")
 			m := review.SwapMap{Size: size, Stones: e.SwapMap(ctx, size, limits, func(done, of int) { bar.set(float64(done) / float64(of)) })}
 			bar.end()
-			err = s.finish(m, review.IsPicture, func(string) (string, error) { return m.Picture(), nil })
-			if ctx.Err() != nil {
+			stopped, continues := ctx.Err() != nil, func(old, _ string) bool { return m.ContinuesPicture(old) }
+			err = s.finish(m, stopped, continues, func(string) (string, error) { return m.Picture(), nil })
+			if stopped {
 				err = errors.Join(err, errors.New("stopped, so the stones that were not searched have the network's guess"))
 			}
 			return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -71,6 +72,7 @@ type checkpoints struct {
 	position rules.Position
 	shard    int // from 1, or 0 for the whole
 	due      time.Time
+	saved    bool
 }
 
 const checkpointEnding = ".checkpoint"
@@ -110,7 +112,19 @@ func (c *checkpoints) save() {
 		return
 	}
 	start := time.Now()
-	if err := cli.WriteText(c.path(), string(c.engine.Checkpoint())); err != nil {
+	data := c.engine.Checkpoint()
+	// A smaller -hash cannot hold all that an earlier run found. The file that is kept is read again too.
+	err := new(cli.Saver).Stream(c.path(), func(old io.Reader) bool {
+		if c.saved {
+			return true
+		}
+		size, err := io.Copy(io.Discard, old)
+		return err == nil && size <= int64(len(data))
+	}, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+	if c.saved = c.saved || err == nil; err != nil {
 		fmt.Fprintln(os.Stderr, "hex solve:", err)
 	}
 	c.due = time.Now().Add(50 * time.Since(start))

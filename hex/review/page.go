@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"encoding/json"
 	"html"
+	"reflect"
+	"slices"
 	"strings"
 
 	"bitply/hex/boardview"
@@ -19,10 +21,32 @@ var (
 	pageScript string
 )
 
-// IsPage reports whether a text is the page of some review.
-func IsPage(text string) bool {
-	opening, _, _ := strings.Cut(pageHTML, "<title>")
-	return strings.HasPrefix(text, opening)
+const dataOpening = "const review = "
+
+// gameOnPage returns a page's title and moves, without the verdicts. It fails for any other text.
+func gameOnPage(text string) (title string, moves []pageGameMove, ok bool) {
+	opening, _, _ := strings.Cut(pageHTML, "{{title}}")
+	text, isPage := strings.CutPrefix(text, opening)
+	title, text, _ = strings.Cut(text, "</title>")
+	_, text, _ = strings.Cut(text, dataOpening)
+	var data struct{ Moves []pageGameMove }
+	err := json.NewDecoder(strings.NewReader(text)).Decode(&data)
+	return title, data.Moves, isPage && err == nil && len(data.Moves) > 0
+}
+
+type pageGameMove struct {
+	Number       int
+	Player, Move string
+	Board        json.RawMessage
+}
+
+// ContinuesPage reports whether a finished review's page has the same players as an old page, and all its moves.
+func ContinuesPage(old, page string) bool {
+	oldTitle, oldMoves, ok := gameOnPage(old)
+	title, moves, _ := gameOnPage(page)
+	return ok && oldTitle == title && !slices.ContainsFunc(oldMoves, func(m pageGameMove) bool {
+		return m.Number < 1 || m.Number > len(moves) || !reflect.DeepEqual(m, moves[m.Number-1])
+	})
 }
 
 type boardJSON struct {
@@ -60,6 +84,6 @@ func (r *Review) Page() (string, error) {
 	return strings.NewReplacer(
 		"{{title}}", html.EscapeString(r.heading()),
 		"{{style}}", boardview.Style()+pageStyle,
-		"{{script}}", "const review = "+string(data)+";\n"+boardview.Script()+pageScript,
+		"{{script}}", dataOpening+string(data)+";\n"+boardview.Script()+pageScript,
 	).Replace(pageHTML), err
 }

@@ -51,7 +51,7 @@ func (m SwapMap) String() string {
 	for column := range m.Size.Width() {
 		fmt.Fprintf(&letters, "%4c", 'a'+column)
 	}
-	fmt.Fprintf(&out, "Black's chance in percent after each first stone on %v. W and L are proved.\nA star marks a stone to swap.\n\n  %s\n", m.Size, &letters)
+	fmt.Fprintf(&out, "%s. W and L are proved.\nA star marks a stone to swap.\n\n  %s\n", m.caption(), &letters)
 	for row, stones := range m.rows() {
 		line := fmt.Sprintf("%*d ", 2*row+2, row+1)
 		for _, c := range stones {
@@ -93,8 +93,14 @@ func shade(chance float64) string {
 
 const pictureOpening = `<svg xmlns="http://www.w3.org/2000/svg" class="bitply-swap-map"`
 
-// IsPicture reports whether a text is the picture of some swap map.
-func IsPicture(text string) bool { return strings.HasPrefix(text, pictureOpening) }
+// ContinuesPicture reports whether an old text is the picture of a map of the same board.
+func (m SwapMap) ContinuesPicture(old string) bool {
+	return strings.HasPrefix(old, pictureOpening) && strings.Contains(old, ">"+m.caption()+"<")
+}
+
+func (m SwapMap) caption() string {
+	return fmt.Sprintf("Black's chance in percent after each first stone on %v", m.Size)
+}
 
 // Picture draws the map as SVG.
 func (m SwapMap) Picture() string {
@@ -111,7 +117,7 @@ func (m SwapMap) Picture() string {
 	}
 	fmt.Fprintf(&out, `%s width="%.0f" height="%.0f" viewBox="0 0 %.0[2]f %.0[3]f" font-family="sans-serif" font-size="14" text-anchor="middle">`+"\n", pictureOpening, width, height)
 	fmt.Fprintln(&out, `<rect width="100%" height="100%" fill="#fff"/>`)
-	text(width/2, 20, fmt.Sprintf("Black's chance in percent after each first stone on %v", m.Size))
+	text(width/2, 20, m.caption())
 	for row, stones := range m.rows() {
 		x, y := point(-1, float64(row))
 		text(x, y, row+1)
