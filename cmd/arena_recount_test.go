@@ -16,6 +16,7 @@ import (
 func recount(t *testing.T, file string) (lines []string) {
 	type record struct {
 		Roster       []struct{ ID, Name string }
+		Check        struct{ Entry, Fault string }
 		Board, Fault string
 		Entries      []string
 		Moves        []string
@@ -24,11 +25,13 @@ func recount(t *testing.T, file string) (lines []string) {
 	}
 	var games []record
 	var names map[string]string
+	failedCheck := map[string]bool{}
 	for line := range strings.Lines(file) {
 		var r record
 		if err := json.Unmarshal([]byte(line), &r); err != nil {
 			t.Fatal(err)
 		}
+		failedCheck[r.Check.Entry] = r.Check.Fault != ""
 		if r.Roster != nil {
 			names = map[string]string{}
 			for _, e := range r.Roster {
@@ -38,12 +41,20 @@ func recount(t *testing.T, file string) (lines []string) {
 			games = append(games, r)
 		}
 	}
+	// An entrant is broken on a board if it has failed there or in the check, and has played no game out there.
+	failed, playedOut := map[[2]string]bool{}, map[[2]string]bool{}
+	games = slices.DeleteFunc(games, func(g record) bool { return names[g.Entries[0]] == "" || names[g.Entries[1]] == "" })
+	for _, g := range games {
+		winner := joined(g.Board, g.Moves)
+		for side, id := range g.Entries {
+			at := [2]string{g.Board, id}
+			failed[at] = failed[at] || failedCheck[id] || winner < 0 && side != len(g.Seconds)%2
+			playedOut[at] = playedOut[at] || winner == side || winner >= 0 && g.Overruns[side] == 0
+		}
+	}
 	counts, beat := map[[2]string]int{}, map[string][]string{}
 	for _, g := range games {
 		players := []string{names[g.Entries[0]], names[g.Entries[1]]}
-		if slices.Contains(players, "") {
-			continue
-		}
 		winner := joined(g.Board, g.Moves)
 		if (winner < 0) != (g.Fault != "") {
 			t.Fatalf("the stones and the fault disagree: %+v", g)
@@ -53,7 +64,9 @@ func recount(t *testing.T, file string) (lines []string) {
 			counts[[2]string{players[1-winner], g.Fault}]++
 			counts[[2]string{players[1-winner], "faults"}]++
 		}
-		beat[players[winner]] = append(beat[players[winner]], players[1-winner])
+		if at := [2]string{g.Board, g.Entries[winner]}; playedOut[at] || !failed[at] {
+			beat[players[winner]] = append(beat[players[winner]], players[1-winner])
+		}
 		for side, name := range players {
 			counts[[2]string{name, "games"}]++
 			counts[[2]string{name, "late"}] += g.Overruns[side]

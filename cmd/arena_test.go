@@ -48,7 +48,7 @@ func TestArenaSeatsEveryKindOfPlayer(t *testing.T) {
 		"arg=connect", "arg=-pause=0", "arg={host}:{port}", "arg={game}", "arg={color}").ends(0, `dc3 +\+2 =0 -0`, "")
 }
 
-func TestArenaTalliesFaultsApart(t *testing.T) {
+func TestArenaNamesEachFault(t *testing.T) {
 	for _, c := range []struct{ settings, body, fault, reason string }{
 		{"proto=tournament", "echo broken >&2; exit 3", "crash", "exit status 3.*broken"},
 		{"proto=tournament", "echo 9 9", "illegal", "off the board"},
@@ -60,8 +60,8 @@ func TestArenaTalliesFaultsApart(t *testing.T) {
 		{"proto=htp", "read line; printf '? no\\n\\n'; read line", "illegal", "boardsize"},
 	} {
 		out := filepath.Join(t.TempDir(), "match.jsonl")
-		run(t, "", "arena -board 5 -rounds 1 -out "+out+" -engine proto=random -engine st=30 "+c.settings, "cmd="+script(t, c.body)).ends(0, "left out of the scores: 2", c.reason)
-		if s := readMatch(t, out).Standings(); s[1].Faults[c.fault] != 2 || s[0].ForfeitWins != 2 || s[0].Results.Games != [3]int{} {
+		run(t, "", "arena -board 5 -rounds 1 -out "+out+" -engine proto=random -engine st=30 "+c.settings, "cmd="+script(t, c.body)).ends(0, "2 of them by forfeit.*lost by a fault: 2", c.reason)
+		if s := readMatch(t, out).Standings(); s[1].Faults[c.fault] != 2 || s[0].ForfeitWins != 2 || s[1].Results.Games != [3]int{2, 0, 0} {
 			t.Errorf("%s: %+v", c.body, s)
 		}
 	}

@@ -24,8 +24,8 @@ func TestVersion1RoundTripsAndSumsUp(t *testing.T) {
 			t.Errorf("written back as\n%s", &written)
 		}
 		a, b := m.Standings()[0], m.Standings()[1]
-		if a.Results != (Results{[3]int{1, 0, 2}, [5]int{4: 1}}) || a.ForfeitWins != 1 || a.MeanSeconds() != 0.5 ||
-			b.Results.Pairs != [5]int{0: 1} || b.Faults[Crash] != 1 || b.Overruns != 1 || b.WorstSeconds() != 1.5 {
+		if a.Results != (Results{[3]int{1, 0, 3}, [5]int{2: 1, 4: 1}, 0}) || a.PlayedOut.Games != [3]int{1, 0, 2} || a.ForfeitWins != 1 || a.MeanSeconds() != 0.5 ||
+			b.Results.Pairs != [5]int{0: 1, 2: 1} || b.Faults[Crash] != 1 || b.Overruns != 1 || b.WorstSeconds() != 1.5 {
 			t.Errorf("%+v\n%+v", a, b)
 		}
 	}

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"unicode"
 
+	"bitply/bench/arena/internal/contest"
 	"bitply/bench/stats"
 )
 
 var csvFaultColumns = []string{"crashes", "hangs", "illegal", "lost_on_time", "late_moves"}
 
-// WriteCSV writes the scores in rank order. A player with no game that counts has no rank.
+// WriteCSV writes the scores in rank order. A player with no game has no rank.
 func (m *Match) WriteCSV(w io.Writer) error {
 	rows := [][]string{slices.Concat([]string{"rank", "name", "points", "games", "wins", "draws", "losses", "score", "elo", "elo_low", "elo_high"},
 		csvFaultColumns, []string{"won_by_forfeit", "tagline"})}
@@ -41,7 +42,7 @@ func (t *Tournament) WriteCSV(w io.Writer) error {
 	for _, p := range r.places {
 		rows = append(rows, slices.Concat(csvStart(p.rank, p.Name, p.tally, func() []string { return numbers(r.rating(p)) }),
 			[]string{number(p.amongTied), number(p.sonnebornBerger)}, p.boardCells(), faultCells(p.faults), numbers(p.late),
-			[]string{asText(p.tagline), asText(t.checks[p.ID].Problem)}))
+			[]string{asText(p.tagline), asText(contest.Censor(p.Player)(t.checks[p.ID].Problem))}))
 	}
 	return writeCSV(w, rows)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"bitply/bench/arena/internal/contest"
 )
@@ -33,7 +34,8 @@ func Resume(path string, settings Settings, save Restorer) (*Match, *Journal, er
 		var stored Merger
 		_, torn, err := stored.read(r)
 		if err == nil {
-			err = settings.sameAs(stored.match.Settings)
+			m.Settings.Players = keepingUsualTime(settings.Players, stored.match.Settings.Players)
+			err = m.Settings.sameAs(stored.match.Settings)
 		}
 		if err != nil {
 			return 0, err
@@ -49,6 +51,17 @@ func Resume(path string, settings Settings, save Restorer) (*Match, *Journal, er
 		return nil, nil, err
 	}
 	return m, journal, nil
+}
+
+// keepingUsualTime lets a match that began with the usual time on a depth= or nodes= player go on as it began.
+func keepingUsualTime(players, stored []Player) []Player {
+	players = slices.Clone(players)
+	for i, was := range stored[:min(len(stored), len(players))] {
+		if p := &players[i]; p.Time == contest.NoLimit && was.Time == usualTime {
+			p.Time, p.Hang = was.Time, was.Hang
+		}
+	}
+	return players
 }
 
 // openJournal locks a file, and has it read, or begun if it holds nothing yet. The
@@ -146,12 +159,21 @@ func (j *Journal) intact() bool {
 	return err == nil && os.SameFile(now, j.left) && now.Size() == j.left.Size() && now.ModTime().Equal(j.left.ModTime())
 }
 
-func (j *Journal) restore() (err error) {
+func (j *Journal) restore() error {
 	now, _ := os.Stat(j.path)
 	foreign := now != nil && !os.SameFile(now, j.left)
+	err := j.rewrite(func(path string, write func(io.Writer) error) error { return j.save(path, foreign, write) })
+	if err != nil {
+		return fmt.Errorf("%s was damaged, and cannot be written back: %w", j.path, err)
+	}
+	return nil
+}
+
+// rewrite replaces the whole file, and goes on in the new one.
+func (j *Journal) rewrite(replace func(path string, write func(io.Writer) error) error) (err error) {
 	j.file.Close() // Windows replaces no open file
 	if err = os.MkdirAll(filepath.Dir(j.path), 0o755); err == nil {
-		err = j.save(j.path, foreign, j.whole)
+		err = replace(j.path, j.whole)
 	}
 	if err == nil {
 		j.file, err = os.OpenFile(j.path, os.O_RDWR|os.O_APPEND, 0)
@@ -160,7 +182,7 @@ func (j *Journal) restore() (err error) {
 		err = errInUse
 	}
 	if err != nil {
-		return fmt.Errorf("%s was damaged, and cannot be written back: %w", j.path, err)
+		return err
 	}
 	return j.settle()
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bitply/bench/arena/internal/contest"
 	"bitply/bench/arena/internal/hexgame"
 )
 
@@ -19,9 +20,11 @@ type listed struct {
 
 // listing is the games that count in a match or a tournament.
 type listing struct {
-	boards []Settings
-	games  iter.Seq[listed]
-	name   func(listed) string
+	boards      []Settings
+	players     []Player
+	games       iter.Seq[listed]
+	name        func(listed) string
+	failedCheck []int // players
 }
 
 func (m *Match) listed() iter.Seq[listed] {
@@ -37,11 +40,31 @@ func (m *Match) listed() iter.Seq[listed] {
 }
 
 func (m *Match) listing() listing {
-	return listing{[]Settings{m.Settings}, m.listed(), func(g listed) string { return strconv.Itoa(g.Index + 1) }}
+	return listing{[]Settings{m.Settings}, m.Settings.Players, m.listed(), func(g listed) string { return strconv.Itoa(g.Index + 1) }, nil}
 }
 
 func (t *Tournament) listing() listing {
-	return listing{t.boards, slices.Values(t.counted()), func(g listed) string { return t.meeting(g.slot).name(g.Players) }}
+	l := listing{t.boards, t.Largest().Players, slices.Values(t.counted()), func(g listed) string { return t.meeting(g.slot).name(g.Players) }, nil}
+	for player, e := range t.roster().Entries {
+		if t.checks[e.ID].Fault != "" {
+			l.failedCheck = append(l.failedCheck, player)
+		}
+	}
+	return l
+}
+
+// publicReasons returns what tells why a game ended, without the loser's arguments and folders.
+func (l listing) publicReasons() func(marked) string {
+	var censors []func(string) string
+	for _, p := range l.players {
+		censors = append(censors, contest.Censor(p))
+	}
+	return func(g marked) string {
+		if g.Fault == "" {
+			return g.Reason
+		}
+		return censors[g.players[1-g.Winner]](g.Reason)
+	}
 }
 
 // WriteSGF writes the games of Hex as one SGF collection.
@@ -60,9 +83,12 @@ func (l listing) writeSGF(w io.Writer) error {
 		}
 		boards = append(boards, board)
 	}
-	for g := range l.games {
-		result := hexgame.Result{Name: l.name(g), Players: g.Players, Winner: g.Winner, Comment: g.Reason}
+	reason := l.publicReasons()
+	for g := range l.marked {
+		result := hexgame.Result{Name: l.name(g.listed), Players: g.Players, Winner: g.Winner, Comment: reason(g)}
 		switch {
+		case g.void:
+			result.Winner = contest.NoWinner
 		case g.Fault == Overrun:
 			result.How = "T"
 		case g.Fault != "":

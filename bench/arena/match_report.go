@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"bitply/bench/arena/internal/page"
 	"bitply/bench/stats"
@@ -17,8 +16,8 @@ const maxHeadToHead = 8
 func (m *Match) WritePage(w io.Writer) error {
 	all := m.results()
 	order := rankOrder(all)
-	r := page.Report{Title: m.title(), Verdict: m.verdict(all, order), Notes: m.notes(), Tables: m.tables(all, order)}
-	r.Rules = append(m.Settings.rulesText(), "A fault loses the game, but such games are left out of the scores, which measure play alone.")
+	r := page.Report{Title: m.title(), Verdict: m.verdict(all, order) + m.testVerdict(), Notes: m.notes(), Tables: m.tables(all, order)}
+	r.Rules = append(m.Settings.rulesText(), scoring)
 	for _, player := range order {
 		s := all[player]
 		shown := card(s.Player, s.Tagline)
@@ -28,15 +27,9 @@ func (m *Match) WritePage(w io.Writer) error {
 		r.Players = append(r.Players, shown)
 	}
 	if len(all) > 2 {
-		r.Cross, r.CrossKey = m.cross(all, order), "The points of each row's player against the player with the column's number. Games lost by a fault are left out."
+		r.Cross, r.CrossKey = cross(all, order), "The points of each row's player against the player with the column's number."
 	}
-	duplicates := m.Duplicates()
-	m.listing().fill(&r, m.Settings.Players, order, func(g listed) string {
-		if first, found := duplicates[g.Index]; found {
-			return strconv.Itoa(first + 1)
-		}
-		return ""
-	})
+	m.listing().fill(&r, order)
 	return r.Write(w)
 }
 
@@ -44,34 +37,28 @@ func (m *Match) WritePage(w io.Writer) error {
 func (m *Match) verdict(all []Standing, order []int) string {
 	first, second := all[order[0]], all[order[1]]
 	a, b, meetings := first.Player.Name, second.Player.Name, first.Against[order[1]]
-	score, text := tally(first.Results.Games).score(), ""
+	score := tally(first.Results.Games).score()
 	switch {
 	case len(m.Games) == 0:
 		return noGames
-	case first.Results.empty():
-		return "Every game was lost by a fault, so nobody has a score."
 	case score == tally(second.Results.Games).score():
-		text = fmt.Sprintf("%s and %s are level, with %s of the points.", a, b, percent(score))
+		return fmt.Sprintf("%s and %s are level, with %s of the points.", a, b, percent(score))
 	case len(all) == 2:
-		text = fmt.Sprintf("%s beats %s, with %s of %d points (%s). %s", a, b, number(tally(meetings.Games).points()), tally(meetings.Games).games(),
-			percent(score), howSure(a, meetings.Estimate().Superiority))
-	default:
-		text = fmt.Sprintf("%s is first with %s of the points, ahead of %s with %s.", a, percent(score), b, percent(second.Results.Estimate().Score))
-		if !meetings.empty() {
-			text += " Their own games went " + meetings.String() + ". " + howSure(a, meetings.Estimate().Superiority)
-		}
+		return fmt.Sprintf("%s beats %s, with %s of %d points (%s)%s. %s", a, b, number(tally(meetings.Games).points()), tally(meetings.Games).games(),
+			percent(score), first.byForfeit(), howSure(a, b, meetings.Estimate().Superiority))
 	}
-	if lost := first.faulted(); lost > 0 {
-		text += fmt.Sprintf(" This leaves out %d of its games that %s lost by a fault.", lost, a)
+	text := fmt.Sprintf("%s is first with %s of the points%s, ahead of %s with %s.", a, percent(score), first.byForfeit(), b, percent(second.Results.Estimate().Score))
+	if !meetings.empty() {
+		text += " Their own games went " + meetings.String() + ". " + howSure(a, b, meetings.Estimate().Superiority)
 	}
-	return text + m.testVerdict()
+	return text
 }
 
-func (s Standing) faulted() (games int) {
-	for _, count := range s.Faults {
-		games += count
+func (s Standing) byForfeit() string {
+	if s.ForfeitWins == 0 {
+		return ""
 	}
-	return games
+	return fmt.Sprintf(", %d of them by forfeit", s.ForfeitWins)
 }
 
 // testVerdict puts the SPRT in words.
@@ -89,12 +76,12 @@ func (m *Match) testVerdict() string {
 func (m *Match) tables(all []Standing, order []int) []page.Table {
 	scores := page.Table{
 		Title: "Scores",
-		Head:  []string{"player", "score", "95% interval", "games", "pairs", "left out", "Elo [95%]", "superiority", "moving first", "moving second"},
+		Head:  []string{"player", "score", "95% interval", "games", "pairs", "played out", "Elo [95%]", "superiority", "moving first", "moving second"},
 		Key: []page.Term{
-			term("score", "the share of the points in the games that count. The true share lies in the interval 19 times out of 20."),
+			term("score", "the share of the points. The true share lies in the interval 19 times out of 20. A repeated game does not narrow it."),
 			term("games", "+wins =draws -losses."),
-			term("pairs", "the openings that count with both colours. The interval rests on these; a game without its pair has half the weight."),
-			term("left out", "games that either player lost by a fault."),
+			term("pairs", "the openings that were played with both colours. The interval rests on these; a game without its pair has half the weight."),
+			term("played out", "the games that no fault ended."),
 			term("Elo", fmt.Sprintf("the score as a rating difference from the opponents. A perfect score has no finite rating, and is capped at %.0f.", stats.Elo(1))),
 			term("superiority", "the likelihood that the true score is above 50%."),
 		},
@@ -112,15 +99,11 @@ func (m *Match) tables(all []Standing, order []int) []page.Table {
 			score, interval = percent(e.Score), fmt.Sprintf("%.1f to %.1f", 100*e.Low, 100*e.High)
 		}
 		scores.Rows = append(scores.Rows, slices.Concat([]string{s.Player.Name, score, interval, s.Results.String()},
-			numbers(stats.Sample(s.Results.Pairs[:]).Size(), s.faulted()+s.ForfeitWins), s.Results.estimateCells()[1:], []string{s.BySide[0].String(), s.BySide[1].String()}))
+			numbers(stats.Sample(s.Results.Pairs[:]).Size()), []string{s.PlayedOut.String()}, s.Results.estimateCells()[1:], []string{s.BySide[0].String(), s.BySide[1].String()}))
 		if c := clocks[player]; c.turns > 0 {
 			times = []string{timeText(c.mean), timeText(c.worst)}
 		}
-		limit := timeText(s.Player.Time.Seconds())
-		if s.Player.Margin > 0 {
-			limit += " + " + timeText(s.Player.Margin.Seconds())
-		}
-		conduct.Rows = append(conduct.Rows, slices.Concat([]string{s.Player.Name, limit}, times, numbers(s.Overruns), faultCells(s.Faults), numbers(s.ForfeitWins)))
+		conduct.Rows = append(conduct.Rows, slices.Concat([]string{s.Player.Name, limitText(s.Player)}, times, numbers(s.Overruns), faultCells(s.Faults), numbers(s.ForfeitWins)))
 		for _, other := range order[rank+1:] {
 			meetings.Rows = append(meetings.Rows, append([]string{s.Player.Name, all[other].Player.Name, s.Against[other].String()}, s.Against[other].estimateCells()...))
 		}
@@ -131,15 +114,11 @@ func (m *Match) tables(all []Standing, order []int) []page.Table {
 	return []page.Table{scores, meetings, conduct}
 }
 
-func (m *Match) cross(all []Standing, order []int) (rows [][]page.Cell) {
-	met := map[[2]int]bool{}
-	for g := range m.listed() {
-		met[g.players] = true
-	}
+func cross(all []Standing, order []int) (rows [][]page.Cell) {
 	for _, player := range order {
 		var row []page.Cell
 		for _, other := range order {
-			row = append(row, crossCell(all[player].Against[other].Games, met[[2]int{player, other}] || met[[2]int{other, player}]))
+			row = append(row, crossCell(all[player].Against[other].Games))
 		}
 		rows = append(rows, row)
 	}

@@ -14,8 +14,8 @@ import (
 )
 
 // fill gives a report the boards and the games. Its players, which are in rank order, are
-// players[order[0]] and so on. repeats names the earlier game with the same moves, if any.
-func (l listing) fill(r *page.Report, players []Player, order []int, repeats func(listed) string) {
+// the listing's order[0] and so on.
+func (l listing) fill(r *page.Report, order []int) {
 	r.Game = l.boards[0].Game
 	for _, s := range l.boards {
 		shown := page.Board{Name: s.Board}
@@ -29,12 +29,16 @@ func (l listing) fill(r *page.Report, players []Player, order []int, repeats fun
 		ranks[player] = rank
 	}
 	r.Games = func(yield func(page.Game) bool) {
-		for g := range l.games {
-			first, second := g.players[0], g.players[1]
+		reason := l.publicReasons()
+		for g := range l.marked {
+			first, second, repeats := g.players[0], g.players[1], ""
+			if g.repeats.Game != nil {
+				repeats = l.name(g.repeats)
+			}
 			if !yield(page.Game{
-				Name: l.name(g), Board: g.board, Round: g.round + 1, Players: [2]int{ranks[first], ranks[second]},
-				Winner: g.Winner, Reason: g.Reason, Fault: g.Fault, Repeats: repeats(g), Opening: g.Opening,
-				Late: slices.Collect(g.latePlies(players[first], players[second])), Moves: g.Moves, Seconds: g.Seconds,
+				Name: l.name(g.listed), Board: g.board, Round: g.round + 1, Players: [2]int{ranks[first], ranks[second]},
+				Winner: g.Winner, Void: g.void, Reason: reason(g), Fault: g.Fault, Repeats: repeats, Opening: g.Opening,
+				Late: slices.Collect(g.latePlies(l.players[first], l.players[second])), Moves: g.Moves, Seconds: g.Seconds,
 			}) {
 				return
 			}
@@ -60,15 +64,25 @@ func (g *Game) latePlies(players ...Player) iter.Seq[int] {
 }
 
 func card(p Player, tagline string) page.Player {
-	return page.Player{Name: p.Name, Tagline: tagline, Settings: contest.Words(p), Protocol: p.Kind, Limit: (p.Time + p.Margin).Seconds()}
+	return page.Player{Name: p.Name, Tagline: tagline, Settings: contest.PublicWords(p), Protocol: p.Kind, Limit: (p.Time + p.Margin).Seconds()}
 }
 
-// crossCell shows the points from some games. met says that there were games, even if none counts.
-func crossCell(results tally, met bool) page.Cell {
-	if !met {
+// crossCell shows the points from some games.
+func crossCell(results tally) page.Cell {
+	if results.games() == 0 {
 		return nil
 	}
 	return &[2]float64{results.points(), float64(results.games())}
+}
+
+func limitText(p Player) string {
+	switch {
+	case p.Time == contest.NoLimit:
+		return "none"
+	case p.Margin > 0:
+		return timeText(p.Time.Seconds()) + " + " + timeText(p.Margin.Seconds())
+	}
+	return timeText(p.Time.Seconds())
 }
 
 // timeText keeps three digits however short the time is.

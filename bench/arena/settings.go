@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"bitply/bench/arena/internal/contest"
 	"bitply/bench/arena/internal/dc3game"
@@ -23,7 +24,21 @@ import (
 type Player = contest.Player
 
 // ParsePlayer reads key=value words, such as "proto=htp", "cmd=mohex" and "st=1".
-func ParsePlayer(words ...string) (Player, error) { return contest.ParsePlayer(words) }
+func ParsePlayer(words ...string) (Player, error) { return contest.ParsePlayer(usualTime, words) }
+
+const usualTime = time.Second
+
+// Defaults are what every player has, unless its own words say otherwise.
+type Defaults struct {
+	// Time is for a move. Unlike st= among the Words, it does not limit a player with depth= or nodes=.
+	Time  time.Duration
+	Words []string
+}
+
+// Player is ParsePlayer with these defaults.
+func (d Defaults) Player(words ...string) (Player, error) {
+	return contest.ParsePlayer(d.Time, slices.Concat(d.Words, words))
+}
 
 // Settings decides what every game of a match is. Two files with equal settings
 // are parts of one match.

@@ -3,8 +3,6 @@ package arena
 import (
 	"cmp"
 	"fmt"
-	"hash/maphash"
-	"iter"
 	"slices"
 
 	"bitply/bench/stats"
@@ -12,15 +10,24 @@ import (
 
 var faults = [...]string{Crash, Hang, Illegal, Overrun}
 
-// Results holds games decided over the board. Games lost by a fault are not in it.
+// Results holds games, of which those lost by a fault are losses like any other.
 type Results struct {
-	Games [3]int // losses, draws, wins
-	Pairs [5]int // of the openings that had such a game with both colours
+	Games   [3]int // losses, draws, wins
+	Pairs   [5]int // of the openings that were played with both colours
+	Repeats int    // games with the players and moves of an earlier one
 }
 
-// Estimate scores every game. Its interval is based on pairs, which cancel the
-// first move's advantage, and on the games that are left without theirs.
-func (r Results) Estimate() stats.Estimate { return stats.PartlyPaired(r.Games[:], r.Pairs[:]) }
+func (r *Results) add(g marked, side int) {
+	if r.Games[g.halfPoints(side)]++; g.repeats.Game != nil {
+		r.Repeats++
+	}
+}
+
+// Estimate scores every game. Its interval is based on pairs, which cancel the first move's
+// advantage, and on the games that are left without theirs. A repeated game does not narrow it.
+func (r Results) Estimate() stats.Estimate {
+	return stats.PartlyPaired(r.Games[:], r.Pairs[:], r.Repeats)
+}
 
 func (r Results) empty() bool { return r.Games == [3]int{} }
 
@@ -52,7 +59,9 @@ type Standing struct {
 	// Against holds the results against each player, in the settings' order.
 	Against []Results
 	// BySide holds losses, draws and wins when moving first, and second.
-	BySide      [2]Results
+	BySide [2]Results
+	// PlayedOut holds the games that no fault ended.
+	PlayedOut   Results
 	Faults      map[string]int // games lost, by fault
 	ForfeitWins int
 	Overruns    int // late moves, whatever they cost
@@ -73,14 +82,6 @@ func (s Standing) WorstSeconds() (worst float64) {
 		worst = max(worst, seconds)
 	}
 	return worst
-}
-
-// halfPoints is 0, 1 or 2 for a side's loss, draw or win.
-func (g Game) halfPoints(side int) int {
-	if g.Winner < 0 {
-		return 1
-	}
-	return 2 * (1 - (side ^ g.Winner))
 }
 
 // Standings returns the players in the settings' order.
@@ -124,36 +125,36 @@ func (m *Match) clocks() []clock {
 
 // results is Standings without the lists of times, which are a large part of a match.
 func (m *Match) results() []Standing {
-	all, pairings := make([]Standing, len(m.Settings.Players)), m.Settings.pairings()
+	all := make([]Standing, len(m.Settings.Players))
 	for i, player := range m.Settings.Players {
 		all[i] = Standing{Player: player, Against: make([]Results, len(all)), Faults: map[string]int{}}
 	}
-	for at, g := range m.Games {
-		_, players := fixture(pairings, g.Index)
-		for side, player := range players {
+	var last marked
+	for g := range m.listing().marked {
+		for side, player := range g.players {
 			s := &all[player]
 			s.Tagline, s.Overruns = cmp.Or(g.Taglines[side], s.Tagline), s.Overruns+g.Overruns[side]
-			if g.Fault != "" {
-				if g.Winner == side {
-					s.ForfeitWins++
-				} else {
-					s.Faults[g.Fault]++
-				}
-				continue
+			switch {
+			case g.Fault == "":
+				s.PlayedOut.add(g, side)
+			case g.Winner != side:
+				s.Faults[g.Fault]++
+			case !g.void:
+				s.ForfeitWins++
 			}
-			s.BySide[side].Games[g.halfPoints(side)]++
-			for _, r := range []*Results{&s.Results, &s.Against[players[1-side]]} {
-				r.Games[g.halfPoints(side)]++
-				if first, paired := m.firstOfPair(at); paired {
-					r.Pairs[first.halfPoints(1-side)+g.halfPoints(side)]++
+			s.BySide[side].add(g, side)
+			for _, r := range []*Results{&s.Results, &s.Against[g.players[1-side]]} {
+				if r.add(g, side); isPair(last.Game, g.Game) {
+					r.Pairs[last.halfPoints(1-side)+g.halfPoints(side)]++
 				}
 			}
 		}
+		last = g
 	}
 	return all
 }
 
-// rankOrder returns the players' numbers by score. One with no game that counts has none, and comes last.
+// rankOrder returns the players' numbers by score. One with no game has none, and comes last.
 func rankOrder(standings []Standing) (order []int) {
 	for player := range standings {
 		order = append(order, player)
@@ -163,14 +164,8 @@ func rankOrder(standings []Standing) (order []int) {
 	return order
 }
 
-// firstOfPair returns the game before m.Games[at], if the two are a pair that
-// no fault has spoilt.
-func (m *Match) firstOfPair(at int) (first Game, paired bool) {
-	if second := m.Games[at]; at > 0 && second.Index%2 == 1 && second.Fault == "" {
-		first = m.Games[at-1]
-		return first, first.Index == second.Index-1 && first.Fault == ""
-	}
-	return Game{}, false
+func isPair(first, second *Game) bool {
+	return first != nil && second.Index%2 == 1 && first.Index == second.Index-1
 }
 
 // sequentialTest is an SPRT over the first games of a match. It stops at the pair
@@ -179,18 +174,36 @@ type sequentialTest struct {
 	games   int
 	pairs   [5]int
 	verdict string
+	firsts  map[uint64]int // the lowest index of a game with each key
 }
 
 // through returns the test carried on to the match's first n games.
 func (t sequentialTest) through(m *Match, n int) sequentialTest {
-	for at := t.games; at < n && t.verdict == "" && m.Settings.SPRT != nil; at++ {
-		if first, paired := m.firstOfPair(at); paired {
-			t.pairs[first.halfPoints(0)+m.Games[at].halfPoints(1)]++
+	if t.firsts == nil {
+		t.firsts = map[uint64]int{}
+	}
+	for at := max(t.games, 1); at < n && t.verdict == "" && m.Settings.SPRT != nil; at++ {
+		first, second := &m.Games[at-1], &m.Games[at]
+		if !isPair(first, second) {
+			continue
+		}
+		if firstIsNew, secondIsNew := t.isNew(first), t.isNew(second); firstIsNew || secondIsNew {
+			t.pairs[first.halfPoints(0)+second.halfPoints(1)]++
 			t.verdict = m.Settings.SPRT.Verdict(t.pairs[:])
 		}
 	}
 	t.games = n
 	return t
+}
+
+// isNew is false for a game that repeats an earlier one, and so is no evidence.
+func (t sequentialTest) isNew(g *Game) bool {
+	key, telling := g.key(0)
+	if first, seen := t.firsts[key]; telling && seen && first < g.Index {
+		return false
+	}
+	t.firsts[key] = g.Index
+	return true
 }
 
 // decided reports whether a growing match has a verdict. It keeps its work on the
@@ -208,35 +221,10 @@ func (t *sequentialTest) decided(m *Match) bool {
 // move with the same players, to that one's index.
 func (m *Match) Duplicates() map[int]int {
 	duplicates := map[int]int{}
-	repeats(m.listed(), wholeGame, func(g, first *Game) { duplicates[g.Index] = first.Index })
-	return duplicates
-}
-
-func wholeGame(g *Game) (players [2]string, moves []string) { return g.Players, g.Moves }
-
-// repeats calls found for each game whose key an earlier game has. It keeps hashes,
-// as the keys themselves would be a second copy of the match.
-func repeats(games iter.Seq[listed], key func(*Game) (players [2]string, moves []string), found func(g, first *Game)) {
-	firsts := map[uint64]*Game{}
-	var hash maphash.Hash
-	for l := range games {
-		g := l.Game
-		players, moves := key(g)
-		hash.Reset()
-		maphash.WriteComparable(&hash, players)
-		for _, move := range moves {
-			hash.WriteString(move)
-		}
-		for slot := hash.Sum64(); ; slot++ {
-			first := firsts[slot]
-			if first == nil {
-				firsts[slot] = g
-				break
-			}
-			if theirPlayers, theirMoves := key(first); players == theirPlayers && slices.Equal(moves, theirMoves) {
-				found(g, first)
-				break
-			}
+	for g := range m.listing().marked {
+		if g.repeats.Game != nil {
+			duplicates[g.Index] = g.repeats.Index
 		}
 	}
+	return duplicates
 }

@@ -19,7 +19,7 @@ import (
 func scored(results string) *Match {
 	m := &Match{Settings: Settings{Game: "dc3", Board: "5x4", Players: []Player{{Name: "a"}, {Name: "b"}}}}
 	for index, result := range results {
-		g := Game{Index: index, Players: [2]string{"ab"[index%2:][:1], "ba"[index%2:][:1]}, Reason: "over"}
+		g := Game{Index: index, Players: [2]string{"ab"[index%2:][:1], "ba"[index%2:][:1]}, Moves: []string{"11E", fmt.Sprint(index)}, Reason: "over"}
 		g.Winner = map[rune]int{'W': index % 2, 'D': -1, 'L': 1 - index%2, 'F': 1 - index%2}[result]
 		if result == 'F' {
 			g.Fault = Crash
@@ -33,7 +33,7 @@ func scored(results string) *Match {
 
 func TestScoreCountsEveryGameInItsRow(t *testing.T) {
 	for results, want := range map[string]float64{
-		"WWL": 2.0 / 3, "WW L": 2.0 / 3, "WWFL": 2.0 / 3, "WWLF": 2.0 / 3, "W  LLL": 0.25, "WD": 0.75, "DDD": 0.5, "LLD": 1.0 / 6, "W L W": 2.0 / 3,
+		"WWL": 2.0 / 3, "WW L": 2.0 / 3, "WWFL": 0.5, "WWLFF": 0.4, "W  LLL": 0.25, "WD": 0.75, "DDD": 0.5, "LLD": 1.0 / 6, "W L W": 2.0 / 3,
 	} {
 		standings := scored(results).Standings()
 		a, b := standings[0].Results.Estimate(), standings[1].Against[0].Estimate()
@@ -50,8 +50,8 @@ func TestStandingsBySideAndPair(t *testing.T) {
 	s := scored("WDWLDLDDLF").Standings()
 	got := [...]Results{s[0].Results, s[0].BySide[0], s[0].BySide[1], s[1].Results, s[1].BySide[0], s[1].BySide[1]}
 	if want := [...]Results{
-		{[3]int{3, 4, 2}, [5]int{0, 1, 2, 1, 0}}, {Games: [3]int{1, 2, 2}}, {Games: [3]int{2, 2, 0}},
-		{[3]int{2, 4, 3}, [5]int{0, 1, 2, 1, 0}}, {Games: [3]int{0, 2, 2}}, {Games: [3]int{2, 2, 1}},
+		{[3]int{4, 4, 2}, [5]int{1, 1, 2, 1, 0}, 0}, {Games: [3]int{1, 2, 2}}, {Games: [3]int{3, 2, 0}},
+		{[3]int{2, 4, 4}, [5]int{0, 1, 2, 1, 1}, 0}, {Games: [3]int{0, 2, 3}}, {Games: [3]int{2, 2, 1}},
 	}; got != want {
 		t.Errorf("got %#v\nwant %#v", got, want)
 	}
@@ -135,6 +135,7 @@ func TestEverySettingTellsMatchesApart(t *testing.T) {
 func TestPageHoldsEveryGameAndTime(t *testing.T) {
 	m := scored(strings.Repeat("WDL", 100))
 	for i := range m.Games {
+		m.Games[i].Moves = nil
 		m.Games[i].Seconds, m.Games[i].Reason = []float64{float64(i), float64(i)}, "</script>"
 	}
 	var page strings.Builder

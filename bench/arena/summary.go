@@ -29,29 +29,46 @@ func (m *Match) notes() (notes []string) {
 		if g.Fault != "" {
 			forfeits++
 		}
-		if _, ok := m.firstOfPair(at); ok {
+		if at > 0 && isPair(&m.Games[at-1], &g) {
 			paired += 2
 		}
 	}
-	openings, duplicates := len(m.Games), len(m.Duplicates())
-	repeats(m.listed(), func(g *Game) ([2]string, []string) { return [2]string{}, g.Moves[:g.Opening] }, func(_, _ *Game) { openings-- })
 	if forfeits > 0 {
-		notes = append(notes, fmt.Sprintf("Games lost by a fault, and left out of the scores: %d.", forfeits))
+		notes = append(notes, fmt.Sprintf("Games lost by a fault: %d.", forfeits))
 	}
-	if single := len(m.Games) - forfeits - paired; single > 0 {
+	if single := len(m.Games) - paired; single > 0 {
 		notes = append(notes, fmt.Sprintf("Games without their pair: %d. They are in the scores, with nothing to cancel the first move's advantage.", single))
 	}
-	if openings < rounds {
+	if openings := countOpenings(m.listed()); openings < rounds {
 		notes = append(notes, fmt.Sprintf("Different openings: %d in %d rounds.", openings, rounds))
 	}
-	if duplicates > 0 {
-		notes = append(notes, fmt.Sprintf("Duplicate games: %d. They repeat an earlier game move for move, so the intervals are too narrow.", duplicates))
+	return append(notes, m.listing().notes()...)
+}
+
+const scoring = "A win is 1 point and a draw ½. A fault is a loss, and a broken player gains nothing from another's."
+
+// notes explains the marks that one game alone does not.
+func (l listing) notes() (notes []string) {
+	void, repeats := 0, 0
+	for g := range l.marked {
+		if g.void {
+			void++
+		}
+		if g.repeats.Game != nil {
+			repeats++
+		}
+	}
+	if void > 0 {
+		notes = append(notes, fmt.Sprintf("Games that both players lose, because the one that did not fail is broken too: %d.", void))
+	}
+	if repeats > 0 {
+		notes = append(notes, fmt.Sprintf("Duplicate games: %d. They repeat an earlier game move for move, so they earn points but are no evidence of strength.", repeats))
 	}
 	return notes
 }
 
-// sheet is a table of text for the terminal.
-type sheet struct {
+// textTable is a table for the terminal.
+type textTable struct {
 	Head []string
 	Rows [][]string
 }
@@ -76,25 +93,25 @@ func faultCells(counts map[string]int) (cells []string) {
 
 const noGames = "No game has finished yet."
 
-// howSure words the likelihood that a player is stronger than the one just named with it.
-func howSure(name string, superiority float64) string {
-	likelihood, meaning := percent(superiority), "which is too close to call"
+// howSure words the likelihood that one player is stronger than another.
+func howSure(name, other string, superiority float64) string {
+	likelihood, show := percent(superiority), "do not settle whether"
 	if superiority > 0.999 {
 		likelihood = "over 99.9%"
 	}
 	if superiority >= 0.975 {
-		meaning = "which is a clear result"
+		show = "show clearly that"
 	}
-	return fmt.Sprintf("The likelihood that %s is the stronger of the two is %s, %s.", name, likelihood, meaning)
+	return fmt.Sprintf("The games %s %s is stronger than %s: the likelihood is %s.", show, name, other, likelihood)
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
-func (m *Match) sheets() []sheet {
-	standings, clocks := m.results(), m.clocks()
-	scores := sheet{Head: []string{"player", "games", "moving first", "moving second", "score [95%]", "Elo [95%]", "superiority"}}
-	meetings := sheet{Head: []string{"player", "against", "games", "score [95%]", "Elo [95%]", "superiority"}}
-	conduct := sheet{Head: slices.Concat([]string{"player", "limit", "mean", "worst", "late moves"}, faultColumns, []string{"won by forfeit"})}
+func (m *Match) textTables(standings []Standing) []textTable {
+	clocks := m.clocks()
+	scores := textTable{Head: []string{"player", "games", "moving first", "moving second", "played out", "score [95%]", "Elo [95%]", "superiority"}}
+	meetings := textTable{Head: []string{"player", "against", "games", "score [95%]", "Elo [95%]", "superiority"}}
+	conduct := textTable{Head: slices.Concat([]string{"player", "limit", "mean", "worst", "late moves"}, faultColumns, []string{"won by forfeit"})}
 	seconds := func(s float64) string { return fmt.Sprintf("%.3f s", s) }
 
 	for _, pair := range m.Settings.pairings() {
@@ -103,14 +120,14 @@ func (m *Match) sheets() []sheet {
 	}
 	for _, player := range rankOrder(standings) {
 		s := standings[player]
-		scores.Rows = append(scores.Rows, append([]string{s.Player.Name, s.Results.String(), s.BySide[0].String(), s.BySide[1].String()}, s.Results.estimateCells()...))
-		row := []string{s.Player.Name, seconds(s.Player.Time.Seconds()), seconds(clocks[player].mean), seconds(clocks[player].worst), strconv.Itoa(s.Overruns)}
+		scores.Rows = append(scores.Rows, append([]string{s.Player.Name, s.Results.String(), s.BySide[0].String(), s.BySide[1].String(), s.PlayedOut.String()}, s.Results.estimateCells()...))
+		row := []string{s.Player.Name, limitText(s.Player), seconds(clocks[player].mean), seconds(clocks[player].worst), strconv.Itoa(s.Overruns)}
 		conduct.Rows = append(conduct.Rows, slices.Concat(row, faultCells(s.Faults), numbers(s.ForfeitWins)))
 	}
 	if len(standings) == 2 {
-		return []sheet{scores, conduct}
+		return []textTable{scores, conduct}
 	}
-	return []sheet{scores, meetings, conduct}
+	return []textTable{scores, meetings, conduct}
 }
 
 var gameTitles = map[string]string{"hex": "Hex", "dc3": "Dynamic Connect-3"}
@@ -120,13 +137,16 @@ func (m *Match) title() string {
 }
 
 // Summary returns the results as text for a terminal.
-func (m *Match) Summary() string { return summary(m.title(), m.sheets(), m.notes()) }
+func (m *Match) Summary() string {
+	all := m.results()
+	return summary(m.title(), m.textTables(all), append([]string{m.verdict(all, rankOrder(all))}, m.notes()...))
+}
 
-func summary(title string, sheets []sheet, notes []string) string {
+func summary(title string, tables []textTable, notes []string) string {
 	var out strings.Builder
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, title)
-	for _, s := range sheets {
+	for _, s := range tables {
 		fmt.Fprintln(w)
 		for _, row := range append([][]string{s.Head}, s.Rows...) {
 			for i, cell := range row {

@@ -14,7 +14,7 @@ import (
 	"bitply/bench/arena/internal/contest"
 )
 
-// Entrant is a player in a tournament. If any of it changes, or its program's file
+// Entrant is a player in a tournament. If any of it changes, or any file of its program
 // does, it is a new entrant whose games are yet to be played.
 type Entrant struct {
 	Player
@@ -41,7 +41,7 @@ type Tournament struct {
 	boards  []Settings
 	rosters []roster // oldest first; the last is in force
 	checks  map[string]check
-	games   []bout // those of former entrants too, which do not count
+	games   []tournamentGame // those of former entrants too, which do not count
 	played  map[meeting]int
 	folder  string
 	journal *Journal
@@ -50,6 +50,8 @@ type Tournament struct {
 // entry is an entrant as it was at one time.
 type entry struct {
 	ID string `json:"id"`
+	// Program is the checksum of its settings and all its files, unless it is built in.
+	Program string `json:"program,omitempty"`
 	Entrant
 }
 
@@ -60,8 +62,8 @@ type meeting struct {
 	Entries [2]string `json:"entries"` // by side
 }
 
-// bout is a tournament's game.
-type bout struct {
+// tournamentGame is a game with its place in a tournament.
+type tournamentGame struct {
 	meeting
 	Game
 	NoIndex struct{} `json:"index,omitzero"` // hides the Game's, which only a match has
@@ -90,10 +92,13 @@ func NewTournament(s TournamentSettings) (*Tournament, error) {
 		return nil, err
 	}
 	for i, e := range r.Entries {
-		r.Entries[i].ID = fmt.Sprintf("%016x", digest(e.Entrant, contest.Fingerprint(t.placed(e))))
+		r.Entries[i].ID = idOf(e.Entrant, contest.Fingerprint(t.placed(e)))
+		if len(e.Command) > 0 {
+			r.Entries[i].Program = idOf(r.Entries[i].ID, contest.OtherFiles(t.placed(e)))
+		}
 	}
 	t.rosters = []roster{r}
-	_, err := t.venues()
+	_, err := t.readyBoards()
 	return t, err
 }
 
@@ -115,6 +120,8 @@ func checkBoards(boards []Settings) error {
 	}
 	return nil
 }
+
+func idOf(values ...any) string { return fmt.Sprintf("%016x", digest(values...)) }
 
 func digest(values ...any) uint64 {
 	text, _ := json.Marshal(values) // they are plain data
@@ -148,28 +155,28 @@ func (t *Tournament) settings(board int) Settings {
 	return s
 }
 
-// venue is a board that is ready for games.
-type venue struct {
+// readyBoard is a board that is ready for games.
+type readyBoard struct {
 	Settings
 	game     contest.Game
 	entrants []contest.Entrant
 	openings *book
 }
 
-func (t *Tournament) venues() (venues []venue, err error) {
+func (t *Tournament) readyBoards() (boards []readyBoard, err error) {
 	for board := range t.boards {
-		v := venue{Settings: t.settings(board)}
+		v := readyBoard{Settings: t.settings(board)}
 		if v.game, v.entrants, err = v.Settings.entrants(); err != nil {
 			return nil, err
 		}
 		v.openings = newBook(v.Settings, v.game)
-		venues = append(venues, v)
+		boards = append(boards, v)
 	}
-	return venues, nil
+	return boards, nil
 }
 
 // table seats the players of a game. Its seed does not depend on who else is in the tournament.
-func (v venue) table(opening []string, round int, players ...int) *table {
+func (v readyBoard) table(opening []string, round int, players ...int) *table {
 	t := newTable(v.game, opening, 0)
 	for side, player := range players {
 		t.assign(side, v.Players[player], v.entrants[player])
@@ -219,7 +226,7 @@ func (t *Tournament) concurrency(plan Plan) int {
 // Run plays the pending games of the plan's shard, as [Match.Run] does. The rounds are the
 // tournament's own, not the plan's. After Resume, each game goes to the file as it ends.
 func (t *Tournament) Run(ctx context.Context, plan Plan) error {
-	venues, err := t.venues()
+	boards, err := t.readyBoards()
 	if err != nil {
 		return err
 	}
@@ -228,11 +235,11 @@ func (t *Tournament) Run(ctx context.Context, plan Plan) error {
 		if len(pending) == 0 {
 			return nil
 		}
-		s, v := pending[0], venues[pending[0].board]
+		s, v := pending[0], boards[pending[0].board]
 		pending = pending[1:]
 		m, table := t.meeting(s), v.table(v.openings.opening(s.round), s.round, s.players[:]...)
 		return gameJob(m.name(table.record.Players), table, func() error {
-			b := bout{meeting: m, Game: table.record}
+			b := tournamentGame{meeting: m, Game: table.record}
 			for side, id := range m.Entries {
 				if b.Taglines[side] == t.checks[id].Tagline {
 					b.Taglines[side] = ""

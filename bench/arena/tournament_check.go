@@ -29,33 +29,38 @@ type check struct {
 
 func (c check) text() string { return strings.TrimSpace(c.Problem + "\n" + c.Advice) }
 
-// Check asks each entrant that it has not yet asked for its tagline and one move. It
+// Check asks each entrant that has not yet passed for its tagline and one move. It
 // returns a list of their problems for a terminal, and how many are broken.
 func (t *Tournament) Check(ctx context.Context, plan Plan) (report string, broken int, err error) {
-	venues, err := t.venues()
+	boards, err := t.readyBoards()
 	if err != nil {
 		return "", 0, err
 	}
 	entries, next := t.roster().Entries, 0
+	passed := func(e entry) bool { c := t.checks[e.ID]; return c.Entry != "" && c.Fault == "" }
 	err = runJobs(ctx, t.concurrency(plan), func() *job {
-		for next < len(entries) && t.checks[entries[next].ID].Entry != "" {
+		for next < len(entries) && passed(entries[next]) {
 			next++
 		}
 		if next == len(entries) {
 			return nil
 		}
-		c, table := check{Entry: entries[next].ID}, venues[0].table(venues[0].openings.opening(0), 0, next, next)
+		c, table := check{Entry: entries[next].ID}, boards[0].table(boards[0].openings.opening(0), 0, next, next)
+		player := next
 		next++
 		return &job{
 			work: func(ctx context.Context) error { return c.try(ctx, table) },
-			keep: func() error { t.checks[c.Entry] = c; return t.record(checkRecord{&c}) },
+			keep: func() error { return t.keepCheck(player, c) },
 		}
 	})
 	if err != nil {
 		return "", 0, err
 	}
-	for _, e := range entries {
+	for i, e := range t.roster().Entries {
 		c, verdict := t.checks[e.ID], "plays"
+		if e.ID != entries[i].ID {
+			report += Printable(e.Name) + " is no longer broken, and plays its games again.\n"
+		}
 		if c.Fault != "" {
 			broken, verdict = broken+1, "is broken"
 		}
@@ -67,6 +72,27 @@ func (t *Tournament) Check(ctx context.Context, plan Plan) (report string, broke
 		}
 	}
 	return report + fmt.Sprintf("%d of %d entrants passed the check.\n", len(entries)-broken, len(entries)), broken, nil
+}
+
+// keepCheck makes an entrant that was broken and now passes a new one, whatever has repaired it.
+func (t *Tournament) keepCheck(player int, c check) error {
+	before := t.checks[c.Entry]
+	switch {
+	case before.Fault == "":
+	case c.Fault == before.Fault && c.Problem == before.Problem:
+		return nil
+	case c.Fault == "" && t.roster().Entries[player].Program != "":
+		r := t.roster()
+		r.Entries = slices.Clone(r.Entries)
+		e := &r.Entries[player]
+		e.ID = idOf(e.ID, "repaired")
+		if err := t.enter(r); err != nil {
+			return err
+		}
+		c.Entry = e.ID
+	}
+	t.checks[c.Entry] = c
+	return t.record(checkRecord{&c})
 }
 
 // try plays the first move after the opening. It waits past the limit, to tell a slow program from a stuck one.
@@ -171,7 +197,11 @@ func (t *Tournament) Estimate(plan Plan) (games int, likely, slow time.Duration)
 			}
 		}
 		for _, player := range s.players {
-			atPace, atLimit = atPace+each*seconds[player]/turns[player], atLimit+each*entries[player].Time.Seconds()
+			pace, limit := seconds[player]/turns[player], entries[player].Time.Seconds()
+			if entries[player].Time == contest.NoLimit {
+				limit = pace
+			}
+			atPace, atLimit = atPace+each*pace, atLimit+each*limit
 		}
 	}
 	shared := func(seconds float64) time.Duration {

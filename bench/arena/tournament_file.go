@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"bitply/bench/arena/internal/contest"
+	"bitply/search/atomicfile"
 )
 
-// A tournament's file is JSON Lines: a header, then rosters, checks and games. It only grows.
+// A tournament's file is JSON Lines: a header, then rosters, checks and games.
 const (
 	tournamentFormat  = "bitply-tournament"
-	tournamentVersion = 1
+	tournamentVersion = 2
 )
 
 type tournamentHeader struct {
@@ -34,9 +35,8 @@ type checkRecord struct {
 // never become fewer.
 func (t *Tournament) Resume(path string, save Restorer) (changes []string, err error) {
 	now := t.roster()
-	now.Since = time.Now().UTC()
 	var stored tournamentReader
-	var rosters []roster
+	var earlier []roster
 	t.journal, err = openJournal(path, save, t.writeHeader, t.Write, func(r io.Reader) (int, error) {
 		_, torn, err := readLines(r, func([]byte) recordReader { return &stored })
 		if err == nil {
@@ -46,11 +46,9 @@ func (t *Tournament) Resume(path string, save Restorer) (changes []string, err e
 			return torn, err
 		}
 		old := stored.read
-		t.checks, t.games, t.played, rosters = old.checks, old.games, old.played, old.rosters
+		t.checks, t.games, t.played, earlier = old.checks, old.games, old.played, old.rosters
+		now.identify(earlier)
 		now.Rounds = max(now.Rounds, old.roster().Rounds)
-		if !now.Since.After(old.roster().Since) { // this machine's clock is behind
-			now.Since = old.roster().Since.Add(time.Second)
-		}
 		if changes, err = now.changesSince(old.roster()); err == nil {
 			err = now.check(len(t.boards))
 		}
@@ -59,10 +57,36 @@ func (t *Tournament) Resume(path string, save Restorer) (changes []string, err e
 	if err != nil {
 		return nil, err
 	}
-	if t.rosters = append(rosters, now); len(rosters) > 0 && now.equals(rosters[len(rosters)-1]) {
+	if t.rosters = earlier; len(earlier) == 0 {
+		now.identify(nil)
+	} else if now.equals(t.roster()) {
+		now.Since = t.roster().Since
+		t.rosters[len(earlier)-1] = now // the file has lost whatever in a path was not UTF-8
 		return nil, nil
 	}
-	return changes, t.record(now)
+	return changes, t.enter(now)
+}
+
+// enter puts a roster in force.
+func (t *Tournament) enter(r roster) error {
+	if r.Since = time.Now().UTC(); len(t.rosters) > 0 && !r.Since.After(t.roster().Since) { // this machine's clock is behind
+		r.Since = t.roster().Since.Add(time.Second)
+	}
+	version := t.version()
+	if t.rosters = append(t.rosters, r); t.journal != nil && t.version() != version {
+		return t.journal.rewrite(atomicfile.Write)
+	}
+	return t.record(r)
+}
+
+// version is the oldest that can hold the rosters.
+func (t *Tournament) version() int {
+	for _, r := range t.rosters {
+		if slices.ContainsFunc(r.Entries, func(e entry) bool { return e.Program != "" }) {
+			return 2
+		}
+	}
+	return 1
 }
 
 func (t *Tournament) record(line any) error {
@@ -81,7 +105,7 @@ func (t *Tournament) Close() error {
 }
 
 func (t *Tournament) writeHeader(w io.Writer) error {
-	return json.NewEncoder(w).Encode(tournamentHeader{tournamentFormat, tournamentVersion, t.boards})
+	return json.NewEncoder(w).Encode(tournamentHeader{tournamentFormat, t.version(), t.boards})
 }
 
 // Write writes the tournament's whole file, with the games that no longer count.
@@ -145,8 +169,8 @@ func (tr *tournamentReader) readHeader(line []byte) error {
 		return errors.New("it holds a match, not a tournament")
 	case h.Format != tournamentFormat:
 		return errors.New("this is not the header of a tournament's file")
-	case h.Version != tournamentVersion && (h.Version > 0 || err == nil):
-		return fmt.Errorf("the tournament's file has format version %d, and this program reads version %d", h.Version, tournamentVersion)
+	case h.Version > tournamentVersion || h.Version < 1 && err == nil:
+		return fmt.Errorf("the tournament's file has format version %d, and this program reads versions 1 to %d", h.Version, tournamentVersion)
 	case err != nil:
 		return err
 	case tr.read != nil:
@@ -183,7 +207,7 @@ func (tr *tournamentReader) readRecord(line []byte) (repeated bool, err error) {
 		tr.read.checks[record.Check.Entry] = *record.Check
 		return false, nil
 	}
-	return tr.addGame(bout{meeting: record.meeting, Game: record.Game})
+	return tr.addGame(tournamentGame{meeting: record.meeting, Game: record.Game})
 }
 
 func (tr *tournamentReader) addRoster(r roster) error {
@@ -200,7 +224,7 @@ func (tr *tournamentReader) addRoster(r roster) error {
 	return nil
 }
 
-func (tr *tournamentReader) addGame(b bout) (repeated bool, err error) {
+func (tr *tournamentReader) addGame(b tournamentGame) (repeated bool, err error) {
 	if err := b.checkForm(); err != nil {
 		return false, err
 	}

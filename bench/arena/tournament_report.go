@@ -4,8 +4,8 @@ import (
 	"io"
 	"slices"
 
+	"bitply/bench/arena/internal/contest"
 	"bitply/bench/arena/internal/page"
-	"bitply/bench/stats"
 )
 
 // WritePage writes the tournament as one self-contained HTML page.
@@ -20,23 +20,20 @@ func (t *Tournament) WritePage(w io.Writer) error {
 	for _, p := range r.places {
 		shown := card(p.Player, p.tagline)
 		if c := t.checks[p.ID]; c.Problem != "" {
-			shown.Problem = "The check before the games found this:\n" + c.text()
-		}
-		if p.games() > 0 {
-			shown.Score = new(stats.Sample(p.tally[:]).Estimate())
+			shown.Problem = "The check before the games found this:\n" + contest.Censor(p.Player)(c.Problem) + "\n" + c.Advice
 		}
 		var row []page.Cell
+		all := Results{Games: p.tally}
 		for _, q := range r.places {
-			row = append(row, crossCell(p.against[q.player], p.against[q.player].games() > 0))
+			row = append(row, crossCell(p.against[q.player].Games))
+			all.Repeats += p.against[q.player].Repeats
+		}
+		if !all.empty() {
+			shown.Score = new(all.Estimate())
 		}
 		order, report.Players, report.Cross = append(order, p.player), append(report.Players, shown), append(report.Cross, row)
 	}
-	games, duplicates := t.listing(), r.duplicates()
-	names := map[*Game]string{}
-	games.fill(&report, t.Largest().Players, order, func(g listed) string {
-		names[g.Game] = games.name(g)
-		return names[duplicates[g.Game]]
-	})
+	r.listing.fill(&report, order)
 	return report.Write(w)
 }
 

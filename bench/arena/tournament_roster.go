@@ -1,11 +1,14 @@
 package arena
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
+
+	"bitply/bench/arena/internal/contest"
 )
 
 // roster is who is in a tournament from some time on. Only games between its entries count.
@@ -41,7 +44,23 @@ func (r roster) check(boards int) error {
 // equals leaves the time aside.
 func (r roster) equals(other roster) bool {
 	return r.Rounds == other.Rounds && r.Gauntlet == other.Gauntlet &&
-		slices.EqualFunc(r.Entries, other.Entries, func(a, b entry) bool { return a.ID == b.ID })
+		slices.EqualFunc(r.Entries, other.Entries, func(a, b entry) bool { return a.ID == b.ID && a.Program == b.Program })
+}
+
+// identify gives each outside program the ID that it last had in some earlier rosters, or a new one.
+// Its ID so far covers only the files that its command names, as do those of format version 1.
+func (r roster) identify(earlier []roster) {
+	known, unclaimed := map[string]string{}, map[string]bool{}
+	for _, old := range earlier {
+		for _, e := range old.Entries {
+			known[e.Program], unclaimed[e.ID] = e.ID, e.Program == ""
+		}
+	}
+	for i, e := range r.Entries {
+		if e.Program != "" && (known[e.Program] != "" || !unclaimed[e.ID]) {
+			r.Entries[i].ID = cmp.Or(known[e.Program], e.Program)
+		}
+	}
 }
 
 // changesSince says who has come, changed or gone. New settings for everybody are more
@@ -56,7 +75,7 @@ func (r roster) changesSince(old roster) (changes []string, err error) {
 		case old.Entries[i].ID != e.ID:
 			replaced = append(replaced, e.Name)
 			before := old.Entries[i].Player
-			if before.Command, before.Dir = e.Command, e.Dir; !reflect.DeepEqual(before, e.Player) {
+			if before.Command, before.Dir = e.Command, e.Dir; !reflect.DeepEqual(before, e.Player) && e.Time != contest.NoLimit {
 				var d differences
 				d.player(e.Name+"'s ", before, e.Player)
 				reset = append(reset, d)

@@ -39,7 +39,7 @@ type place struct {
 	rank    int // from 1; those whom no tie-break parts share one
 	tagline string
 	byBoard []tally
-	against []tally        // in the roster's order
+	against []Results      // in the roster's order
 	faults  map[string]int // games lost, by fault
 	faulted int
 	late    int // moves
@@ -48,7 +48,7 @@ type place struct {
 	amongTied, sonnebornBerger float64
 }
 
-const tieBreaks = "A win is 1 point and a draw ½. A fault is a loss. Entrants are ranked by their share of the points; " +
+const tieBreaks = scoring + " Entrants are ranked by their share of the points; " +
 	"ties are broken by the points among those tied, then Sonneborn-Berger, then fewer games lost by a fault, then fewer late moves."
 
 func (p place) compare(q place) int {
@@ -58,23 +58,25 @@ func (p place) compare(q place) int {
 
 // ranking is a tournament's results.
 type ranking struct {
-	games   []listed
+	listing listing
+	games   int
 	places  []place // best first
 	ratings rating.Ratings
 }
 
 func (t *Tournament) ranking() ranking {
-	entries, r := t.roster().Entries, ranking{games: t.counted()}
+	entries, r := t.roster().Entries, ranking{listing: t.listing()}
 	for i, e := range entries {
 		r.places = append(r.places, place{entry: e, player: i, tagline: t.checks[e.ID].Tagline,
-			byBoard: make([]tally, len(t.boards)), against: make([]tally, len(entries)), faults: map[string]int{}})
+			byBoard: make([]tally, len(t.boards)), against: make([]Results, len(entries)), faults: map[string]int{}})
 	}
-	for _, g := range r.games {
+	for g := range r.listing.marked {
+		r.games++
 		for side, player := range g.players {
 			p, result := &r.places[player], g.halfPoints(side)
 			p.tally[result]++
 			p.byBoard[g.board][result]++
-			p.against[g.players[1-side]][result]++
+			p.against[g.players[1-side]].add(g, side)
 			p.late, p.tagline = p.late+g.Overruns[side], cmp.Or(p.tagline, g.Taglines[side])
 			if g.Fault != "" && g.Winner != side {
 				p.faults[g.Fault]++
@@ -87,7 +89,7 @@ func (t *Tournament) ranking() ranking {
 	return r
 }
 
-// rate leaves out the entrants without a game, which would shift the mean.
+// rate leaves out the entrants without a game, which would shift the mean. Repeated games add no weight.
 func (r *ranking) rate() {
 	var points [][]float64
 	for i, p := range r.places {
@@ -97,7 +99,8 @@ func (r *ranking) rate() {
 		var row []float64
 		for j, results := range p.against {
 			if r.places[j].games() > 0 {
-				row = append(row, results.points())
+				games := tally(results.Games)
+				row = append(row, games.points()*(1-float64(results.Repeats)/float64(max(games.games(), 1))))
 			}
 		}
 		r.places[i].rated, points = len(points), append(points, row)
@@ -109,9 +112,10 @@ func (r *ranking) order() {
 	for i := range r.places {
 		p := &r.places[i]
 		for j, q := range r.places {
-			p.sonnebornBerger += p.against[j].points() * q.points()
+			points := tally(p.against[j].Games).points()
+			p.sonnebornBerger += points * q.points()
 			if q.score() == p.score() {
-				p.amongTied += p.against[j].points()
+				p.amongTied += points
 			}
 		}
 	}

@@ -11,16 +11,16 @@ import (
 // Summary returns the standings as text for a terminal.
 func (t *Tournament) Summary() string {
 	r := t.ranking()
-	standings := sheet{Head: slices.Concat([]string{"rank", "name", "points", "games", "rating [95%]"}, t.boardNames(), faultColumns, []string{"late moves", "tagline"})}
+	standings := textTable{Head: slices.Concat([]string{"rank", "name", "points", "games", "rating [95%]"}, t.boardNames(), faultColumns, []string{"late moves", "tagline"})}
 	for _, p := range r.places {
 		standings.Rows = append(standings.Rows, slices.Concat([]string{p.rankText(), p.Name, number(p.points()), strconv.Itoa(p.games()), r.ratingText(p)},
 			p.boardCells(), faultCells(p.faults), []string{strconv.Itoa(p.late), p.tagline}))
 	}
-	return summary(t.title(r), []sheet{standings}, slices.Concat([]string{t.verdict(r), tieBreaks}, t.notes(r)))
+	return summary(t.title(r), []textTable{standings}, slices.Concat([]string{t.verdict(r)}, t.notes(r), []string{tieBreaks}))
 }
 
 func (t *Tournament) title(r ranking) string {
-	return fmt.Sprintf("%s tournament on %s: %d entrants, %d games", gameTitles[t.boards[0].Game], strings.Join(t.boardNames(), ", "), len(r.places), len(r.games))
+	return fmt.Sprintf("%s tournament on %s: %d entrants, %d games", gameTitles[t.boards[0].Game], strings.Join(t.boardNames(), ", "), len(r.places), r.games)
 }
 
 func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
@@ -55,15 +55,15 @@ func (r ranking) ratingText(p place) string {
 
 // gauntlet names the entrant whose games were singled out, unless the others have played theirs too.
 func (t *Tournament) gauntlet(r ranking) string {
-	if n := len(r.places); len(r.games) >= t.roster().Rounds*len(t.boards)*n*(n-1) {
+	if n := len(r.places); r.games >= t.roster().Rounds*len(t.boards)*n*(n-1) {
 		return ""
 	}
 	return t.roster().Gauntlet
 }
 
-// verdict says who has won, and how surely.
+// verdict says who has won. That is a matter of points, whoever may be the stronger.
 func (t *Tournament) verdict(r ranking) string {
-	if len(r.games) == 0 {
+	if r.games == 0 {
 		return noGames
 	}
 	of := func(p place) string { return fmt.Sprintf("%s of %d points", number(p.points()), p.games()) }
@@ -87,8 +87,7 @@ func (t *Tournament) verdict(r ranking) string {
 	if second.score() == first.score() {
 		verb += " on a tie-break"
 	}
-	return fmt.Sprintf("%s %s with %s, ahead of %s with %s. %s", first.Name, verb, of(first), second.Name, of(second),
-		howSure(first.Name, r.ratings.Superiority(first.rated, second.rated)))
+	return fmt.Sprintf("%s %s with %s, ahead of %s with %s.", first.Name, verb, of(first), second.Name, of(second))
 }
 
 func (t *Tournament) notes(r ranking) (notes []string) {
@@ -99,27 +98,10 @@ func (t *Tournament) notes(r ranking) (notes []string) {
 	}
 	if name := t.gauntlet(r); name != "" {
 		notes = append(notes, fmt.Sprintf("This is a gauntlet: only the games of %s are scheduled, so it does not rank the others fairly.", name))
+	} else if first, second := r.places[0], r.places[1]; second.rank > 1 && second.games() > 0 {
+		notes = append(notes, "Points decide the ranks, and strength is another question. "+howSure(first.Name, second.Name, r.ratings.Superiority(first.rated, second.rated)))
 	}
 	note(len(t.pending(Plan{})), "Games yet to be played: %d.")
-	note(len(t.games)-len(r.games), "Games of entrants that were replaced or withdrawn: %d. They stay in the file, and do not count.")
-	note(len(r.duplicates()), "Duplicate games: %d. They repeat an earlier round move for move, so the intervals are too narrow.")
-	return notes
-}
-
-// duplicates maps each game that repeats an earlier one on its board to that one. Faults are expected to repeat.
-func (r ranking) duplicates() map[*Game]*Game {
-	found := map[*Game]*Game{}
-	for games := r.games; len(games) > 0; {
-		end := slices.IndexFunc(games, func(g listed) bool { return g.board != games[0].board })
-		if end < 0 {
-			end = len(games)
-		}
-		repeats(slices.Values(games[:end]), wholeGame, func(g, first *Game) {
-			if g.Fault == "" {
-				found[g] = first
-			}
-		})
-		games = games[end:]
-	}
-	return found
+	note(len(t.games)-r.games, "Games of entrants that were replaced or withdrawn: %d. They stay in the file, and do not count.")
+	return append(notes, r.listing.notes()...)
 }

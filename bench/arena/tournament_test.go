@@ -63,7 +63,7 @@ func TestTournamentVersion1RoundTripsAndResumes(t *testing.T) {
 
 func TestBrokenTournamentFilesNameTheLine(t *testing.T) {
 	for change, want := range map[[2]string]string{
-		{`"version":1`, `"version":2`}:   "line 1: the tournament's file has format version 2",
+		{`"version":1`, `"version":3`}:   "line 1: the tournament's file has format version 3",
 		{`"rounds":1`, `"rounds":0`}:     "line 2: a tournament may have",
 		{`"name":"b"`, `"name":"a"`}:     `line 2: two entrants are named "a"`,
 		{`["a","b"]`, `["a","c"]`}:       "line 4: the game of",
@@ -88,7 +88,7 @@ func TestTieBreaksInOrder(t *testing.T) {
 	} {
 		class := randomClass(t, "dc3", "5x4", "abcd")
 		for game := range strings.FieldsSeq(games) {
-			g := bout{meeting: class.meeting(slot{players: [2]int{int(game[0] - 'a'), int(game[1] - 'a')}})}
+			g := tournamentGame{meeting: class.meeting(slot{players: [2]int{int(game[0] - 'a'), int(game[1] - 'a')}})}
 			switch game[2:] {
 			case "=":
 				g.Winner = -1

@@ -35,7 +35,10 @@ const (
 
 // Estimate uses the normal approximation. A small or one-sided sample gets
 // Wilson's interval, which assumes the greatest variance that is possible.
-func (s Sample) Estimate() Estimate {
+func (s Sample) Estimate() Estimate { return s.estimate(1) }
+
+// estimate gives each outcome a weight of at most 1.
+func (s Sample) estimate(weight float64) Estimate {
 	n := float64(s.Size())
 	if n == 0 {
 		return Estimate{0.5, 0, 1, 0.5}
@@ -48,18 +51,20 @@ func (s Sample) Estimate() Estimate {
 	for i, count := range s {
 		variance += float64(count) * (s.value(i) - mean) * (s.value(i) - mean) / n
 	}
-	return estimate(mean, variance, n)
+	return estimate(mean, variance, weight*n)
 }
 
 // PartlyPaired estimates the score of some games, as [losses, draws, wins], of
-// which some or all are also counted in pairs. Every game has the same weight.
-func PartlyPaired(games, pairs Sample) Estimate {
+// which some or all are also counted in pairs. Every game has the same weight. Repeats
+// is how many are copies of others: they are in the score, but make it no surer.
+func PartlyPaired(games, pairs Sample, repeats int) Estimate {
 	n, singles := float64(games.Size()), float64(games.Size()-2*pairs.Size())
+	weight := 1 - float64(repeats)/max(n, 1)
 	switch {
 	case pairs.Size() == 0:
-		return games.Estimate()
+		return games.estimate(weight)
 	case singles <= 0:
-		return pairs.Estimate()
+		return pairs.estimate(weight)
 	}
 	points := float64(games[1])/2 + float64(games[2])
 	mean, singlePoints, squares := points/n, points, 0.0
@@ -71,7 +76,7 @@ func PartlyPaired(games, pairs Sample) Estimate {
 	// The counts do not say which draws are single. Wins and losses vary the most.
 	squares += singlePoints*(1-mean)*(1-mean) + (singles-singlePoints)*mean*mean
 	size := n * n / (4*float64(pairs.Size()) + singles) // Kish's effective sample size
-	return estimate(mean, size*squares/(n*n), size)
+	return estimate(mean, size*squares/(n*n), weight*size)
 }
 
 func estimate(mean, variance, n float64) Estimate {

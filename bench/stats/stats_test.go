@@ -55,16 +55,16 @@ func TestBoundsWithUnequalErrors(t *testing.T) {
 
 func TestPartlyPaired(t *testing.T) {
 	games, pairs := Sample{40, 0, 60}, Sample{5, 0, 30, 0, 15}
-	if PartlyPaired(games, pairs) != pairs.Estimate() || PartlyPaired(games, make(Sample, 5)) != games.Estimate() {
+	if PartlyPaired(games, pairs, 0) != pairs.Estimate() || PartlyPaired(games, make(Sample, 5), 0) != games.Estimate() {
 		t.Error("games that are all paired, or all single, are not estimated as such")
 	}
 	// With 20 single wins and 5 single losses the score is 80/125 = 0.64. The squared residuals
 	// are 5(1.28²) + 30(0.28²) + 15(0.72²) + 20(0.36²) + 5(0.64²) = 22.96, and 1.96 √22.96 / 125 = 0.0751.
-	e := PartlyPaired(Sample{45, 0, 80}, pairs)
+	e := PartlyPaired(Sample{45, 0, 80}, pairs, 0)
 	near(t, "the score", 100*e.Score, 64)
 	near(t, "its margin", 100*(e.High-e.Low)/2, 7.51)
 	// A pair and a single game are worth 9/5 samples in Wilson's interval.
-	e = PartlyPaired(Sample{1, 0, 2}, Sample{0, 0, 0, 0, 1})
+	e = PartlyPaired(Sample{1, 0, 2}, Sample{0, 0, 0, 0, 1}, 0)
 	near(t, "the low end", 100*e.Low, 14.80)
 	near(t, "the high end", 100*e.High, 95.84)
 }

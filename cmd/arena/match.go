@@ -15,22 +15,24 @@ import (
 )
 
 var matchCommand = cli.Command{
-	Summary: "Play a match or a round robin. Run it again with the same -out to resume.",
+	Summary: "Play a match or a round robin. A fault is a loss. Run it again with the same -out to resume.",
 	Details: `
 A player is -engine followed by key=value words; -each gives words to all of them.
   proto=     tournament, htp (Hex); server (Dynamic Connect-3); builtin, random (either)
   name=      the name in reports
   cmd=       the program and its arguments, split at spaces; no shell runs it
-  arg=       one more argument, taken whole; dir= is the working folder
+  arg=       one more argument, taken whole; dir= is the folder of its files
   init=      an HTP set-up command; repeat it for more
-  st=        the time for a move (default 1s); timemargin= is a grace beyond it
+  st=        the time for a move (default 1s, or none with depth= or nodes=)
+  timemargin=   a grace beyond that time
   overrun=   what a late move costs: move, game or record
   hang=      the longest wait for any answer (default 10 times st, plus 10s)
   threads=   the cores that the player uses (default: 1 if built in, else all)
   option=    for builtin: a level; for dc3 also an algorithm, a heuristic or tablebase[=DIR]
-  depth= nodes=   limits for builtin
+  depth= nodes=   for builtin: how far it searches
 In cmd, arg and init, {time} and {threads} are filled in; for proto=server also {host},
-{port}, {game}, {color} and {board}.`,
+{port}, {game}, {color} and {board}. In each game a program runs in a fresh copy of its
+folder, with a plain environment; start cmd with env NAME=VALUE to add to that.`,
 	Examples: []string{
 		"arena -game hex -board 7 -engine proto=tournament cmd=bin/hex st=3 -engine proto=random -rounds 2",
 		"arena -game dc3 -engine proto=builtin option=naive -engine proto=builtin -each depth=4 -rounds 200",

@@ -72,10 +72,11 @@ type tournamentFlags struct {
 // courses holds each game's boards and players as its course had them.
 var courses = map[string]struct {
 	boards string
+	time   time.Duration
 	words  []string
 }{
-	"hex": {"7,9,11", []string{"proto=tournament", "st=3", "overrun=move"}},
-	"dc3": {"5x4,7x6", []string{"proto=server", "st=10", "overrun=game"}},
+	"hex": {"7,9,11", 3 * time.Second, []string{"proto=tournament", "overrun=move"}},
+	"dc3": {"5x4,7x6", 10 * time.Second, []string{"proto=server", "overrun=game"}},
 }
 
 func (f *tournamentFlags) declare(flags *flag.FlagSet) {
@@ -102,7 +103,7 @@ func (f *tournamentFlags) tournament() (*arena.Tournament, error) {
 	}
 	f.inputs = append(f.inputs, f.roster)
 	entered, err := cli.ParseFile(f.roster, func(text string) (roster.Roster, error) {
-		return roster.Parse(text, s.Folder, append(course.words, f.each...))
+		return roster.Parse(text, s.Folder, arena.Defaults{Time: course.time, Words: append(course.words, f.each...)})
 	})
 	if err != nil {
 		return nil, err

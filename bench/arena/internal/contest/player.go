@@ -49,9 +49,13 @@ type Player struct {
 	Hang   time.Duration `json:"hang_ns"`             // the longest wait for anything
 }
 
-// ParsePlayer reads key=value words. A later word overrides an earlier one.
-func ParsePlayer(words []string) (Player, error) {
-	p := Player{Time: time.Second}
+// NoLimit is the Time of a player that is never hurried.
+const NoLimit = 24 * time.Hour
+
+// ParsePlayer reads key=value words. A later word overrides an earlier one. Without st=
+// the player has the usual time, unless that could cut its depth= or nodes= short.
+func ParsePlayer(usual time.Duration, words []string) (Player, error) {
+	var p Player
 	var args []string
 	for _, word := range words {
 		key, value, found := strings.Cut(word, "=")
@@ -79,6 +83,10 @@ func ParsePlayer(words []string) (Player, error) {
 	default:
 		p.Name, p.Threads = cmp.Or(p.Name, p.Kind), cmp.Or(p.Threads, 1)
 	}
+	if p.Depth+p.Nodes > 0 {
+		usual = NoLimit
+	}
+	p.Time = cmp.Or(p.Time, usual)
 	p.Overrun = cmp.Or(p.Overrun, map[string]string{Tournament: ForfeitMove, Server: ForfeitGame}[p.Kind], Record)
 	p.Hang = max(cmp.Or(p.Hang, 10*p.Time+10*time.Second), p.Time+p.Margin)
 	return p, nil
@@ -123,34 +131,6 @@ func (p *Player) set(key, value string) (err error) {
 	return err
 }
 
-// Words returns a player's settings, but for its name, as a reader would type them.
-func Words(p Player) string {
-	var words []string
-	add := func(key string, values ...string) {
-		for _, value := range values {
-			if strings.ContainsAny(value, " \t") {
-				value = strconv.Quote(value)
-			}
-			if value != "" && value != "0" && value != "0s" {
-				words = append(words, key+"="+value)
-			}
-		}
-	}
-	add("proto", p.Kind)
-	add("cmd", strings.Join(p.Command, " "))
-	add("dir", p.Dir)
-	add("init", p.Init...)
-	add("option", p.Options...)
-	add("depth", strconv.Itoa(p.Depth))
-	add("nodes", strconv.Itoa(p.Nodes))
-	add("threads", strconv.Itoa(p.Threads))
-	add("st", p.Time.String())
-	add("timemargin", p.Margin.String())
-	add("overrun", p.Overrun)
-	add("hang", p.Hang.String())
-	return strings.Join(words, " ")
-}
-
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
@@ -176,7 +156,7 @@ func duration(value, plainUnit string) (time.Duration, error) {
 	if err != nil {
 		d, err = time.ParseDuration(value + plainUnit)
 	}
-	if err != nil || d < 0 || d > 24*time.Hour {
+	if err != nil || d < 0 || d > NoLimit {
 		return 0, errors.New("it must be a time such as 3s or 500ms")
 	}
 	return d, nil
@@ -193,5 +173,10 @@ func (p Player) Expand(words []string, pairs ...string) []string {
 	return expanded
 }
 
-// ThinkingTime leaves a built-in engine room to stop within its limit.
-func (p Player) ThinkingTime() time.Duration { return p.Time - min(p.Time/10, 20*time.Millisecond) }
+// ThinkingTime leaves a built-in engine room to stop within its limit. It is 0 if there is none.
+func (p Player) ThinkingTime() time.Duration {
+	if p.Time == NoLimit && p.Depth+p.Nodes > 0 {
+		return 0
+	}
+	return p.Time - min(p.Time/10, 20*time.Millisecond)
+}

@@ -55,6 +55,12 @@ func (s *builtinSeat) Prepare(_ context.Context, moves []string) error {
 
 func (s *builtinSeat) Move(ctx context.Context) (string, error) {
 	size, limits := s.game.Size, s.limits
+	if limits.Time == 0 { // the solver would take a share of any deadline, however far
+		untimed, cancel := context.WithCancel(context.WithoutCancel(ctx))
+		defer cancel()
+		defer context.AfterFunc(ctx, cancel)()
+		ctx = untimed
+	}
 	limits.Banned = s.now.banned()
 	switch {
 	case s.engine == nil && s.now.maySwap() && s.random.IntN(2) == 0:
@@ -68,7 +74,9 @@ func (s *builtinSeat) Move(ctx context.Context) (string, error) {
 		if s.engine.Swaps(ctx, s.now.position, limits) {
 			return s.game.swapMove(), nil
 		}
-		limits.Time = max(limits.Time-time.Since(began), time.Microsecond)
+		if limits.Time > 0 {
+			limits.Time = max(limits.Time-time.Since(began), time.Microsecond)
+		}
 	}
 	return size.Name(s.engine.Search(ctx, s.now.position, limits).Move), nil
 }

@@ -9,7 +9,7 @@ import (
 type Result struct {
 	Name    string
 	Players [2]string // by side
-	Winner  int       // a side
+	Winner  int       // a side, or none if both lose
 	How     string    // empty, or R, T or F for a resignation, time or a forfeit
 	Comment string
 }
@@ -31,6 +31,8 @@ func (g Game) SGF(moves []string, r Result) string {
 	}
 	if r.Winner >= 0 {
 		fmt.Fprintf(&out, "RE[%c+%s]", letter(moves, r.Winner), r.How)
+	} else {
+		out.WriteString("RE[Void]")
 	}
 	fmt.Fprintf(&out, "GC[%s]\n", sgfText.Replace(r.Comment))
 	for ply, move := range moves {

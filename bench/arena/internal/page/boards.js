@@ -44,7 +44,7 @@ function hexRules(svg) {
       return (
         `(;FF[4]GM[11]CA[UTF-8]AP[bitply:1]SZ[${width === height ? width : `${width}:${height}`}]GN${text(game.name)}` +
         [0, 1].map((side) => `P${letter(moves, side)}${text(playerOf(game, side).name)}`).join("") +
-        `RE[${letter(moves, game.winner)}+${how}]GC${text(game.reason)}\n` +
+        `RE[${game.bothLose ? "Void" : `${letter(moves, game.winner)}+${how}`}]GC${text(game.reason)}\n` +
         moves.map((move, ply) => `;${letter(moves.slice(0, ply), ply % 2)}[${move.toLowerCase()}]`).join("") +
         ")\n"
       );

@@ -1,8 +1,8 @@
 // Text from players reaches the page only as text nodes and attribute values.
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("data").textContent);
-report.games = report.games.map(([name, board, round, players, winner, reason, opening, moves, times, fault, repeats, late]) => {
-  return { name, board, round, players, winner, reason: report.texts[reason], opening, moves, times, fault, repeats, late };
+report.games = report.games.map(([name, board, round, players, winner, reason, opening, moves, times, fault, repeats, late, bothLose]) => {
+  return { name, board, round, players, winner, reason: report.texts[reason], opening, moves, times, fault, repeats, late, bothLose };
 });
 
 // The address holds all that is shown: the filters, the game, its move and the view.

@@ -3,8 +3,8 @@ function crossCell(player, against, result) {
   if (!result) return make("td", {});
   const [points, games] = result;
   const href = "#" + new URLSearchParams({ player: player.name, against: against.name });
-  const className = games === 0 ? "" : ["lost", "even", "won"][1 + Math.sign(2 * points - games)];
-  return make("td", { className }, make("a", { href, title: `${player.name} against ${against.name}: ${points} of ${games}` }, games === 0 ? "-" : points));
+  const className = ["lost", "even", "won"][1 + Math.sign(2 * points - games)];
+  return make("td", { className }, make("a", { href, title: `${player.name} against ${against.name}: ${points} of ${games}` }, points));
 }
 
 function crossTable() {

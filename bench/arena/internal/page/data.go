@@ -32,7 +32,7 @@ func (r Report) writeData(out *bufio.Writer) error {
 		}
 		row := []any{g.Name, g.Board, g.Round, g.Players, g.Winner, number(g.Reason), g.Opening, moves, times}
 		if g.Fault != "" || g.Repeats != "" || g.Late != nil {
-			row = append(row, g.Fault, g.Repeats, g.Late)
+			row = append(row, g.Fault, g.Repeats, g.Late, g.Void)
 		}
 		out.WriteString(comma)
 		if err := encoder.Encode(row); err != nil {

@@ -13,14 +13,15 @@ function passes(game, { player, against, result, fault, board, round }) {
   const names = [playerOf(game, 0).name, playerOf(game, 1).name];
   const sides = [0, 1].filter((side) => (!player || names[side] === player) && (!against || names[1 - side] === against));
   if (sides.length === 0 || (board && report.boards[game.board].name !== board) || (round && game.round !== +round)) return false;
-  if (result && game.winner !== { won: sides[0], lost: 1 - sides[0], drawn: -1 }[result]) return false;
+  const winner = game.bothLose ? 1 - sides[0] : game.winner;
+  if (result && winner !== { won: sides[0], lost: 1 - sides[0], drawn: -1 }[result]) return false;
   const own = sides.includes(1 - game.winner) ? game.fault : undefined;
   const late = game.late?.some((ply) => sides.includes(ply % 2));
   return !fault || { any: own || late, late, none: !own && !late, [own]: true }[fault];
 }
 
 function listItem(game) {
-  const points = (side) => (game.winner < 0 ? "½" : game.winner === side ? "1" : "0");
+  const points = (side) => (game.winner < 0 ? "½" : game.winner === side && !game.bothLose ? "1" : "0");
   const marks = [game.fault && `lost by ${faultNames[game.fault]}`, game.late && plural(game.late.length, "late move")].filter(Boolean);
   const item = make(
     "a",

@@ -72,6 +72,7 @@ type Game struct {
 	Name                          string
 	Board, Round, Winner, Opening int
 	Players                       [2]int // by side
+	Void                          bool   // the winner is broken too, so both lose
 	Reason, Fault                 string
 	Repeats                       string // the name of a game with the same moves
 	Late                          []int  // plies, counted from 0

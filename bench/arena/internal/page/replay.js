@@ -59,7 +59,8 @@ function describeEnding(victory) {
   const [winner, loser] = [game.winner, 1 - game.winner].map((side) => playerOf(game, side).name);
   if (victory) return [`${winner} ${victory}, and wins.`];
   if (!game.fault) return [`${game.reason}, so ${winner} wins.`];
-  return [`${loser} loses by ${faultNames[game.fault]}, so ${winner} wins.`, game.reason.replace("; its last output: ", "; its last output:\n")];
+  const other = game.bothLose ? `and ${winner} is broken too, so neither wins` : `so ${winner} wins`;
+  return [`${loser} loses by ${faultNames[game.fault]}, ${other}.`, game.reason.replace("; its last output: ", "; its last output:\n")];
 }
 
 // Stepping replaces the address, so that Back leaves the game. Browsers limit how often

@@ -34,7 +34,7 @@ type Roster struct {
 }
 
 // Parse reads the text of a roster that lies in a folder. Each row's words come after the defaults.
-func Parse(text, folder string, defaults []string) (r Roster, err error) {
+func Parse(text, folder string, defaults arena.Defaults) (r Roster, err error) {
 	s, err := readSheet(text)
 	if err != nil {
 		return r, err
@@ -79,22 +79,21 @@ func Name(text string) string {
 
 var errNoCommand = errors.New("it has no cmd")
 
-func (s *sheet) entrant(row int, folder string, defaults []string) (e arena.Entrant, err error) {
+func (s *sheet) entrant(row int, folder string, defaults arena.Defaults) (e arena.Entrant, err error) {
 	words, err := s.words(row)
 	if err != nil {
 		return e, err
 	}
-	words = slices.Concat(defaults, words)
 	command := splitCommand(s.cell(row, "cmd"), folder, s.cell(row, "dir"))
 	switch {
 	case Name(s.cell(row, "name")) == "":
 		return e, errors.New("it has a cmd, but no name")
 	case len(command) > 0:
 		words = append(words, "cmd=-") // a place for the command, which is already split
-	case needsCommand(words):
+	case needsCommand(slices.Concat(defaults.Words, words)):
 		return e, errNoCommand
 	}
-	if e.Player, err = arena.ParsePlayer(words...); err == nil && len(command) > 0 {
+	if e.Player, err = defaults.Player(words...); err == nil && len(command) > 0 {
 		e.Command = append(command, e.Command[1:]...)
 	}
 	e.Version = s.cell(row, "version")

@@ -7,9 +7,12 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
+
+	"bitply/bench/arena"
 )
 
-var defaults = []string{"proto=tournament", "st=3"}
+var defaults = arena.Defaults{Time: 3 * time.Second, Words: []string{"proto=tournament"}}
 
 const clean = "name,cmd,st,threads\nJosé Müller,python3 agent.py,0.5,1\n\"Tan, Wei\",./hex,,2\n"
 
