@@ -6,6 +6,7 @@ require (
 	github.com/cespare/xxhash/v2 v2.3.0
 	github.com/coder/websocket v1.8.16
 	github.com/klauspost/cpuid/v2 v2.4.2
+	github.com/moby/sys/mountinfo v0.8.0
 	github.com/schollz/progressbar/v3 v3.19.1
 	golang.org/x/net v0.65.0
 	golang.org/x/sync v0.25.0

@@ -4,8 +4,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -46,22 +44,8 @@ func shared(root fs.FS) room {
 	if kilobytes, found := field(read(root, "proc/meminfo"), "MemAvailable:"); found {
 		r = room{kilobytes << 10, "this machine"}
 	}
-	for line := range strings.Lines(read(root, "proc/self/cgroup")) {
-		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
-		controllers, group, _ := strings.Cut(line, ":")
-		mount, limitFile, usedKey := "sys/fs/cgroup", "memory.max", "anon"
-		if slices.Contains(strings.Split(controllers, ","), "memory") { // version 1
-			mount, limitFile, usedKey = "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"
-		} else if controllers != "" {
-			continue
-		}
-		for dir := path.Join(mount, group); strings.HasPrefix(dir, mount); dir = path.Dir(dir) {
-			// Version 1 writes "no limit" as a number near 2^63.
-			if limit, err := strconv.ParseInt(strings.TrimSpace(read(root, dir+"/"+limitFile)), 10, 64); err == nil && limit < 1<<60 {
-				used, _ := field(read(root, dir+"/memory.stat"), usedKey)
-				r = r.least(room{limit - used, "the cgroup's limit"})
-			}
-		}
+	for dir := range cgroups(root) {
+		r = r.least(room{cgroupRoom(root, dir), "the cgroup's limit"})
 	}
 	return r
 }
