@@ -14,15 +14,68 @@ import (
 	"bitply/dc3"
 )
 
-func TestTwoClientsThroughTheServer(t *testing.T) {
-	logs := t.TempDir()
-	server := run(t, "", "dc3 serve -listen 127.0.0.1:0 -timeout 0 -gap 0 -log", logs)
+// serve starts a server with no clock, which is killed when the test ends.
+func serve(t *testing.T, flags ...string) (server *process, address string) {
+	server = run(t, "", "dc3 serve -listen 127.0.0.1:0 -timeout 0", flags...)
 	server.Stdout = nil
 	output, _ := server.StdoutPipe()
 	server.start()
+	t.Cleanup(func() { server.Wait() })
 	banner, _ := bufio.NewReader(output).ReadString('\n')
-	address := strings.TrimSpace(strings.TrimPrefix(banner, "Listening on "))
+	return server, strings.TrimSpace(strings.TrimPrefix(banner, "Listening on "))
+}
 
+// With no pause, the player whose turn it is moves again before the referee's word arrives.
+func TestRefereedDrawEndsTheGame(t *testing.T) {
+	_, address := serve(t, "-referee")
+	for _, pause := range []string{"0", "60ms"} {
+		d := newDesk(t)
+		black := d.run("", "dc3 connect -seed 1 -log black.log -pause", pause, address, pause, "black").start()
+		white := d.run("", "dc3 connect -seed 1 -log white.log -pause", pause, address, pause, "white").start()
+		for _, client := range []*process{white, black} {
+			client.ends(0, "\nGame over: draw by threefold repetition.\n$", "^$")
+			if said := client.stdout.String(); strings.Contains(said, "before the game had ended") || strings.Contains(said, "stopped") {
+				t.Errorf("it ended with %q", said[len(said)-300:])
+			}
+		}
+		for _, log := range []string{"white.log", "black.log"} {
+			d.run("", "dc3 replay", log).ends(0, "\nGame over: draw by threefold repetition.\n$", "^$")
+		}
+	}
+}
+
+func TestWrongBoardIsNamedAtOnce(t *testing.T) {
+	_, address := serve(t, "-referee", "-board", "7x6", "-timeout", "30s")
+	const right, advice = "dc3 connect -no-tablebase -depth 1 -board 7x6", "^dc3 connect: [^\n]*first move[^\n]*; try -board 7x6\n$"
+	for wrong, other := range map[string]string{"white": "black", "black": "white"} {
+		opponent := run(t, "", right, address, wrong, other).start()
+		run(t, "", "dc3 connect", address, wrong, wrong).ends(1, "", advice)
+		opponent.ends(1, "", "closed on "+wrong+"'s turn")
+	}
+
+	// The course's server relays White's wrong move, so the first sign is Black's reply.
+	client, r := connectToRogue(t, "", "white")
+	r.send("g7 white\n")
+	r.send(r.receive(t) + "62W\n")
+	client.ends(1, "", advice)
+}
+
+func TestUnechoedMoveLeavesTheTurnOurs(t *testing.T) {
+	client, r := connectToRogue(t, "", "white")
+	r.send("g7 white\n")
+	r.receive(t)
+	r.send("Timeout of 10000 ms triggered: Game over.\n")
+	client.ends(1, "", "time-out on white's turn")
+}
+
+func TestClientSaysWhenItsClockCutsTheDepth(t *testing.T) {
+	run(t, "", "dc3 connect -board 7x6 -no-tablebase -depth 100 -time 20ms", oneMoveServer(t), "g", "white").ends(1, `time ran out at depth \d+ of 100`, "closed")
+	run(t, "", "dc3 connect -board 7x6 -no-tablebase -depth 2", oneMoveServer(t), "g", "white").ends(1, `white plays ... \([^;]*; [\d.]+ s\)`, "closed")
+}
+
+func TestTwoClientsThroughTheServer(t *testing.T) {
+	logs := t.TempDir()
+	server, address := serve(t, "-gap", "0", "-log", logs)
 	black := run(t, "", "dc3 connect -pause 0 -stop-at-draw -level beginner -seed 1", address, "../a", "black").start()
 	run(t, "", "dc3 connect -pause 0 -stop-at-draw -seed 1", address, "../a", "white").ends(0, "Game over: white wins", "^$")
 	black.ends(0, "Game over: white wins", "^$")

@@ -34,9 +34,6 @@ var analyzeCommand = cli.Command{
 				return err
 			}
 			options, limits := settings()
-			if limits.Depth > 0 && !cli.IsSet(flags, "time") {
-				limits.Time = 0
-			}
 			if *everyMove {
 				limits.Time = (limits.Time + 1) / 2 // half for the position, half for its moves
 			}

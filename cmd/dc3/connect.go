@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -16,6 +17,9 @@ import (
 	"bitply/dc3/netplay"
 )
 
+// tournamentTime leaves a second of the server's ten for the network.
+const tournamentTime = 9 * time.Second
+
 var connectCommand = cli.Command{
 	Name: "connect", Operands: "HOST:PORT GAMEID white|black",
 	Summary: "Play one game through a game server.",
@@ -26,7 +30,7 @@ var connectCommand = cli.Command{
 	},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		board := boardFlag(flags)
-		settings := playerFlags(flags, "9s", "the `time` for each move, from the arrival of the opponent's")
+		settings := playerFlags(flags, tournamentTime.String(), "the `time` for each move, from the arrival of the opponent's; it bounds -depth too")
 		client := netplay.Client{Out: os.Stdout}
 		cli.Parsed(flags, &client.Pause, "pause", "100ms", "the least `time` before each move, counted inside -time", cli.Duration)
 		flags.BoolVar(&client.StopAtDraw, "stop-at-draw", false, "stop at a threefold repetition, instead of waiting for the judge")
@@ -46,6 +50,7 @@ var connectCommand = cli.Command{
 			}
 			var options engine.Options
 			options, client.Limits = settings()
+			client.Limits.Time = cmp.Or(client.Limits.Time, tournamentTime) // the server's clock runs whatever the depth
 			client.Board, client.GameID = *board, operands[1]
 			if err := cli.CheckOutput(*logPath, tablebasePath(flags)); err != nil {
 				return err
@@ -76,6 +81,8 @@ func connect(client netplay.Client, address, logPath string) error {
 	log := gamelog.Of(game, names)
 	if log.ID = client.GameID; err != nil {
 		log.Result = err.Error()
+	} else if log.Result == "" {
+		log.Result = dc3.Outcome{Ending: dc3.Repetition}.String() // play went on after it
 	}
 	if failure := (&cli.Saver{Continues: continues}).Save(logPath, log.String()); failure != nil {
 		return errors.Join(err, fmt.Errorf("%w; the log was:\n%s", failure, strings.TrimSpace(log.String())))

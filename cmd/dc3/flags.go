@@ -87,12 +87,15 @@ func engineFlags(flags *flag.FlagSet, defaultTime, timeUsage string) func() (eng
 	var limits engine.Limits
 	cli.SearchFlags(flags, &options.Search)
 	cli.Parsed(flags, &limits.Time, "time", defaultTime, timeUsage, cli.PositiveDuration)
-	cli.Parsed(flags, &limits.Depth, "depth", "", "search at most `N` plies deep", cli.Between(1, search.MaxPly))
+	cli.Parsed(flags, &limits.Depth, "depth", "", "search `N` plies deep", cli.Between(1, search.MaxPly))
 	cli.Parsed(flags, &options.Search.Algorithm, "algorithm", "full", "the search's `name`: full, alphabeta or minimax", engine.ParseAlgorithm)
 	cli.Parsed(flags, &options.Heuristic, "heuristic", "improved", "the evaluation's `name`: improved or naive", engine.ParseHeuristic)
 	dir := tablebaseDirFlag(flags)
 	noTablebase := flags.Bool("no-tablebase", false, "search, even where there is a tablebase or a built-in draw")
 	return func() (engine.Options, engine.Limits) {
+		if limits.Depth > 0 && !cli.IsSet(flags, "time") {
+			limits.Time = 0
+		}
 		if !*noTablebase {
 			options.Tablebases = tablebase.NewLibrary(*dir, func(err error) { warnOfTablebase(err, *dir) })
 		}

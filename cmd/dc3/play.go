@@ -28,7 +28,7 @@ var playCommand = cli.Command{
 	},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		readGame := gameFlags(flags)
-		settings := playerFlags(flags, "2s", "the `time` for each move of an engine")
+		settings := playerFlags(flags, "2s", "the `time` for each move of an engine; with -depth, the default is no limit")
 		s := terminal.Session{In: cli.Decoded(os.Stdin), Out: os.Stdout}
 		flags.StringVar(&s.Names[0], "white", "human", "the white `player`")
 		flags.StringVar(&s.Names[1], "black", "engine", "the black `player`")

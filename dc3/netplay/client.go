@@ -51,11 +51,21 @@ func (c Client) Play(ctx context.Context, conn net.Conn) (*dc3.Game, error) {
 	s.current = s.game.Clone()
 	defer s.peer.Close()
 	err := s.play(ctx)
-	if err != nil && s.drawn {
-		fmt.Fprintf(c.Out, "Play has stopped: %v.\nGame over: %v.\n", err, dc3.Outcome{Ending: dc3.Repetition})
+	if err == nil {
 		return s.game, nil
 	}
-	return s.game, err
+	if s.unconfirmed() {
+		s.game.Undo() // the server never took that move
+	}
+	if !s.drawn {
+		return s.game, err
+	}
+	// A referee or a judge ends a drawn game in one of these ways.
+	if !errors.Is(err, errClosed) && !errors.Is(err, errCalled) {
+		fmt.Fprintf(c.Out, "Play has stopped: %v.\n", err)
+	}
+	fmt.Fprintf(c.Out, "Game over: %v.\n", dc3.Outcome{Ending: dc3.Repetition})
+	return s.game, nil
 }
 
 type session struct {
@@ -121,7 +131,31 @@ func (s *session) join(ctx context.Context) (time.Time, error) {
 	}
 }
 
-var errInterrupted = errors.New("the game was interrupted")
+var (
+	errInterrupted = errors.New("the game was interrupted")
+	errClosed      = errors.New("the connection closed")
+	errCalled      = errors.New("the server ended the game")
+)
+
+// unconfirmed reports whether the last move is ours, and the server has yet to echo it.
+func (s *session) unconfirmed() bool {
+	return s.echo != (dc3.Move{}) && s.game.Position().Turn() != s.Color
+}
+
+// due returns whose move the server is waiting for.
+func (s *session) due() dc3.Color {
+	if s.unconfirmed() {
+		return s.Color
+	}
+	return s.game.Position().Turn()
+}
+
+func (s *session) closed() error {
+	return fmt.Errorf("%w on %v's turn, before the game had ended", errClosed, s.due())
+}
+
+// otherBoard is where the others may be playing. No first move is legal on both.
+func (s *session) otherBoard() dc3.Board { return dc3.Small + dc3.Large - s.Board }
 
 func (s *session) isHello(line Line) bool {
 	return strings.EqualFold(strings.TrimSpace(line.Text), s.hello)
@@ -140,7 +174,7 @@ func (s *session) listen(ctx context.Context, done <-chan struct{}) error {
 			if errors.Is(s.peer.err, errLongLine) {
 				return fmt.Errorf("the server broke the protocol: %w", s.peer.err)
 			}
-			return fmt.Errorf("the connection closed on %v's turn, before the game had ended", s.game.Position().Turn())
+			return s.closed()
 		case line := <-s.peer.Lines():
 			if err := s.hear(line); err != nil {
 				return err
@@ -158,7 +192,14 @@ func (s *session) hear(line Line) error {
 	switch {
 	case s.isHello(line) || strings.TrimSpace(line.Text) == "":
 	case strings.HasPrefix(line.Text, "Timeout"):
-		return fmt.Errorf("the server called a time-out on %v's turn", s.game.Position().Turn())
+		return fmt.Errorf("the server called a time-out on %v's turn", s.due())
+	case strings.HasPrefix(line.Text, gameOver):
+		return fmt.Errorf("%w: it said %.200q", errCalled, line.Text)
+	case strings.HasPrefix(line.Text, refused) && s.unconfirmed():
+		if s.game.Plies() > 2 {
+			return fmt.Errorf("the server refused our move %v: it said %.200q", s.echo, line.Text)
+		}
+		return fmt.Errorf("the server refused our first move, %v, so its board is not %v; try -board %v", s.echo, s.Board, s.otherBoard())
 	case err != nil:
 		fmt.Fprintf(s.Out, "The server says %.200q.\n", line.Text)
 	case move == s.echo: // never the opponent's: our move has just emptied that square
@@ -199,8 +240,13 @@ func (s *session) ourTurn(ctx context.Context, started time.Time) error {
 		limits.Depth = 1
 	}
 	var a engine.Analysis
+	var short string
 	err := s.whileListening(ctx, true, func(ctx context.Context) {
+		began := time.Now()
 		a = s.Engine.Think(ctx, s.current, limits)
+		if a.Depth < limits.Depth && !a.Exact && !a.FromTablebase && limits.Time > 0 && time.Since(began) >= limits.Time {
+			short = fmt.Sprintf("; time ran out at depth %d of %d", a.Depth, limits.Depth)
+		}
 		select {
 		case <-time.After(pause - time.Since(started)):
 		case <-ctx.Done():
@@ -210,10 +256,10 @@ func (s *session) ourTurn(ctx context.Context, started time.Time) error {
 		return err
 	}
 	if err := s.peer.Send(a.Move.String()); err != nil {
-		return fmt.Errorf("the connection closed on %v's turn, before the game had ended", s.Color)
+		return s.closed()
 	}
 	s.echo = a.Move
-	return s.record(a.Move, fmt.Sprintf(" (%v; %.2f s)", a.Verdict, time.Since(started).Seconds()))
+	return s.record(a.Move, fmt.Sprintf(" (%v; %.2f s%s)", a.Verdict, time.Since(started).Seconds(), short))
 }
 
 func (s *session) theirTurn(ctx context.Context) (arrived time.Time, err error) {
@@ -224,9 +270,19 @@ func (s *session) theirTurn(ctx context.Context) (arrived time.Time, err error) 
 	s.early = s.early[1:]
 	move, _ := MoveIn(strings.ToUpper(line.Text)) // hear has parsed it once
 	if err := s.record(move, ""); err != nil {
+		if s.game.Plies() < 2 && opens(s.otherBoard(), s.Color.Other(), move) {
+			return time.Time{}, fmt.Errorf("the opponent's first move, %v, is for the %v board; try -board %[2]v", move, s.otherBoard())
+		}
 		return time.Time{}, fmt.Errorf("the opponent's move %v is illegal: %w", move, err)
 	}
 	return line.Arrived, nil
+}
+
+// opens reports whether a colour can make a move from a board's start.
+func opens(board dc3.Board, color dc3.Color, move dc3.Move) bool {
+	start := board.Start()
+	p, _ := dc3.NewPosition(board, start.Pieces(dc3.White), start.Pieces(dc3.Black), color) // valid, as the start is
+	return p.Check(move) == nil
 }
 
 func (s *session) record(move dc3.Move, remark string) error {
@@ -248,7 +304,7 @@ func (s *session) record(move dc3.Move, remark string) error {
 
 // awaitEcho keeps the connection open until the server has relayed our last move.
 func (s *session) awaitEcho(ctx context.Context) {
-	for limit := time.After(time.Second); s.echo != (dc3.Move{}) && s.game.Position().Turn() != s.Color; {
+	for limit := time.After(time.Second); s.unconfirmed(); {
 		select {
 		case line := <-s.peer.Lines():
 			_ = s.hear(line) // the game already has its result

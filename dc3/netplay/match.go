@@ -79,7 +79,7 @@ func (m *match) relay(ctx context.Context, log *gamelog.Log) error {
 }
 
 func (m *match) announce(result string) error {
-	_ = m.tellBoth("Game over: " + result + ".") // a player may have left on seeing the result
+	_ = m.tellBoth(gameOver + result + ".") // a player may have left on seeing the result
 	return errors.New(result)
 }
 
@@ -123,7 +123,7 @@ func (m *match) nextMove(ctx context.Context, turn dc3.Color, game *dc3.Game) (s
 			if err == nil {
 				return line.Text, move, nil
 			}
-			if mover.Send("Refused: "+err.Error()+".") != nil {
+			if mover.Send(refused+err.Error()+".") != nil {
 				return "", dc3.Move{}, fmt.Errorf("%v stopped reading", turn)
 			}
 		}

@@ -19,6 +19,9 @@ const MaxLineBytes = 1024
 // writeLimit is how long a peer that does not read can hold up its own game.
 const writeLimit = 2 * time.Second
 
+// These begin the lines that our server adds to the course's protocol.
+const gameOver, refused = "Game over: ", "Refused: "
+
 var errLongLine = fmt.Errorf("a line is longer than %d bytes", MaxLineBytes)
 
 // Line is a line of text without its ending, and when it arrived.
