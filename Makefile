@@ -84,6 +84,7 @@ profile: build
 # Hex has no profile to build from: its time goes to assembly. Naming the binary keeps
 # its full path out of the file.
 pgo: build
+	rm -f bin/pgo?.prof
 	for run in 1 2 3 4 5 6 7 8; do bin/dc3 bench -cpuprofile bin/pgo$$run.prof >/dev/null || exit 1; done
 	$(GO) tool pprof -proto -output cmd/dc3/default.pgo bin/dc3 bin/pgo?.prof
 

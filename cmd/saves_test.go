@@ -202,8 +202,8 @@ func TestProfileAndReportKeepOtherFiles(t *testing.T) {
 	d := newDesk(t, "cpu.prof", "my notes")
 	d.run("", "dc3 bench -cpuprofile no/cpu.prof").ends(2, "^$", "cannot write no/cpu.prof")
 	d.run("", "dc3 bench -cpuprofile cpu.prof").ends(0, "nodes/s", "kept as cpu.1.prof")
-	d.run("", "dc3 bench -cpuprofile cpu.prof").ends(0, "nodes/s", "^$")
-	d.has("cpu.prof", "^\x1f", "cpu.1.prof", "^my notes$")
+	d.run("", "dc3 bench -cpuprofile cpu.prof").ends(0, "nodes/s", "kept as cpu.2.prof")
+	d.has("cpu.prof", "^\x1f", "cpu.2.prof", "^\x1f", "cpu.1.prof", "^my notes$")
 
 	d = newDesk(t, "report.md", "my essay", "time-5x4.svg", "my drawing")
 	d.run("", "dc3 report -limit 1ms -games 2 -move-time 1ms -out .").ends(0, "Wrote", "kept as report.1.md")

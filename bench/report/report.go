@@ -5,14 +5,12 @@ package report
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"bitply/dc3"
-	"bitply/search/atomicfile"
 )
 
 // Report is one run of the experiments.
@@ -27,7 +25,7 @@ type Report struct {
 	Machine string
 	// Progress, if not nil, hears of each step as it begins.
 	Progress func(done int, step string)
-	// Save, if not nil, writes each file, in place of simply replacing it.
+	// Save writes each file.
 	Save func(path, text string) error
 
 	done  int
@@ -68,14 +66,7 @@ func (r *Report) add(paragraphs ...string) error {
 }
 
 func (r *Report) write(name, text string) error {
-	path := filepath.Join(r.Dir, name)
-	if r.Save != nil {
-		return r.Save(path, text)
-	}
-	return atomicfile.Write(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
+	return r.Save(filepath.Join(r.Dir, name), text)
 }
 
 // table returns Markdown; the first row is the heading.

@@ -70,7 +70,7 @@ func saveServed(dir string, log gamelog.Log) error {
 	}
 	_ = file.Chmod(0o644) // some file systems have no modes
 	// The empty file only claims the name.
-	if err = errors.Join(file.Close(), cli.WriteText(file.Name(), log.String())); err != nil {
+	if err = errors.Join(file.Close(), new(cli.Saver).Save(file.Name(), log.String())); err != nil {
 		os.Remove(file.Name())
 	}
 	return err

@@ -75,13 +75,30 @@ func openOrBuild(ctx context.Context, dir string, board dc3.Board) (tb *tablebas
 		fmt.Fprintf(os.Stderr, "dc3 solve: %v; rebuilding it\n", err)
 	}
 	bar := progress.New("solving", largePlies)
-	err = tablebase.Build(ctx, dir, board, bar.Set)
+	err = build(ctx, dir, board, bar.Set)
 	bar.End()
 	if err != nil {
 		return nil, err
 	}
 	fmt.Println("Wrote", tablebase.Path(dir, board))
 	return tablebase.Open(dir, board)
+}
+
+// build solves a board and writes its file. That appears whole or not at all, so
+// builds may be interrupted or run side by side.
+func build(ctx context.Context, dir string, board dc3.Board, progress func(plies int)) error {
+	path := tablebase.Path(dir, board)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return fmt.Errorf("cannot make the tablebase's folder: %w", err)
+	}
+	if err := cli.CheckWritable(path); err != nil {
+		return err
+	}
+	tb, err := tablebase.Solve(ctx, board, progress)
+	if err != nil {
+		return err
+	}
+	return new(cli.Saver).Stream(path, tb.Continues, tb.Write)
 }
 
 func printCounts(tb *tablebase.Tablebase, byDistance bool) {

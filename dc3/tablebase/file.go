@@ -1,17 +1,14 @@
 package tablebase
 
 import (
-	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"bitply/dc3"
-	"bitply/search/atomicfile"
 )
 
 // DamageError says why a file cannot be used as a tablebase.
@@ -64,43 +61,15 @@ func Open(dir string, board dc3.Board) (*Tablebase, error) {
 	return t, nil
 }
 
-// Build solves a board and writes its file in dir. The file appears whole or not
-// at all, so builds may be interrupted or run side by side.
-func Build(ctx context.Context, dir string, board dc3.Board, progress func(plies int)) error {
-	path := Path(dir, board)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return fmt.Errorf("cannot make the tablebase's folder: %w", err)
-	}
-	removeAbandoned(dir, filepath.Base(path)+".part")
-	if err := atomicfile.Try(path); err != nil {
-		return err
-	}
-	t, err := Solve(ctx, board, progress)
-	if err != nil {
-		return err
-	}
-	err = atomicfile.Write(path, func(w io.Writer) error {
-		if _, err := w.Write(t.image); err != nil {
-			return err
-		}
-		return w.(*os.File).Sync()
-	})
-	if err != nil {
-		return fmt.Errorf("the tablebase takes %d MB: %w", len(t.image)>>20, err)
-	}
-	return nil
+// Write writes the tablebase's file.
+func (t *Tablebase) Write(w io.Writer) error {
+	_, err := w.Write(t.image)
+	return err
 }
 
-// removeAbandoned deletes what killed builds of version 0.1.0 left. A young file
-// may be a live build's.
-func removeAbandoned(dir, prefix string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), prefix) {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
+// Continues reports whether old sets out to be this board's file, of no later version.
+func (t *Tablebase) Continues(old io.Reader) bool {
+	var h header
+	return binary.Read(old, order, &h) == nil && h.Magic == t.header.Magic && h.Version <= t.header.Version &&
+		h.Width == t.header.Width && h.Height == t.header.Height
 }

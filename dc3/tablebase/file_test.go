@@ -1,17 +1,13 @@
 package tablebase
 
 import (
-	"context"
 	"errors"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -36,68 +32,10 @@ func openImage(t *testing.T, image []byte) (*Tablebase, error) {
 	return tb, err
 }
 
-func names(t *testing.T, dir string) []string {
-	found, err := filepath.Glob(filepath.Join(dir, "*"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return found
-}
-
 // Users keep these files, so the bytes may change only with the format version.
 func TestVersion2BytesNeverChange(t *testing.T) {
 	if got := xxhash.Sum64(smallImage()); got != 0x264eaddebdc9a0f5 {
 		t.Errorf("the 5x4 file hashes to %#x", got)
-	}
-}
-
-func TestBuildsSideBySideLeaveOneWholeFile(t *testing.T) {
-	dir := t.TempDir()
-	abandoned := Path(dir, dc3.Small) + ".part1"
-	if err := errors.Join(os.WriteFile(abandoned, nil, 0o644), os.Chtimes(abandoned, time.Time{}, time.Now().Add(-2*time.Hour))); err != nil {
-		t.Fatal(err)
-	}
-	var builds sync.WaitGroup
-	for range 2 {
-		builds.Go(func() {
-			if err := Build(t.Context(), dir, dc3.Small, nil); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	builds.Wait()
-	written, _ := os.ReadFile(Path(dir, dc3.Small))
-	if left := names(t, dir); len(left) != 1 || !slices.Equal(written, smallImage()) {
-		t.Errorf("left %v, with %d bytes", left, len(written))
-	}
-}
-
-func TestInterruptedBuildLeavesNothing(t *testing.T) {
-	dir := t.TempDir()
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	if err := Build(ctx, dir, dc3.Small, func(int) { cancel() }); err == nil || len(names(t, dir)) != 0 {
-		t.Errorf("got %v, and left %v", err, names(t, dir))
-	}
-}
-
-func TestFailedWritePublishesNothing(t *testing.T) {
-	dir := t.TempDir()
-	block := func(int) { os.Mkdir(Path(dir, dc3.Small), 0o755) }
-	if err := Build(t.Context(), dir, dc3.Small, block); err == nil || len(names(t, dir)) != 1 {
-		t.Errorf("got %v, and left %v", err, names(t, dir))
-	}
-	if Build(t.Context(), dir, dc3.Small, func(int) { t.Error("solved with nowhere to write") }) == nil {
-		t.Error("a folder was replaced")
-	}
-}
-
-// A process that dies, as when it runs out of memory, leaves what is there at that moment.
-func TestNoFileExistsWhileSolving(t *testing.T) {
-	dir := t.TempDir()
-	var seen []string
-	if err := Build(t.Context(), dir, dc3.Small, func(int) { seen = append(seen, names(t, dir)...) }); err != nil || len(seen) != 0 {
-		t.Errorf("got %v, and saw %v", err, seen)
 	}
 }
 

@@ -33,12 +33,14 @@ type Saver struct {
 // Save is [Saver.Stream] for a text in memory, with the Saver's Continues.
 func (s *Saver) Save(path, text string) error {
 	continues := func(file io.Reader) bool {
-		data, err := io.ReadAll(io.LimitReader(file, MaxTextBytes+1))
-		if err != nil || len(data) > MaxTextBytes {
+		last := s.written[realPath(path)]
+		limit := max(MaxTextBytes, len(last))
+		data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+		if err != nil || len(data) > limit {
 			return false
 		}
 		old := string(data)
-		own := old == s.written[realPath(path)]
+		own := old == last
 		if s.Continues == nil {
 			return own
 		}

@@ -2,11 +2,8 @@
 package suite
 
 import (
-	"bytes"
-	"compress/gzip"
 	"flag"
 	"fmt"
-	"io"
 	"runtime"
 	"runtime/pprof"
 	"strings"
@@ -64,18 +61,7 @@ func profiled(path string, measure func() error) error {
 	if pprof.StopCPUProfile(); err != nil {
 		return err
 	}
-	saver := cli.Saver{Continues: func(old, _ string, _ bool) bool { return isProfile(old) }}
-	return saver.Save(path, profile.String())
-}
-
-// isProfile knows a CPU profile by its units, in the table of strings.
-func isProfile(data string) bool {
-	unzipped, err := gzip.NewReader(strings.NewReader(data))
-	if err != nil {
-		return false
-	}
-	message, _ := io.ReadAll(io.LimitReader(unzipped, cli.MaxTextBytes))
-	return bytes.Contains(message, []byte("\x03cpu\x32\x0bnanoseconds"))
+	return new(cli.Saver).Save(path, profile.String())
 }
 
 func run(cases []Case, options search.Options) error {
