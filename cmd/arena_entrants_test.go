@@ -89,7 +89,7 @@ func TestPlayersGetAPlainEnvironment(t *testing.T) {
 	f.agent("agent", "env >>"+f.path("seen")+"; exit 1")
 	for _, player := range []string{"-engine proto=tournament", "-engine proto=htp", "-game dc3 -engine proto=server"} {
 		f.write("seen", "")
-		p := f.run("arena -rounds 1 -each st=30 -engine proto=random "+player, "cmd=env GIVEN=yes ./agent")
+		p := f.run("arena -rounds 1 -each st=30 -engine proto=random "+player, "cmd=env GIVEN=yes ./agent {port}")
 		p.Env = append(p.Env, "GRADEBOOK_TOKEN=hunter2", "LANG=C")
 		p.ends(0, "", "")
 		seen := "\n" + f.read("seen")
@@ -98,6 +98,15 @@ func TestPlayersGetAPlainEnvironment(t *testing.T) {
 				t.Errorf("%s: %q should be there: %v", player, text, want)
 			}
 		}
+	}
+}
+
+func TestAProgramThatIsNotToldWhereToConnectIsNotRun(t *testing.T) {
+	f := matchFolder{t, t.TempDir()}
+	f.agent("agent", "echo ran >"+f.path("seen"))
+	f.write("seen", "")
+	if f.run("arena -game dc3 -rounds 1 -engine proto=random -engine proto=server cmd=./agent").ends(0, "2 of them by forfeit", "has no {port}"); f.read("seen") != "" {
+		t.Error("it ran")
 	}
 }
 

@@ -14,6 +14,8 @@ type Event interface {
 	WriteSGF(io.Writer) error
 	// listing also keeps other packages from implementing Event, so that it can grow.
 	listing() listing
+	// earlier returns what the event may have been when so many games counted.
+	earlier(games int) []Event
 }
 
 // Collection is a [Merger] for the files of either a match or a tournament. Of a

@@ -133,6 +133,7 @@ func (mg *Merger) readRecord(line []byte) (repeated bool, err error) {
 	mg.lastFile[g.Index] = mg.files
 	if !known {
 		mg.match.Games = append(mg.match.Games, mg.texts.compact(g))
+		mg.match.arrivals = append(mg.match.arrivals, g.Index)
 	}
 	return known && file != mg.files, nil
 }

@@ -15,6 +15,8 @@ import (
 type Match struct {
 	Settings Settings
 	Games    []Game
+
+	arrivals []int // the indexes of the games that were read, in the files' order
 }
 
 // Plan says how much of a match to play here and now.

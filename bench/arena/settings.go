@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,22 +160,28 @@ func checkOpening(rules contest.Game, moves []string) error {
 	return err
 }
 
-// ParseOpenings reads one opening a line, its moves parted by blanks or commas.
-// A # starts a comment.
+// beforeComment ends at a #, unless that is part of a link.
+var beforeComment = regexp.MustCompile(`^(?:board/?#|[^#])*`)
+
+// ParseOpenings reads one opening a line, below any titles. A # starts a comment.
 func (s Settings) ParseOpenings(text string) (openings [][]string, err error) {
 	rules, err := s.rules()
 	if err != nil {
 		return nil, err
 	}
-	text = map[string]func(string) string{"hex": strings.ToLower, "dc3": strings.ToUpper}[s.Game](text)
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", ",", " ").Replace(text), "\n") {
-		line, _, _ = strings.Cut(line, "#")
-		if moves := strings.Fields(line); len(moves) > 0 {
-			if err := checkOpening(rules, moves); err != nil {
-				return nil, fmt.Errorf("line %d: %w", i+1, err)
-			}
-			openings = append(openings, moves)
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		line = strings.TrimSpace(beforeComment.FindString(line))
+		if strings.Trim(line, ",;\" \t") == "" || len(openings) == 0 && rules.IsTitle(line) {
+			continue
 		}
+		moves, err := rules.ReadOpening(line)
+		if err == nil {
+			err = checkOpening(rules, moves)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", i+1, err)
+		}
+		openings = append(openings, moves)
 	}
 	if len(openings) == 0 {
 		return nil, errors.New("it has no opening")

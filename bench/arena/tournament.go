@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -84,7 +83,6 @@ func NewTournament(s TournamentSettings) (*Tournament, error) {
 	})
 	r := roster{Rounds: s.Rounds, Gauntlet: s.Gauntlet}
 	for _, e := range s.Entrants {
-		e.Name = strings.ToValidUTF8(e.Name, "\ufffd") // as the file keeps it
 		r.Entries = append(r.Entries, entry{Entrant: e})
 	}
 	slices.SortFunc(r.Entries, func(a, b entry) int { return cmp.Compare(a.Name, b.Name) })

@@ -152,8 +152,6 @@ func whyNotStarted(p Player, err error) string {
 
 func adviceFor(p Player, g Game) string {
 	switch {
-	case p.Kind == contest.Server && !slices.ContainsFunc(p.Command, func(word string) bool { return strings.Contains(word, "{port}") }):
-		return "Its command has no {port}, so it cannot know where to connect."
 	case p.Kind == contest.Server:
 		return `It must connect to {host}:{port}, send "{game} {color}", and then send each move on a line, such as "11E".`
 	case p.Kind == contest.HTP:

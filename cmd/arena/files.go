@@ -75,7 +75,8 @@ func report(paths []string, output string, render renderer) error {
 	if err != nil {
 		return err
 	}
-	return write(output, event, func(w io.Writer) error { return render(event, w) })
+	continues := func(old io.Reader) bool { return arena.IsEarlierReport(event, render, old) }
+	return write(output, event, continues, func(w io.Writer) error { return render(event, w) })
 }
 
 func merge(paths []string, output string) error {
@@ -96,7 +97,8 @@ func merge(paths []string, output string) error {
 	if err != nil {
 		return err
 	}
-	return write(output, event, func(w io.Writer) error {
+	// The games of the old file are among those that are written.
+	return write(output, event, func(io.Reader) bool { return true }, func(w io.Writer) error {
 		if changed(before, stored(output)) {
 			return fmt.Errorf("will not write %s: another program wrote to it during the merge; run the merge again", output)
 		}
@@ -180,11 +182,11 @@ func readOne(all *arena.Collection, path string) (repeated int, err error) {
 	return all.Read(cli.Decoded(file))
 }
 
-func write(path string, event arena.Event, render func(io.Writer) error) error {
+func write(path string, event arena.Event, continues func(io.Reader) bool, render func(io.Writer) error) error {
 	if path == "-" {
 		return writeStdout(render)
 	}
-	if err := cli.WriteFile(path, render); err != nil {
+	if err := new(cli.Saver).Stream(path, continues, render); err != nil {
 		return err
 	}
 	fmt.Printf("%s\nWrote %s\n", event.Summary(), path)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"unicode"
 
 	"golang.org/x/term"
@@ -40,7 +41,11 @@ func (e printableError) Unwrap() error { return e.cause }
 // printLines writes sentences to standard error. They may quote a player or a file.
 func printLines(lines []string) {
 	for _, line := range lines {
-		fmt.Fprintln(os.Stderr, arena.Printable(line))
+		indent := ""
+		for part := range strings.SplitSeq(line, "\n") {
+			fmt.Fprintln(os.Stderr, indent+arena.Printable(strings.ReplaceAll(part, "\t", "  ")))
+			indent = "    "
+		}
 	}
 }
 

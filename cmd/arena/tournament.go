@@ -14,7 +14,7 @@ import (
 	"bitply/cmd/internal/cli"
 )
 
-const unsandboxed = "The players are not sandboxed: they run as you, and can read, change and send whatever you can."
+const unsandboxed = "Each program has folders of its own, but is not sandboxed: it runs as you."
 
 var tournamentCommand = cli.Command{
 	Name:    "tournament",
@@ -24,7 +24,7 @@ The roster is a CSV file with the columns name and cmd, and any other key of a p
 (see arena -h). Its paths start from its own folder. The defaults are the courses':
   hex   proto=tournament st=3 overrun=move, on 7, 9 and 11, the centre banned at first
   dc3   proto=server st=10 overrun=game, on 5x4 and 7x6
-Run it again to resume. After a change to the roster or to a program, only that
+Run it again to resume. After a change to a row or to an entrant's files, only that
 entrant's games are played again.
 
 ` + unsandboxed,

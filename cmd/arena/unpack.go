@@ -1,35 +1,50 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
-	"io"
 	"path/filepath"
 
+	"bitply/bench/arena"
 	"bitply/cmd/arena/internal/roster"
 	"bitply/cmd/internal/cli"
 )
 
 var unpackCommand = cli.Command{
 	Name: "unpack", Operands: "FOLDER",
-	Summary: "Unpack a folder of submission-NAME.zip files, and list them in a roster.",
+	Summary: "Unpack a folder of submissions, and list them in a roster.",
 	Details: `
-Each goes into a folder below entrants/, beside the roster. Nothing is built or run.
+A submission is a zip, named NAME.zip or submission-NAME.zip, or a student's files as
+Moodle names them. Each goes into a folder below entrants/, beside the roster. Nothing
+is run but -build. Identical submissions are pointed out.
 Run it again for late or new submissions: the roster's other rows and columns stay.`,
-	Examples: []string{"arena unpack -roster class.csv submissions", "arena unpack -cmd 'python3 main.py {host} {port} {game} {color}' submissions"},
+	Examples: []string{
+		"arena unpack -roster class.csv submissions",
+		"arena unpack -build 'make || cc -O2 -o hex *.c' submissions",
+		"arena unpack -cmd 'python3 main.py {host} {port} {game} {color}' submissions",
+	},
 	Setup: func(flags *flag.FlagSet) func([]string) error {
 		path := flags.String("roster", "class.csv", "the roster's `file`, to write or bring up to date")
 		command := flags.String("cmd", "", "the `command` of every submission (default: guessed from its files)")
+		build := flags.String("build", "", "a shell `command` to run in each submission that has only source")
 		return func(folders []string) error {
 			if len(folders) != 1 {
 				return cli.BadInputf("name one folder of submissions")
 			}
-			return unpack(folders[0], *path, *command)
+			u := roster.Unpacker{Folder: filepath.Dir(*path), Command: *command}
+			if *build != "" {
+				u.Build = func(folder string) error {
+					printLines([]string{"Building " + folder + "."})
+					return arena.Build(context.Background(), folder, *build)
+				}
+			}
+			return unpack(u, folders[0], *path)
 		}
 	},
 }
 
-func unpack(submissions, path, command string) (err error) {
+func unpack(u roster.Unpacker, submissions, path string) (err error) {
 	if err := cli.CheckWritable(path); err != nil {
 		return err
 	}
@@ -39,7 +54,7 @@ func unpack(submissions, path, command string) (err error) {
 			return err
 		}
 	}
-	text, report, err := roster.Unpack(submissions, filepath.Dir(path), old, command)
+	text, report, err := u.Unpack(submissions, old)
 	if err != nil {
 		return cli.BadInputf("will not write %s: %w", path, err)
 	}
@@ -47,7 +62,8 @@ func unpack(submissions, path, command string) (err error) {
 	if text == old {
 		return nil
 	}
-	if err := cli.WriteFile(path, func(w io.Writer) error { return roster.Write(w, text) }); err != nil {
+	saver := cli.Saver{Continues: func(old, text string, _ bool) bool { return roster.Continues(old, text) }}
+	if err := saver.Save(path, roster.ForExcel(text)); err != nil {
 		return err
 	}
 	fmt.Println("Wrote", path)

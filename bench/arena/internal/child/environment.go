@@ -13,7 +13,7 @@ var passedOn = strings.Fields(`PATH LANG LC_ALL LC_CTYPE TZ LD_LIBRARY_PATH DYLD
 	PYTHONHOME PYTHONPATH VIRTUAL_ENV CONDA_PREFIX PYENV_VERSION CUDA_VISIBLE_DEVICES BITPLY_KERNEL SYSTEMROOT COMSPEC PATHEXT`)
 
 // inHome are the variables of tools that would otherwise look for themselves in the program's empty home.
-var inHome = map[string]string{"PYTHONUSERBASE": ".local", "RUSTUP_HOME": ".rustup"}
+var inHome = map[string]string{"PYTHONUSERBASE": ".local", "RUSTUP_HOME": ".rustup", "GOPATH": "go"}
 
 func (f *Folder) environment() []string {
 	variables := slices.DeleteFunc(os.Environ(), func(variable string) bool {

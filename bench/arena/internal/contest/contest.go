@@ -22,6 +22,10 @@ type Game interface {
 	// Opening returns random opening moves, and a key that is equal for openings
 	// that reach the same position.
 	Opening(random *rand.Rand, plies int) (moves []string, key string)
+	// ReadOpening returns the moves on a line of a file, for a Referee to judge.
+	ReadOpening(line string) (moves []string, err error)
+	// IsTitle reports whether a line above the openings is not meant as one.
+	IsTitle(line string) bool
 	// Entrant checks a player's settings, and returns the player.
 	Entrant(Player) (Entrant, error)
 	// EngineMB returns the megabytes that a built-in player takes during a game.

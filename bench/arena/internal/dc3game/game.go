@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -89,6 +90,19 @@ func (g Game) Opening(random *rand.Rand, plies int) (moves []string, key string)
 	}
 	return moves, game.Position().Compact() + game.Position().Turn().String()
 }
+
+// ReadOpening implements [contest.Game].
+func (Game) ReadOpening(line string) ([]string, error) {
+	return strings.Fields(notMoves.ReplaceAllString(strings.ToUpper(line), " ")), nil
+}
+
+// IsTitle implements [contest.Game].
+func (Game) IsTitle(line string) bool { return !likeMove.MatchString(line) }
+
+var (
+	notMoves = regexp.MustCompile(`[,;"]|\b\d+[.)]`)
+	likeMove = regexp.MustCompile(`(?i)\d\s*[nsew]\b`)
+)
 
 // Entrant implements [contest.Game].
 func (g Game) Entrant(p contest.Player) (contest.Entrant, error) {

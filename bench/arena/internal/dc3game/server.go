@@ -29,6 +29,10 @@ type serverSeat struct {
 
 func (g Game) serverEntrant(p contest.Player) contest.Entrant {
 	return func(ctx context.Context, side int, _ uint64) (contest.Seat, error) {
+		// Such a program could only call the host that its author wrote into it.
+		if !strings.Contains(strings.Join(p.Command, " "), "{port}") {
+			return nil, errors.New("it is not run, because its command has no {port} to tell it where to connect")
+		}
 		folder, err := child.NewFolder(p)
 		if err != nil {
 			return nil, err

@@ -13,6 +13,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // The most that one submission may unpack to.
@@ -24,17 +27,25 @@ const (
 // badZip is a submission's own fault, unlike a full disk.
 type badZip struct{ error }
 
-// members returns a zip's files by their paths, without the one folder that they may all lie in.
+// members returns a zip's files by their paths, without the folders that they may all lie in.
 // It judges them before anything is written: archive/zip holds each file to its stated size.
-func members(archive *zip.Reader) (map[string]*zip.File, error) {
+func members(packed *io.SectionReader) (map[string]*zip.File, error) {
+	archive, err := zip.NewReader(packed, packed.Size())
+	if err != nil {
+		return nil, err
+	}
 	files, left := map[string]*zip.File{}, uint64(maxBytes)
 	if len(archive.File) > maxFiles {
 		return nil, fmt.Errorf("it has more than %d files", maxFiles)
 	}
 	for _, file := range archive.File {
-		name := path.Clean(strings.ReplaceAll(file.Name, `\`, "/"))
+		name := file.Name
+		if !utf8.ValidString(name) { // the format's own encoding; macOS writes UTF-8 without saying so
+			name, _ = charmap.CodePage437.NewDecoder().String(name)
+		}
+		name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 		switch {
-		case file.Mode().IsDir(), strings.HasSuffix(file.Name, `\`), strings.HasPrefix(name, "__MACOSX/"), path.Base(name) == ".DS_Store":
+		case file.Mode().IsDir(), strings.HasSuffix(file.Name, `\`), isJunk(name):
 			continue
 		case !filepath.IsLocal(name) || name == "." || strings.Contains(name, "\x00"):
 			return nil, fmt.Errorf("its file %.100q would lie outside its folder", file.Name)
@@ -51,33 +62,30 @@ func members(archive *zip.Reader) (map[string]*zip.File, error) {
 		}
 		files[name], left = file, left-file.UncompressedSize64
 	}
-	inner, tops := map[string]*zip.File{}, map[string]bool{}
-	for name, file := range files {
+	for name := range files {
 		for parent := path.Dir(name); parent != "."; parent = path.Dir(parent) {
 			if files[parent] != nil {
 				return nil, fmt.Errorf("its %.100q is both a file and a folder", parent)
 			}
 		}
+	}
+	return unwrapped(files), nil
+}
+
+func unwrapped(files map[string]*zip.File) map[string]*zip.File {
+	inner, tops := map[string]*zip.File{}, map[string]bool{}
+	for name, file := range files {
 		top, rest, _ := strings.Cut(name, "/")
 		inner[rest], tops[top] = file, true
 	}
 	if len(tops) == 1 && inner[""] == nil {
-		return inner, nil
+		return unwrapped(inner)
 	}
-	return files, nil
+	return files
 }
 
 // extract makes a folder whole or not at all.
-func extract(zipPath, folder string) error {
-	archive, err := zip.OpenReader(zipPath)
-	if err != nil {
-		return badZip{err}
-	}
-	defer archive.Close()
-	files, err := members(&archive.Reader)
-	if err != nil {
-		return badZip{err}
-	}
+func extract(files map[string]*zip.File, folder string) error {
 	partial := folder + ".partial"
 	defer os.RemoveAll(partial)
 	if err := errors.Join(os.RemoveAll(partial), os.MkdirAll(partial, 0o755)); err != nil {
@@ -91,8 +99,10 @@ func extract(zipPath, folder string) error {
 	return os.Rename(partial, folder)
 }
 
-// programStarts begin scripts, and the programs of Linux, Solaris and macOS.
-var programStarts = []string{"#!", "\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe\x00\x00\x00\x02"}
+// These begin the programs of Linux and Solaris, and the two kinds of macOS.
+const elf, machO, universal = "\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe\x00\x00\x00\x02"
+
+var programStarts = []string{"#!", elf, machO, universal}
 
 // extractFile makes a file executable by its content, since many zips have no modes, or the same for every file.
 func extractFile(file *zip.File, target string) error {

@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -21,7 +20,8 @@ import (
 
 // The columns that are read. A list may have several columns, and several lines in a cell.
 var (
-	numberKeys = []string{"st", "timemargin", "hang", "threads", "depth", "nodes"}
+	timeKeys   = []string{"st", "timemargin", "hang"}
+	numberKeys = append([]string{"threads", "depth", "nodes"}, timeKeys...)
 	listKeys   = []string{"arg", "init", "option"}
 	keys       = slices.Concat([]string{"name", "cmd", "dir", "proto", "overrun", "version"}, numberKeys, listKeys)
 )
@@ -35,38 +35,38 @@ type Roster struct {
 
 // Parse reads the text of a roster that lies in a folder. Each row's words come after the defaults.
 func Parse(text, folder string, defaults arena.Defaults) (r Roster, err error) {
-	s, err := readSheet(text)
+	t, err := readTable(text)
 	if err != nil {
 		return r, err
 	}
 	var unused []string
-	for column, title := range s.rows[0] {
+	for column, title := range t.rows[0] {
 		switch key := keyOf(title); {
 		case key != "" && !slices.Contains(keys, key):
 			unused = append(unused, strings.TrimSpace(title))
-		case key != "" && !slices.Contains(listKeys, key) && columnOf(s.rows[0], key) != column:
-			return r, s.errorAt(0, fmt.Errorf("two columns are named %s", key))
+		case key != "" && !slices.Contains(listKeys, key) && columnOf(t.rows[0], key) != column:
+			return r, t.errorAt(0, fmt.Errorf("two columns are named %s", key))
 		}
 	}
 	if len(unused) > 0 {
 		r.Remarks = append(r.Remarks, "These columns are not settings, and are ignored: "+strings.Join(unused, ", ")+".")
 	}
 	lines := map[string]int{}
-	for row := 1; row < len(s.rows); row++ {
-		name := Name(s.cell(row, "name"))
-		if name == "" && s.cell(row, "cmd") == "" || keyOf(name) == "name" && keyOf(s.cell(row, "cmd")) == "cmd" {
+	for row := 1; row < len(t.rows); row++ {
+		name := Name(t.cell(row, "name"))
+		if name == "" && t.cell(row, "cmd") == "" || keyOf(name) == "name" && keyOf(t.cell(row, "cmd")) == "cmd" {
 			continue
 		}
-		e, err := s.entrant(row, folder, defaults)
+		e, err := t.entrant(row, folder, defaults)
 		switch {
 		case errors.Is(err, errNoCommand):
-			r.Remarks = append(r.Remarks, fmt.Sprintf("Line %d, %.60q, has no cmd, and is left out.", s.lines[row], name))
+			r.Remarks = append(r.Remarks, fmt.Sprintf("Line %d, %.60q, has no cmd, and is left out.", t.lines[row], name))
 		case err != nil:
-			return r, s.errorAt(row, err)
+			return r, t.errorAt(row, err)
 		case lines[name] > 0:
-			return r, s.errorAt(row, fmt.Errorf("the name %q is on line %d too", name, lines[name]))
+			return r, t.errorAt(row, fmt.Errorf("the name %q is on line %d too", name, lines[name]))
 		default:
-			r.Entrants, lines[name] = append(r.Entrants, e), s.lines[row]
+			r.Entrants, lines[name] = append(r.Entrants, e), t.lines[row]
 		}
 	}
 	return r, nil
@@ -79,14 +79,14 @@ func Name(text string) string {
 
 var errNoCommand = errors.New("it has no cmd")
 
-func (s *sheet) entrant(row int, folder string, defaults arena.Defaults) (e arena.Entrant, err error) {
-	words, err := s.words(row)
+func (t *table) entrant(row int, folder string, defaults arena.Defaults) (e arena.Entrant, err error) {
+	words, err := t.words(row)
 	if err != nil {
 		return e, err
 	}
-	command := splitCommand(s.cell(row, "cmd"), folder, s.cell(row, "dir"))
+	command := splitCommand(t.cell(row, "cmd"), folder, t.cell(row, "dir"))
 	switch {
-	case Name(s.cell(row, "name")) == "":
+	case Name(t.cell(row, "name")) == "":
 		return e, errors.New("it has a cmd, but no name")
 	case len(command) > 0:
 		words = append(words, "cmd=-") // a place for the command, which is already split
@@ -96,7 +96,7 @@ func (s *sheet) entrant(row int, folder string, defaults arena.Defaults) (e aren
 	if e.Player, err = defaults.Player(words...); err == nil && len(command) > 0 {
 		e.Command = append(command, e.Command[1:]...)
 	}
-	e.Version = s.cell(row, "version")
+	e.Version = t.cell(row, "version")
 	return e, err
 }
 
@@ -108,19 +108,17 @@ func needsCommand(words []string) bool {
 }
 
 // words returns a row's settings, but for its command and version.
-func (s *sheet) words(row int) (words []string, err error) {
-	header := s.rows[0]
-	for column, value := range s.rows[row] {
+func (t *table) words(row int) (words []string, err error) {
+	header := t.rows[0]
+	for column, value := range t.rows[row] {
 		if value = strings.TrimSpace(value); value == "" {
 			continue
 		}
 		if column >= len(header) {
-			return nil, fmt.Errorf("it has more cells than the header; put quotes round a cell that holds %q", s.comma)
+			return nil, fmt.Errorf("it has more cells than the header; put quotes round a cell that holds %q", t.comma)
 		}
 		switch key := keyOf(header[column]); {
 		case !slices.Contains(keys, key):
-		case !utf8.ValidString(value):
-			return nil, fmt.Errorf("its %s, %q, is not UTF-8; save the file as CSV UTF-8", key, value)
 		case key == "cmd" && strings.Contains(value, "\n"):
 			return nil, errors.New("its cmd has several lines; is a quote not closed?")
 		case key == "name":
@@ -130,7 +128,7 @@ func (s *sheet) words(row int) (words []string, err error) {
 				words = append(words, key+"="+strings.TrimSpace(line))
 			}
 		case slices.Contains(numberKeys, key):
-			if value, err = plainNumber(value); err != nil {
+			if value, err = plainNumber(value, t.comma == ',' && slices.Contains(timeKeys, key)); err != nil {
 				return nil, fmt.Errorf("%s: %w", key, err)
 			}
 			words = append(words, key+"="+value)
@@ -143,13 +141,15 @@ func (s *sheet) words(row int) (words []string, err error) {
 	return words, nil
 }
 
-var maybeThousands = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}(\D|$)`)
+var maybeThousands = regexp.MustCompile(`^[1-9]\d{0,2}([,.])\d{3}(\D|$)`)
 
 // plainNumber undoes a spreadsheet's formats, such as 2,5 and 2.0 and 5E-01. A unit may follow.
-func plainNumber(text string) (string, error) {
+// Only for a time in a file with commas is it sure that the point in 1.500 is a decimal one.
+func plainNumber(text string, decimalPoint bool) (string, error) {
 	plain := strings.Join(strings.Fields(norm.NFKC.String(text)), "")
-	if maybeThousands.MatchString(plain) {
-		return "", fmt.Errorf("the comma in %s may mark thousands or decimals; write the number without it, or with a point", text)
+	if found := maybeThousands.FindStringSubmatch(plain); found != nil && (found[1] == "," || !decimalPoint) {
+		return "", fmt.Errorf("the %s in %s may mark thousands or decimals; write thousands without it, and decimals with more or fewer than three digits",
+			map[string]string{",": "comma", ".": "point"}[found[1]], text)
 	}
 	plain = strings.Replace(plain, ",", ".", 1)
 	if value, err := strconv.ParseFloat(plain, 64); err == nil {

@@ -30,6 +30,7 @@ func TestRostersAsSpreadsheetsSaveThem(t *testing.T) {
 		"sep=;\nName ;CMD;st;threads\nJosé Müller;python3 agent.py;0,5;1,0\nTan, Wei;./hex;;2",
 		"name\tcmd\tst\tthreads\nJose\u0301\u00a0Müller\tpython3\u00a0agent.py\t5E-01\t1\nTan, Wei\t./hex\t\t２\n",
 		"\"Class\" of 2026\n\n" + clean + "Total,,0.5,3\nname,cmd,st,threads\n",
+		"\"Team\nnotes\",name,\"more\r\nnotes\",cmd,st,threads\n,José Müller,,python3 agent.py,0.500,1\n,\"Tan, Wei\",,./hex,3.000,2\n",
 		"threads, mail, cmd, name, st\n1, J\xe9, python3 agent.py, José Müller, 500 ms\n2, a \"b\", ./hex, \"Tan, Wei\"\n",
 	} {
 		if got, err := Parse(text, ".", defaults); err != nil || !reflect.DeepEqual(got.Entrants, want.Entrants) {
@@ -61,18 +62,19 @@ func TestCommandsAndLists(t *testing.T) {
 
 func TestBadRostersNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                      "no row has the column names",
-		"PK\x03\x04":                            "save it as CSV",
-		"name,cmd,cmd\n":                        "line 1: two columns are named cmd",
-		"name,cmd\na,x\n\nb,y\na ,z":            `line 5: the name "a" is on line 2 too`,
-		"name,cmd\nTan, Wei,./hex":              "line 2: it has more cells",
-		"name,cmd\n,./hex":                      "line 2: it has a cmd, but no name",
-		"name,cmd\nJos\xe9,./hex":               "line 2: its name, \"Jos\\xe9\", is not UTF-8",
-		"name,cmd,note\na,x,\"open\nb,y,\n":     "line 2",
-		"name,cmd,note\na,x\"y,\"open\nb,y,\n":  "line 2",
-		"name,cmd,st\na,x,NaN":                  "line 2: st=NaN",
-		"name;cmd;timemargin\na;x;1,500":        "line 2: timemargin: the comma in 1,500",
-		"name,cmd,proto\na,x,tournament\nb,,no": "line 3: proto=no",
+		"":                           "no row has the column names",
+		"PK\x03\x04":                 "save it as CSV",
+		"name,cmd,cmd\n":             "line 1: two columns are named cmd",
+		"name,cmd\na,x\n\nb,y\na ,z": `line 5: the name "a" is on line 2 too`,
+		"name,cmd\nTan, Wei,./hex":   "line 2: it has more cells",
+		"name,cmd\n,./hex":           "line 2: it has a cmd, but no name",
+		"name;cmd;st\na;x;1.500":     "line 2: st: the point in 1.500",
+		"name,cmd,proto,nodes\na,,builtin,10.000": "line 2: nodes: the point in 10.000",
+		"name,cmd,note\na,x,\"open\nb,y,\n":       "line 2",
+		"name,cmd,note\na,x\"y,\"open\nb,y,\n":    "line 2",
+		"name,cmd,st\na,x,NaN":                    "line 2: st=NaN",
+		"name;cmd;timemargin\na;x;1,500":          "line 2: timemargin: the comma in 1,500",
+		"name,cmd,proto\na,x,tournament\nb,,no":   "line 3: proto=no",
 	} {
 		if _, err := Parse(text, ".", defaults); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)

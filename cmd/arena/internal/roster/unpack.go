@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"archive/zip"
 	"cmp"
 	"crypto/sha256"
 	"errors"
@@ -9,169 +10,169 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 )
 
-var (
-	// submissionName also takes a copy as browsers name it, so that it is not taken for another student.
-	submissionName = regexp.MustCompile(`(?i)^submission-(.+?)( ?\(\d+\))?\.zip$`)
-	notInNames     = regexp.MustCompile(`^[^\pL\pN]|[^\pL\pN_-]`)
+const (
+	// noProgram is the command of an entrant whose program is not found. It fails the check, and loses.
+	noProgram = "./run"
+	entrants  = "entrants/"
 )
 
-// noProgram is the command of an entrant whose program is not found. It fails the check, and loses.
-const noProgram = "./run"
+// Unpacker makes a roster's rows from submissions.
+type Unpacker struct {
+	// Folder is the roster's. A submission goes into entrants/NAME/CHECKSUM below it.
+	Folder string
+	// Command, if set, is every submission's.
+	Command string
+	// Build, if set, is called for each folder that has only source.
+	Build func(folder string) error
+}
 
-// Unpack extracts each submission-NAME.zip of a folder into entrants/NAME/CHECKSUM below the
-// roster's folder, and runs nothing. It returns the roster's text with a row for each, and
+// Unpack extracts a folder's submissions. It returns the roster's text with a row for each, and
 // sentences on what it did. A new zip changes only its row's dir, and a cmd that was guessed.
-func Unpack(submissions, folder, text, command string) (updated string, report []string, err error) {
-	s, err := readSheet(cmp.Or(strings.TrimLeft(text, "\r\n"), "name,cmd,dir"))
+func (u Unpacker) Unpack(submissions, text string) (updated string, report []string, err error) {
+	t, err := readTable(cmp.Or(strings.TrimLeft(text, "\r\n"), "name,cmd,dir"))
 	if err != nil {
 		return "", nil, err
 	}
-	zips, report, err := findZips(submissions)
+	all, report, err := findSubmissions(submissions)
 	if err != nil {
 		return "", nil, err
 	}
-	added, replaced := 0, 0
-	for _, z := range zips {
-		dir, problem, err := z.unpack(folder)
+	added, replaced, before := 0, 0, t.String()
+	var contents, names []string
+	for _, s := range all {
+		dir, content, problem, err := s.unpack(u.Folder)
 		if err != nil {
 			return "", nil, err
 		}
-		guess := func(dir string) string { return guessCommand(filepath.Join(folder, dir)) }
-		if problem == nil && command == "" && guess(dir) == "" {
-			problem = errors.New("it has no one file that looks like the program")
-		}
-		row := s.rowFor(z.name, path.Dir(dir))
-		before, own := s.cell(row, "dir"), s.cell(row, "cmd")
-		switch {
-		case before == dir && command == "":
-			continue
-		case before == "":
+		row := t.rowFor(s)
+		if was := t.cell(row, "dir"); was == "" {
 			added++
-		case before != dir:
+		} else if was != dir {
 			replaced++
 		}
-		if command != "" || own == "" || own == cmp.Or(guess(before), noProgram) {
-			s.set(row, "cmd", cmp.Or(command, guess(dir), noProgram))
+		if problem = u.fill(t, row, dir, problem); problem != nil {
+			report = append(report, fmt.Sprintf("%s: %v. It is in the roster with the cmd %s.", s.shown, problem, t.cell(row, "cmd")))
 		}
-		if s.set(row, "dir", dir); problem != nil {
-			report = append(report, fmt.Sprintf("%s: %v. It is in the roster with the cmd %s.", filepath.Base(z.path), problem, s.cell(row, "cmd")))
+		contents, names = append(contents, content), append(names, t.cell(row, "name"))
+	}
+	if t.String() != before {
+		text = t.String()
+	}
+	return text, append(append(report, identical(names, contents)...),
+		fmt.Sprintf("Submissions: %d, of which %d are new and %d replace an earlier one.", len(all), added, replaced)), nil
+}
+
+// fill builds a submission if need be, and gives it its row's cmd and dir. It returns the submission's first problem.
+func (u Unpacker) fill(t *table, row int, dir string, problem error) error {
+	folder, own, was := filepath.Join(u.Folder, dir), t.cell(row, "cmd"), t.cell(row, "dir")
+	guessed := own == "" && was != dir || own == noProgram || was != "" && own != "" && own == guessCommand(filepath.Join(u.Folder, was))
+	if problem == nil && u.Build != nil && needsBuilding(folder) {
+		if err := u.Build(folder); err != nil {
+			problem = fmt.Errorf("it is not built, because %w", err)
 		}
 	}
-	if added+replaced > 0 || command != "" {
-		text = s.String()
+	if u.Command != "" || guessed {
+		command := cmp.Or(u.Command, guessCommand(folder))
+		if t.set(row, "cmd", cmp.Or(command, noProgram)); command == "" && problem == nil {
+			problem = errors.New("it has no one file that looks like a program for this machine; see -build and -cmd")
+		}
 	}
-	return text, append(report, fmt.Sprintf("Submissions: %d, of which %d are new and %d replace an earlier one.", len(zips), added, replaced)), nil
+	t.set(row, "dir", dir)
+	return problem
+}
+
+// identical names each group that handed in the same content.
+func identical(names, contents []string) (report []string) {
+	for i, content := range contents {
+		var group []string
+		for j, other := range contents {
+			if other == content {
+				group = append(group, names[j])
+			}
+		}
+		if content != "" && len(group) > 1 && slices.Index(contents, content) == i {
+			report = append(report, "These submissions are identical, apart from file names and documents: "+strings.Join(group, "; ")+".")
+		}
+	}
+	return report
 }
 
 // rowFor finds an entrant by its folder, since the teacher may have renamed it, or else by name. It adds one if need be.
-func (s *sheet) rowFor(name, home string) int {
-	for _, matches := range []func(int) bool{
-		func(row int) bool { return path.Dir(s.cell(row, "dir")) == home },
-		func(row int) bool { return strings.EqualFold(Name(s.cell(row, "name")), name) },
-	} {
-		for row := 1; row < len(s.rows); row++ {
-			if matches(row) {
+func (t *table) rowFor(s submission) int {
+	name := s.name
+	for row := 1; row < len(t.rows); row++ {
+		if strings.EqualFold(path.Dir(t.cell(row, "dir")), entrants+s.key) {
+			return row
+		}
+	}
+	for row := 1; row < len(t.rows); row++ {
+		if strings.EqualFold(Name(t.cell(row, "name")), s.name) {
+			if name = s.key; s.key == s.name || !strings.HasPrefix(t.cell(row, "dir"), entrants) { // or else it is a namesake's
 				return row
 			}
 		}
 	}
-	s.rows = append(s.rows, nil)
-	s.set(len(s.rows)-1, "name", name)
-	return len(s.rows) - 1
-}
-
-type submission struct{ name, path string }
-
-func findZips(folder string) (zips []submission, report []string, err error) {
-	files, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, file := range files {
-		found, at := submissionName.FindStringSubmatch(file.Name()), filepath.Join(folder, file.Name())
-		if info, err := os.Stat(at); found == nil || err != nil || !info.Mode().IsRegular() {
-			if strings.EqualFold(filepath.Ext(at), ".zip") || strings.HasPrefix(strings.ToLower(file.Name()), "submission") {
-				report = append(report, file.Name()+" is not a file named submission-NAME.zip, and is left out.")
-			}
-			continue
-		}
-		name := notInNames.ReplaceAllString(Name(found[1]), "_")
-		if i := slices.IndexFunc(zips, func(z submission) bool { return strings.EqualFold(z.name, name) }); i >= 0 {
-			return nil, nil, fmt.Errorf("%s and %s are both from %s; keep one", zips[i].path, at, name)
-		}
-		zips = append(zips, submission{name, at})
-	}
-	if len(zips) == 0 {
-		return nil, nil, fmt.Errorf("%s has no submission-*.zip", folder)
-	}
-	return zips, report, nil
+	t.rows = append(t.rows, nil)
+	t.set(len(t.rows)-1, "name", name)
+	return len(t.rows) - 1
 }
 
 // unpack returns the submission's folder, which is empty if the zip has a problem. It never changes one that has files.
-func (z submission) unpack(folder string) (dir string, problem, err error) {
-	file, err := os.Open(z.path)
+func (s submission) unpack(folder string) (dir, content string, problem, err error) {
+	packed, done, err := s.open()
 	if err != nil {
-		return "", nil, err
+		return "", "", nil, err
 	}
-	defer file.Close()
+	defer done()
 	sum := sha256.New()
-	if _, err := io.Copy(sum, file); err != nil {
-		return "", nil, err
+	if _, err := io.Copy(sum, packed); err != nil {
+		return "", "", nil, err
 	}
-	dir = fmt.Sprintf("entrants/%s/%x", z.name, sum.Sum(nil)[:6])
+	dir = fmt.Sprintf("%s%s/%x", entrants, s.key, sum.Sum(nil)[:6])
 	target := filepath.Join(folder, dir)
-	if files, _ := os.ReadDir(target); len(files) > 0 {
-		return dir, nil, nil
+	files, err := members(packed)
+	if err != nil {
+		err = badZip{err}
+	} else if there, _ := os.ReadDir(target); len(there) == 0 {
+		_ = os.Remove(target) // empty, if it is there
+		err = extract(files, target)
 	}
-	_ = os.Remove(target) // empty, if it is there
-	if err = extract(z.path, target); errors.As(err, new(badZip)) {
-		return dir, fmt.Errorf("it is not unpacked, because %w", err), os.MkdirAll(target, 0o755)
+	if errors.As(err, new(badZip)) {
+		return dir, "", fmt.Errorf("it is not unpacked, because %w", err), os.MkdirAll(target, 0o755)
 	}
-	return dir, nil, err
+	return dir, contentOf(files), nil, err
 }
 
-var (
-	usualNames   = []string{"hex", "run", "agent", "main", "player", "dc3"}
-	interpreters = map[string]string{".py": "python3 ", ".jar": "java -jar ", ".js": "node ", ".sh": "sh "}
-)
+// contentOf is equal for zips whose files, other than documents, have the same bytes.
+func contentOf(files map[string]*zip.File) string {
+	var sums []string
+	for name, file := range files {
+		if !isDocument(name) && file.UncompressedSize64 > 0 {
+			sums = append(sums, fmt.Sprint(file.UncompressedSize64, ":", file.CRC32))
+		}
+	}
+	slices.Sort(sums)
+	return strings.Join(sums, " ")
+}
 
-// guessCommand returns the command for a folder's file with a usual name, or else for its only program, or nothing.
-func guessCommand(folder string) string {
-	files, _ := os.ReadDir(folder)
-	var executables, scripts []string
-	byName := map[string]string{}
-	for _, file := range files {
-		info, err := file.Info()
-		ending := filepath.Ext(file.Name())
-		if err != nil || !info.Mode().IsRegular() || ending == ".so" || ending == ".o" || strings.ContainsAny(file.Name(), "\"\n\r;") {
-			continue
-		}
-		command := "./" + file.Name()
-		if strings.ContainsAny(command, " \t'") {
-			command = `"` + command + `"`
-		}
-		stem := strings.ToLower(strings.TrimSuffix(file.Name(), ending))
-		if info.Mode()&0o100 != 0 || ending == ".exe" {
-			executables, byName[stem] = append(executables, command), cmp.Or(byName[stem], command)
-		} else if interpreter, known := interpreters[ending]; known {
-			scripts, byName[stem] = append(scripts, interpreter+command), cmp.Or(byName[stem], interpreter+command)
+// Continues reports whether a roster's new text has all that the teacher may have typed in the old.
+func Continues(old, text string) bool {
+	was, errOld := readTable(strings.TrimPrefix(old, byteOrderMark))
+	now, errNew := readTable(strings.TrimPrefix(text, byteOrderMark))
+	if errOld != nil || errNew != nil || len(now.rows) < len(was.rows) {
+		return false
+	}
+	for row, cells := range was.rows {
+		for column, cell := range cells {
+			kept := column < len(now.rows[row]) && cell == now.rows[row][column]
+			if !kept && cell != "" && cell != noProgram && !strings.HasPrefix(cell, entrants) {
+				return false
+			}
 		}
 	}
-	for _, name := range usualNames {
-		if byName[name] != "" {
-			return byName[name]
-		}
-	}
-	switch {
-	case len(executables) == 1:
-		return executables[0]
-	case len(executables) == 0 && len(scripts) == 1:
-		return scripts[0]
-	}
-	return ""
+	return true
 }
