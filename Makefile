@@ -4,7 +4,6 @@ FUZZTIME ?= 30s
 # The folder of the 7x6 tablebase, for the long checks.
 TABLEBASES ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bitply
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
-APIDIFF := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 PLATFORMS := solaris/amd64 illumos/amd64 linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 # Nothing of the machine or the checkout goes into a released binary.
 RELEASE := -buildvcs=false -ldflags=-s
@@ -13,7 +12,7 @@ export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
 export MATRIC
 
-.PHONY: build sample test test-race test-page test-packages test-training test-compatible test-7x6 test-long test-qemu \
+.PHONY: build sample test test-race test-page test-packages test-training test-7x6 test-long test-qemu \
 	test-proof test-kernels test-avx512 fuzz bench profile pgo lint lint-python cross dist submission hand-in record clean
 
 build:
@@ -37,9 +36,6 @@ test-packages: hand-in
 
 test-training:
 	$(GO) test -count 1 ./hex/train -python python3
-
-test-compatible:
-	APIDIFF='$(GO) run $(APIDIFF)' .release/compatible.sh
 
 test-7x6: build
 	bin/dc3 solve -board 7x6 -tablebase-dir '$(TABLEBASES)'
@@ -132,7 +128,7 @@ hand-in: build
 	.release/hand-in.sh bin/dc3
 
 record:
-	APIDIFF='$(GO) run $(APIDIFF)' .release/record.sh '$(or $(SOURCE),.)'
+	.release/record.sh
 
 clean:
 	rm -rf bin dist

@@ -1,31 +1,22 @@
 #!/usr/bin/env bash
-# Records the release whose source is in the folder $1: its Go API, its interface, and a
-# small file of every stored format, written by its own programs. APIDIFF is the command
-# that runs apidiff. Needs a python3 with PyTorch.
+# Records this release: a small file of every stored format, written by its own programs.
 set -euo pipefail
-export PYTHONDONTWRITEBYTECODE=1
 project=$PWD
-cd "$1"
-source=$PWD
-. "$project/.release/archive.sh"
-recorded=.release/recorded/$version stored=cmd/testdata/releases/$version trained=hex/train/testdata/releases/$version
-if [ -e "$project/$recorded" ]; then
+. .release/archive.sh
+stored=cmd/testdata/releases/$version
+if [ -e "$stored" ]; then
   echo "Release $version is already recorded, and a record never changes." >&2
   exit 1
 fi
-mkdir -p "$stage"/{bin,run,new/{"$recorded","$stored","$trained"}}
-
-$APIDIFF -m -w "$stage/new/$recorded/api.zip" bitply
-"$project/.release/interface.sh" >"$stage/new/$recorded/interface.txt"
-go build -o "$stage/bin" ./cmd/... ./hex/train
+mkdir "$stage"/{bin,new}
+go build -o "$stage/bin" ./cmd/...
 export PATH=$stage/bin:$PATH
 
-# dc3 solve writes only the 7x6 tablebase, which has 500 MB.
+# dc3 solve writes only the 7x6 tablebase, which has 86 MB.
 cat >"$stage/tablebase.go" <<'GO'
 package main
 
 import (
-	"context"
 	"os"
 
 	"bitply/dc3"
@@ -33,20 +24,29 @@ import (
 )
 
 func main() {
-	if err := tablebase.Build(context.Background(), os.Args[1], dc3.Small, nil); err != nil {
+	if err := tablebase.NewLibrary("", nil).For(dc3.Small).Write(os.Stdout); err != nil {
 		panic(err)
 	}
 }
 GO
-go run "$stage/tablebase.go" "$stage/new/$stored"
+go run "$stage/tablebase.go" >"$stage/new/dc3-5x4.tb"
 
-cd "$stage/new/$stored"
+cd "$stage/new"
 gzip -9n dc3-5x4.tb
 
 printf '%s\n' move proved.state '2 2' '6 6' -----1 ------{,,,,} >proved.request
 printf '%s\n' move searched.state '4 2' '9 9' --------- --1------ --------- --------- ----2---- ---1----- ---------{,,} >searched.request
 hex -time 1m <proved.request >proved.answer
 hex -time 150ms -threads 1 <searched.request >searched.answer
+
+# A state's graph is read only with the network that made it, so a tiny one goes with these.
+cp "$project/hex/train/testdata/releases/0.1.0/network.bin" .
+for side in 10 15 19; do
+  row=$(printf "%${side}s" | tr ' ' -)
+  { printf '%s\n' move graph-$side.state '2 2' "$side $side" "1${row:1}"; for _ in $(seq 2 $side); do echo "$row"; done; } |
+    hex -network network.bin -threads 1 -playouts 300 -time 1m >/dev/null
+done
+hex solve -threads 1 -checkpoint . '#7,c3'
 
 printf '%s\n' a1 b2 c1 quit | hex play -board 4x3 -black human -white human -save played.sgf
 printf '%s\n' 'boardsize 5' 'play b b1' 'play w swap-pieces' 'play b c3' 'play w resign' 'savesgf swapped.sgf' | hex htp
@@ -61,18 +61,13 @@ printf '%s\n' -game hex -board 4 -rounds 2 -srand 7 -openings file=openings.txt 
   -engine proto=builtin option=hard depth=2 nodes=100 >hex.arguments
 printf '%s\n' -game dc3 -rounds 2 -openings plies=4 -sprt elo0=0 elo1=50 alpha=0.1 beta=0.2 \
   -engine proto=builtin option=alphabeta option=naive depth=3 -engine proto=random >dc3.arguments
-for game in hex dc3; do
+printf '%s\n' -board 5 -rounds 2 -swap pieces -allow-centre -engine proto=builtin nodes=100 -engine proto=random >swap.arguments
+for game in hex dc3 swap; do
   mapfile -t arguments <$game.arguments
   arena "${arguments[@]}" -out $game.jsonl
 done
+printf '%s\n' name,cmd,proto,nodes,st strong,,builtin,200,3 weak,,random,, broken,false,,, >class.csv
+arena tournament -roster class.csv -board 4,5 -rounds 1 -each threads=1 -out class.jsonl
 
-cd "$stage/run"
-train loop -boards 5 -simulations 4 -trainer '--blocks 2 --batch 8 --window 9000 --steps 200' .
-samples=(samples/*.samples)
-# Every 50th sample is enough to show a misread weight.
-python3 "$source/hex/train/train.py" answer weights.pt "${samples[0]}" | sed -n '1~50p' >answers.txt
-gzip -9n "${samples[0]}"
-cp weights.pt origin.json network.bin answers.txt "${samples[0]}.gz" "$stage/new/$trained"
-
-cp -R "$stage/new/." "$project"
-echo "Recorded release $version in $recorded, $stored and $trained."
+cp -R "$stage/new" "$project/$stored"
+echo "Recorded release $version in $stored."

@@ -17,6 +17,7 @@ import (
 	"bitply/dc3/tablebase"
 	"bitply/hex/engine"
 	"bitply/hex/record"
+	"bitply/hex/rules"
 	"bitply/search"
 )
 
@@ -26,12 +27,16 @@ type release struct {
 	dir string
 }
 
-func eachRelease(t *testing.T, test func(release)) {
-	folders, _ := filepath.Glob("testdata/releases/*")
-	if len(folders) == 0 {
-		t.Fatal("no release is recorded")
+func eachRelease(t *testing.T, test func(release)) { eachReleaseWith(t, "game.log", test) }
+
+// eachReleaseWith leaves out the releases that are older than a kind of file.
+func eachReleaseWith(t *testing.T, pattern string, test func(release)) {
+	files, _ := filepath.Glob("testdata/releases/*/" + pattern)
+	if len(files) == 0 {
+		t.Fatal("no release has", pattern)
 	}
-	for _, folder := range folders {
+	for _, file := range files {
+		folder := filepath.Dir(file)
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			r := release{t, t.TempDir()}
 			r.must(os.CopyFS(r.dir, os.DirFS(folder)))
@@ -100,9 +105,47 @@ func TestReleasedStateFileOfASearchOpens(t *testing.T) {
 				r.Errorf("%+v on\n%v", a, p)
 			}
 		}
-		// The stored evaluations are the network's own, rounded to a point.
-		if !slices.EqualFunc(scores[0], scores[1], func(a, b engine.Value) bool { return max(a.Score-b.Score, b.Score-a.Score) <= 1 }) {
+		// Version 1's evaluations are the network's own, rounded to a point. Later ones are
+		// partly averages, and TestReleasedStateFilesGiveTheirGraphs checks those.
+		if r.read("searched.state")[8] == 1 && !slices.EqualFunc(scores[0], scores[1], func(a, b engine.Value) bool { return max(a.Score-b.Score, b.Score-a.Score) <= 1 }) {
 			r.Errorf("%v\nin place of\n%v", scores[1], scores[0])
+		}
+	})
+}
+
+// With the network that made it, all of a state is taken in, and so all is written back.
+func TestReleasedStateFilesGiveTheirGraphs(t *testing.T) {
+	eachReleaseWith(t, "network.bin", func(r release) {
+		for _, side := range []string{"10", "15", "19"} {
+			size, err := rules.ParseSize(side)
+			r.must(err)
+			e, err := engine.New(engine.Options{Search: search.Options{Threads: 1}, Network: filepath.Join(r.dir, "network.bin")})
+			r.must(err)
+			defer e.Close()
+			stored := r.read("graph-" + side + ".state")
+			r.must(e.Restore([]byte(stored), size))
+			if again := e.Remember(); len(stored) < 4000 || len(again) < len(stored) {
+				r.Errorf("on %v, %d bytes are written back as %d", size, len(stored), len(again))
+			}
+		}
+	})
+}
+
+func TestReleasedCheckpointGivesItsProof(t *testing.T) {
+	eachReleaseWith(t, "*.checkpoint", func(r release) {
+		paths, _ := filepath.Glob(filepath.Join(r.dir, "*.checkpoint"))
+		stored := r.read(filepath.Base(paths[0]))
+		size, err := rules.ParseSize("7")
+		r.must(err)
+		e, err := engine.New(engine.Options{Search: search.Options{Threads: 1}})
+		r.must(err)
+		defer e.Close()
+		r.must(e.Resume([]byte(stored), size))
+		if again := e.Checkpoint(); len(again) < len(stored) {
+			r.Errorf("%d bytes are written back as %d", len(stored), len(again))
+		}
+		if nodes := solvedNodes(r.run("", "hex solve -json -checkpoint . #7,c3"), "black"); nodes != 0 {
+			r.Errorf("the finished solve took %d more nodes", nodes)
 		}
 	})
 }
@@ -194,7 +237,7 @@ func holds(got, want any) bool {
 	return got == want
 }
 
-// matchObjects returns a match file's settings, and its games by index.
+// matchObjects returns the settings and the games of a match or a tournament, by their places.
 func (r release) matchObjects(text string) map[string]any {
 	objects := map[string]any{}
 	for line := range strings.Lines(text) {
@@ -202,36 +245,63 @@ func (r release) matchObjects(text string) map[string]any {
 		r.must(json.Unmarshal([]byte(line), &object))
 		if index, isGame := object["index"]; isGame {
 			objects[fmt.Sprint("game ", index)] = object
-		} else {
-			objects["settings"] = object["settings"]
+		} else if entries, isGame := object["entries"]; isGame {
+			objects[fmt.Sprint("game ", object["board"], object["round"], entries)] = object
+		} else if roster, isRoster := object["roster"]; isRoster {
+			objects["roster"] = roster
+		} else if _, isFirst := object["format"]; isFirst {
+			objects["settings"], objects["boards"] = object["settings"], object["boards"]
 		}
 	}
 	return objects
 }
 
+// mergesWhole checks that the arena writes back all that a file holds.
+func (r release) mergesWhole(name string) {
+	got := r.matchObjects(r.run("", "arena merge", name).ends(0, "", "^$").stdout.String())
+	for key, want := range r.matchObjects(r.read(name)) {
+		if !holds(got[key], want) {
+			r.Errorf("%s of %s was\n%v, and is written back as\n%v", key, name, want, got[key])
+		}
+	}
+}
+
 func TestReleasedMatchFilesOpenAndResume(t *testing.T) {
-	eachRelease(t, func(r release) {
-		for game, count := range map[string]int{"hex": 24, "dc3": 4} {
-			name := game + ".jsonl"
-			text := r.read(name)
-			got := r.matchObjects(r.run("", "arena merge", name).ends(0, "", "^$").stdout.String())
-			for key, want := range r.matchObjects(text) {
-				if !holds(got[key], want) {
-					r.Errorf("%s of %s was\n%v, and is written back as\n%v", key, name, want, got[key])
-				}
-			}
+	for match, count := range map[string]int{"hex": 24, "dc3": 4, "swap": 4} {
+		name := match + ".jsonl"
+		eachReleaseWith(t, name, func(r release) {
+			r.mergesWhole(name)
 			// A resume needs equal settings, so each flag and player key must still mean what it did.
-			arguments := strings.Split(strings.TrimSpace(r.read(game+".arguments")), "\n")
+			text, arguments := r.read(name), strings.Split(strings.TrimSpace(r.read(match+".arguments")), "\n")
 			r.run("", "arena -out "+name, arguments...).ends(0, fmt.Sprintf(": %d games\n", count), "")
 			if r.read(name) != text {
 				r.Errorf("resuming the finished %s changed it", name)
 			}
+		})
+	}
+	eachRelease(t, func(r release) { r.run("", "arena report dc3.jsonl").ends(0, `builtin +\+4 =0 -0 `, "") })
+}
+
+func TestReleasedTournamentOpensAndResumes(t *testing.T) {
+	eachReleaseWith(t, "class.jsonl", func(r release) {
+		r.mergesWhole("class.jsonl")
+		const standings = `12 games.*\n1 +strong +8 +8 .*\n2 +weak +4 +8 .* broken +0 +8 `
+		r.run("", "arena report class.jsonl").ends(0, standings, "^$")
+		before := r.matchObjects(r.read("class.jsonl"))
+		r.run("", "arena tournament -roster class.csv -board 4,5 -rounds 1 -each threads=1 -out class.jsonl").ends(0, standings, "")
+		after := r.matchObjects(r.read("class.jsonl"))
+		if len(after) != len(before) {
+			r.Errorf("%d games were played again", len(after)-len(before))
 		}
-		r.run("", "arena report dc3.jsonl").ends(0, `builtin +\+4 =0 -0 `, "")
+		for key, game := range before {
+			// A game that was played again would have other times.
+			if strings.HasPrefix(key, "game") && !holds(after[key], game) {
+				r.Errorf("%s was\n%v, and is now\n%v", key, game, after[key])
+			}
+		}
 	})
 }
 
-// The recorded interface has the flags' names, but not the words that they take.
 func TestReleasedFlagValuesAreAccepted(t *testing.T) {
 	for line, values := range map[string]string{
 		"hex play -level":     "best hard medium easy beginner",
