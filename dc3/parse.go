@@ -53,7 +53,7 @@ func parsePosition(text string, turn Color) (Position, error) {
 		}
 	}
 	var readings []Position
-	wide := slices.ContainsFunc(rows, func(row textRow) bool { return len(splitCells(row.text, 0)) >= Large.Grid().Width() })
+	wide := slices.ContainsFunc(rows, func(row textRow) bool { return len(splitCells(row.text, 0)) > Small.Grid().Width() })
 	for _, board := range []Board{Small, Large} {
 		for _, part := range withoutSpareRows(rows, board.Grid().Height(), header != "", titled) {
 			if p, partErr := parseRows(part, header, board, turn); partErr == nil {

@@ -17,7 +17,7 @@ import (
 )
 
 // withoutFile returns options for one thread, and a folder with no tablebase.
-func withoutFile(t *testing.T) Options {
+func withoutFile(t testing.TB) Options {
 	return Options{Tablebases: tablebase.NewLibrary(t.TempDir(), func(error) {}), Search: search.Options{Threads: 1}}
 }
 
@@ -273,4 +273,24 @@ func BenchmarkTablebaseMove(b *testing.B) {
 		}
 	}
 	b.ReportMetric(worst.Seconds()*1000, "worst-ms")
+}
+
+// BenchmarkMoveAfterASlip shows by how much a move can outlast a short -time. Target: 500 ms at worst.
+func BenchmarkMoveAfterASlip(b *testing.B) {
+	e, err := New(withoutFile(b))
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer e.Close()
+	var worst Analysis
+	for b.Loop() {
+		e.Forget()
+		slips(4000, func(game *dc3.Game) {
+			e.Think(b.Context(), game, Limits{Time: 1, Progress: func(a Analysis) {
+				worst.Elapsed, worst.Nodes = max(worst.Elapsed, a.Elapsed), max(worst.Nodes, a.Nodes)
+			}})
+		})
+	}
+	b.ReportMetric(worst.Elapsed.Seconds()*1000, "worst-ms")
+	b.ReportMetric(float64(worst.Nodes), "most-nodes")
 }
