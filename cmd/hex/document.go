@@ -48,7 +48,18 @@ func sourceFlags(flags *flag.FlagSet) func(operands []string) (record.Source, er
 const maxFileBytes, maxStreamBytes = 1 << 30, 16 << 20
 
 // memoryPerByte covers a file's bytes, its text and the game that is taken from it.
-const memoryPerByte = 6
+const memoryPerByte = 8
+
+// roomFor leaves out small files, which fit wherever an engine does.
+func roomFor(path string, size int64) error {
+	if size <= cli.MaxTextBytes || size > maxFileBytes {
+		return nil
+	}
+	if err := memory.Require(memoryPerByte * size); err != nil {
+		return fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return nil
+}
 
 // readRecord is cli.ReadText for a file that may be a large collection, and may name its encoding.
 func readRecord(path string) (string, error) {
@@ -58,13 +69,15 @@ func readRecord(path string) (string, error) {
 	}
 	limit := maxStreamBytes
 	if err == nil && info.Mode().IsRegular() {
-		if limit = maxFileBytes; info.Size() > cli.MaxTextBytes && info.Size() <= maxFileBytes {
-			if err := memory.Require(memoryPerByte * info.Size()); err != nil {
-				return "", fmt.Errorf("cannot read %s: %w", path, err)
-			}
+		if err := roomFor(path, info.Size()); err != nil {
+			return "", err
 		}
+		limit = maxFileBytes
 	}
 	raw, err := cli.ReadBytes(path, limit)
+	if err == nil && limit == maxStreamBytes {
+		err = roomFor(path, int64(len(raw)))
+	}
 	if err != nil {
 		return "", err
 	}

@@ -24,8 +24,9 @@ import (
 var solveCommand = cli.Command{
 	Name: "solve", Operands: "FILE | LINK",
 	Summary: "Prove who wins a position.",
-	Details: documentDetails + ` If the time runs out, the result is "unknown".
-So it is if no move of a shard wins: then run the command without -shard, to join the shards' work.`,
+	Details: documentDetails + `
+If the time runs out, the result is "unknown". So it is if no move of a shard wins: then run the
+command without -shard, to join the shards' work.`,
 	Examples: []string{
 		"hex solve puzzle.sgf", "hex solve -json -time 1m -hash 1024 '#8,d5'", "hex solve -proof '#9,f4c6'",
 		"hex solve -checkpoint work -shard 3/8 '#9,e4'",

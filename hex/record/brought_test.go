@@ -15,6 +15,7 @@ func TestListsAsPeopleWriteThem(t *testing.T) {
 		"c2\u00a0d5\u202ff6\u00a0":                   three,
 		"Club night, round 3\n\nc2 d5 f6":            three,
 		"Move list\nc2 d5 f6":                        three,
+		"```text\nc2 d5 f6\n```\n":                   three,
 		"Game #3\nc2d5f6":                            three,
 		"move,black,white\n1,c2,d5\n2,f6,\n,,\n":     three,
 		"\"c2\",\"d5\"\n\"f6\",\"\"\n\"\",\"\"\n":    three,

@@ -12,7 +12,7 @@ import (
 
 const (
 	listSize = `(\d+)\s*[x×]\s*(\d+)`
-	listGap  = `[\s,;."]*`
+	listGap  = `[\s,;."\x60]*` // with Markdown's backquote
 	// listItem is a move, which may have a number, a colour and a mark.
 	listItem = listGap + `(?:\d+[\s.):,;"]*)?(?:(black|white|b|w)[\s:,;"]+)?` +
 		`([a-z]\d+|swap-pieces|swap-sides|swap|pass|resigns?|forfeit)[!?]*` + listGap
