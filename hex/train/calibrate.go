@@ -8,6 +8,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
+
 	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/rules"
@@ -67,7 +69,6 @@ func winnersChances(ctx context.Context, e *engine.Engine, p rules.Position, lim
 func reliability(games [][]float64) (text string) {
 	for tenths := 6.0; tenths <= 9; tenths++ {
 		won, given := make([]float64, len(games)), make([]float64, len(games))
-		var allWon, allGiven, squares float64
 		for i, chances := range games {
 			for _, chance := range chances {
 				if math.Round(10*max(chance, 1-chance)) == tenths {
@@ -75,17 +76,11 @@ func reliability(games [][]float64) (text string) {
 					won[i] += math.Round(chance)
 				}
 			}
-			allWon, allGiven = allWon+won[i], allGiven+given[i]
 		}
-		if allGiven == 0 {
-			continue
+		if positions := floats.Sum(given); positions > 0 {
+			share, margin := meanByGame(won, given)
+			text += fmt.Sprintf("given %.0f%%: won %.1f%% ± %.1f of %.0f positions\n", 10*tenths, 100*share, 100*margin, positions)
 		}
-		// A game's positions share one result, so the 95% interval counts games.
-		share := allWon / allGiven
-		for i := range games {
-			squares += math.Pow(won[i]-share*given[i], 2)
-		}
-		text += fmt.Sprintf("given %.0f%%: won %.1f%% ± %.1f of %.0f positions\n", 10*tenths, 100*share, 196*math.Sqrt(squares)/allGiven, allGiven)
 	}
 	return text
 }

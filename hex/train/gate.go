@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"time"
 
 	"bitply/bench/arena"
@@ -21,10 +22,13 @@ func setupGate(flags *flag.FlagSet) func(context.Context, string) error {
 	simulations := flags.Uint("simulations", 0, "if not 0, the challenger has this many playouts a move, in place of -time")
 	parameters := flags.String("parameters", "{}", "the challenger's search parameters, as `JSON`")
 	return func(ctx context.Context, path string) error {
-		for _, file := range []string{path, *against} {
-			if _, err := neural.Load(file); err != nil && file != "" {
+		for _, file := range []*string{&path, against} {
+			if *file == "" {
+				continue
+			} else if _, err := neural.Load(*file); err != nil {
 				return err
 			}
+			*file, _ = filepath.Abs(*file) // the players run in folders of their own
 		}
 		challenger := []string{"-parameters", *parameters}
 		if *simulations > 0 {
@@ -42,14 +46,20 @@ func setupGate(flags *flag.FlagSet) func(context.Context, string) error {
 	}
 }
 
-// gateSummary takes games in order of index, and leaves out those without their pair.
-func gateSummary(games []arena.Game) string {
-	pairs := make(stats.Sample, 3) // by the challenger's wins
-	var seconds, moves [2]float64
+// countPairs takes games in order of index, and leaves out those without their pair.
+func countPairs(byWins stats.Sample, games []arena.Game) {
 	for i, g := range games {
 		if i > 0 && games[i-1].Index/2 == g.Index/2 {
-			pairs[firstWins(games[i-1])+firstWins(g)]++
+			byWins[firstWins(games[i-1])+firstWins(g)]++
 		}
+	}
+}
+
+func gateSummary(games []arena.Game) string {
+	pairs := make(stats.Sample, 3)
+	var seconds, moves [2]float64
+	countPairs(pairs, games)
+	for _, g := range games {
 		for turn, took := range g.Seconds {
 			player := (g.Index + g.Opening + turn) % 2
 			seconds[player], moves[player] = seconds[player]+took, moves[player]+1

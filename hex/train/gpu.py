@@ -13,8 +13,8 @@ DEVICE = torch.device("cuda" if GPU else "cpu")
 
 
 def compiled(net: Network, shape: tuple[int, int]) -> Any:
-    """Compiling takes most of a minute, which only a full-sized board on a GPU repays."""
-    return torch.compile(net, dynamic=False) if GPU and min(shape) >= 11 else net
+    """Compiling takes most of a minute, which only the commonest boards on a GPU repay."""
+    return torch.compile(net, dynamic=False) if GPU and shape in ((11, 11), (13, 13)) else net
 
 
 def recorded(work: Callable[[], Tensor]) -> Callable[[], Tensor]:

@@ -16,7 +16,9 @@ from gpu import GPU
 from network import WIDTHS, Network
 
 # Not -ffast-math: it would set the whole process's way of rounding.
-FLAGS = "-O3 -mavx2 -mfma -ffinite-math-only -fno-signed-zeros -fno-trapping-math -fno-math-errno -fno-strict-aliasing"
+FLAGS = "-O3 -ffinite-math-only -fno-signed-zeros -fno-trapping-math -fno-math-errno -fno-strict-aliasing"
+# With any other tuning, GCC spills the tile of sums from its registers.
+TARGET = "-march=native -mtune=icelake-server -mprefer-vector-width=512"
 
 
 def suits(net: Network) -> bool:
@@ -28,13 +30,21 @@ def suits(net: Network) -> bool:
 def library() -> ctypes.CDLL:
     with tempfile.TemporaryDirectory() as folder:
         source, built = Path(__file__).parent / "native" / "conv.c", Path(folder) / "conv.so"
-        subprocess.run(["cc", *FLAGS.split(), "-shared", "-fPIC", "-o", built, source, "-lm"], check=True)
+        subprocess.run(["cc", *FLAGS.split(), *TARGET.split(), "-shared", "-fPIC", "-o", built, source, "-lm"], check=True)
         return ctypes.CDLL(str(built))
 
 
 def call(name: str, shape: tuple[int, ...], *arrays: Tensor | None) -> None:
-    packed = [a if a is None else a.contiguous() for a in arrays]
-    library()[name]((ctypes.c_int * 6)(*shape), *(a if a is None else ctypes.c_void_p(a.data_ptr()) for a in packed))
+    dense = [a if a is None else a.contiguous() for a in arrays]
+    library()[name]((ctypes.c_int * 6)(*shape), *(a if a is None else ctypes.c_void_p(a.data_ptr()) for a in dense))
+
+
+@functools.lru_cache(256)
+def packed(weight: Tensor, version: int) -> tuple[Tensor, Tensor]:
+    """Returns the rounded weights and their unit, which last until a step changes the version."""
+    rounded, unit = torch.empty(2 * weight.numel(), dtype=torch.int16), torch.empty(1)
+    call("pack", (0, 0, 0, weight.shape[1] // 7, len(weight)), weight, rounded, unit)
+    return rounded, unit
 
 
 class Convolve(torch.autograd.Function):
@@ -45,14 +55,14 @@ class Convolve(torch.autograd.Function):
         y = torch.empty(len(x), x.shape[1] - 2 * border, x.shape[2] - 2 * border, len(weight))
         ctx.shape = *y.shape[:3], x.shape[3], len(weight), border
         ctx.save_for_backward(x, weight)
-        call("forward", ctx.shape, x, weight, bias, skip, y)
+        call("forward", ctx.shape, x, *packed(weight, weight._version), bias, skip, y)
         return y
 
     @staticmethod
     def backward(ctx: Any, *slopes: Tensor) -> tuple[Tensor | None, ...]:
         x, weight = ctx.saved_tensors
         dx, dw, dbias = torch.empty(x.shape), torch.zeros(weight.T.shape), torch.zeros(len(x), len(weight))
-        call("backward", ctx.shape, x, weight, slopes[0], dx, dw, dbias)
+        call("backward", ctx.shape, x, *packed(weight, weight._version), slopes[0], dx, dw, dbias)
         return dx if ctx.needs_input_grad[0] else None, dw.T, dbias, slopes[0] if ctx.needs_input_grad[3] else None, None
 
 

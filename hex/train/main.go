@@ -23,6 +23,8 @@ type command struct {
 var commands = []command{
 	{"loop", "FOLDER", "play and train until interrupted; run it again to go on", setupLoop},
 	{"selfplay", "FOLDER", "only play: a shard of a loop whose folder is shared", setupSelfPlay},
+	{"losses", "NETWORKS", "print each network's losses on the held-out games, beside the first's; list them as PATH is", setupLosses},
+	{"label", "FILE", "play held-out games by deep searches; run it again to go on", setupLabel},
 	{"gate", "NETWORK", "play a network against the built-in one, or another", setupGate},
 	{"tune", "FILE", "tune the search by SPSA, with FILE as the checkpoint; run it again to go on", setupTune},
 	{"player", "NETWORK", `speak HTP, as gate and tune have their players do; "" is the built-in network`, setupPlayer},

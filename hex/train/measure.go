@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"flag"
@@ -27,10 +28,12 @@ type reference struct {
 	position rules.Position
 	chance   float64      // the mover's
 	good     []rules.Cell // may be none
+	blunder  rules.Cell   // if there is one, it is far worse than good[0], and there is no chance
 }
 
-// parseReferences reads lines of three fields: the moves, the mover's chance in percent,
-// and the good replies. A line of two has a first stone, and the chance of its player.
+const leastCompared = 4
+
+// parseReferences reads the kinds of line that docs/training.md lists.
 func parseReferences(text string, size rules.Size) (all []reference, err error) {
 	rows := csv.NewReader(strings.NewReader(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)))
 	rows.Comma, rows.Comment, rows.FieldsPerRecord = '\t', '#', -1
@@ -51,7 +54,7 @@ func parseReferences(text string, size rules.Size) (all []reference, err error) 
 		}
 		all = append(all, r)
 	}
-	if len(all) < 4 {
+	if len(all) < leastCompared {
 		return nil, fmt.Errorf("%d positions are too few to compare", len(all))
 	}
 	return all, nil
@@ -61,11 +64,7 @@ func parseReference(fields []string, size rules.Size) (r reference, err error) {
 	if len(fields) < 2 || len(fields) > 3 {
 		return r, fmt.Errorf("expected 2 or 3 fields with tabs between them, but found %d", len(fields))
 	}
-	percent, err := strconv.ParseFloat(strings.TrimSpace(fields[1]), 64)
-	if err != nil || !(percent >= 0 && percent <= 100) {
-		return r, fmt.Errorf("%.20q is not a chance in percent", fields[1])
-	}
-	r = reference{position: rules.NewPosition(size), chance: percent / 100}
+	r.position = rules.NewPosition(size)
 	empty := func(name string) (rules.Cell, error) {
 		cell, err := size.ParseName(name)
 		if err != nil {
@@ -80,8 +79,21 @@ func parseReference(fields []string, size rules.Size) (r reference, err error) {
 		}
 		r.position = r.position.After(cell)
 	}
+	second := strings.TrimSpace(fields[1])
+	if _, err := size.ParseName(second); err == nil && len(fields) == 3 {
+		best, err := empty(second)
+		blunder, blunderErr := empty(strings.TrimSpace(fields[2]))
+		r.good, r.blunder = []rules.Cell{best}, blunder
+		return r, cmp.Or(err, blunderErr)
+	}
+	percent, err := strconv.ParseFloat(second, 64)
+	if r.chance = percent / 100; err != nil || !(percent >= 0 && percent <= 100) {
+		return r, fmt.Errorf("%.20q is not a chance in percent", fields[1])
+	}
 	if len(fields) == 2 {
-		r.chance = 1 - r.chance
+		if len(strings.Fields(fields[0])) == 1 {
+			r.chance = 1 - r.chance
+		}
 		return r, nil
 	}
 	for name := range strings.FieldsSeq(fields[2]) {
@@ -117,10 +129,13 @@ func setupMeasure(flags *flag.FlagSet) func(context.Context, string) error {
 		if limits.Playouts > 0 || limits.Time <= 0 {
 			limits.Time, limits.Playouts = 0, max(limits.Playouts, 1)
 		}
+		view := func(p rules.Position) analysis.Result {
+			e.Forget()
+			return e.Search(ctx, p, limits)
+		}
 		var results []analysis.Result
 		for _, r := range references {
-			e.Forget()
-			if results = append(results, e.Search(ctx, r.position, limits)); ctx.Err() != nil {
+			if results = append(results, answer(r, view)); ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
@@ -129,24 +144,52 @@ func setupMeasure(flags *flag.FlagSet) func(context.Context, string) error {
 	}
 }
 
+// answer searches the position, or each of two moves. Of those it names the better, or
+// the blunder if they score alike.
+func answer(r reference, view func(rules.Position) analysis.Result) analysis.Result {
+	switch {
+	case r.blunder == rules.NoCell:
+		return view(r.position)
+	case view(r.position.After(r.good[0])).Score < view(r.position.After(r.blunder)).Score:
+		return analysis.Result{Move: r.good[0]}
+	}
+	return analysis.Result{Move: r.blunder}
+}
+
 // comparison gives each figure with its 95% interval.
 func comparison(references []reference, results []analysis.Result) (text string) {
 	const z = 1.96
-	picks := make(stats.Sample, 2)
+	picks, preferences, winners := make(stats.Sample, 2), make(stats.Sample, 2), make(stats.Sample, 2)
+	count := func(s stats.Sample, right bool) {
+		if right {
+			s[1]++
+		} else {
+			s[0]++
+		}
+	}
 	var ours, theirs, errors []float64
 	for i, r := range references {
-		if slices.Contains(r.good, results[i].Move) {
-			picks[1]++
-		} else if len(r.good) > 0 {
-			picks[0]++
+		chance, picked := analysis.Chance(results[i].Score), slices.Contains(r.good, results[i].Move)
+		switch {
+		case r.blunder != rules.NoCell:
+			count(preferences, picked)
+			continue
+		case len(r.good) > 0:
+			count(picks, picked)
+		default:
+			count(winners, (chance-0.5)*(r.chance-0.5) > 0)
 		}
-		chance := analysis.Chance(results[i].Score)
 		ours, theirs, errors = append(ours, chance), append(theirs, r.chance), append(errors, 100*math.Abs(chance-r.chance))
 	}
-	if picks.Size() > 0 {
-		text = fmt.Sprintf("a listed move:  %s of %d\n", picks.Estimate().ScoreText(), picks.Size())
+	for i, s := range []stats.Sample{picks, preferences, winners} {
+		if s.Size() > 0 {
+			text += fmt.Sprintf("%-15s %s of %d\n", [...]string{"a listed move:", "the better:", "the winner:"}[i], s.Estimate().ScoreText(), s.Size())
+		}
 	}
-	n := float64(len(references))
+	n := float64(len(ours))
+	if n < leastCompared {
+		return text
+	}
 	r := stat.Correlation(ours, theirs, nil)
 	fisher, spread := math.Atanh(r), z/math.Sqrt(n-3)
 	mean, deviation := stat.MeanStdDev(errors, nil)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -38,5 +39,24 @@ func TestBadReferencesNameTheLine(t *testing.T) {
 		if _, err := parseReferences(text, rules.Square(9)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v", text, err)
 		}
+	}
+}
+
+func TestBlundersAndVerdictsAreCounted(t *testing.T) {
+	size := rules.Square(9)
+	references := must(parseReferences("a1\tc3\td4\na1\td4\tc3\na1\tg7\th8\na1 b2\t90\na1 b2 e5\t85\nc3\t90\n", size))
+	// Whoever has c3 is winning, and other moves tie.
+	view := func(p rules.Position) analysis.Result {
+		if p.Stones(p.Turn().Other()).Has(size.Named(2, 2)) {
+			return analysis.Result{Score: -300}
+		}
+		return analysis.Result{Score: 10}
+	}
+	var results []analysis.Result
+	for _, r := range references {
+		results = append(results, answer(r, view))
+	}
+	if got := comparison(references, results); !regexp.MustCompile(`^the better: +33.3%.* of 3\nthe winner: +100.0%.* of 3\n$`).MatchString(got) {
+		t.Error(got)
 	}
 }

@@ -8,8 +8,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 # These follow hex/internal/planes and hex/internal/neural.
-PLANES, CHANNELS, MAX_SIDE = 16, 32, 19
+PLANES, CHANNELS = 16, 32
 INPUT_SCALE = 64.0
+EXTRAS = 5  # outputs for each cell that only training uses
 WIDTHS = range(16, 97, 16)  # the numbers of channels that Go runs
 
 
@@ -42,6 +43,9 @@ class Network(nn.Module):
         self.policy = nn.Parameter(torch.randn(channels) * 0.1)
         self.hidden = nn.Linear(2 * channels, channels)
         self.value = nn.Linear(channels, 1)
+        self.extras = nn.Linear(channels, EXTRAS)
+        nn.init.zeros_(self.extras.weight)
+        nn.init.zeros_(self.extras.bias)
 
     def forward(self, planes: Tensor, trace: list[Tensor] | None = None) -> tuple[Tensor, Tensor]:
         """Returns the logits and log-odds. A trace receives each layer's activations."""
@@ -84,13 +88,14 @@ def grown(small: Network, blocks: int, channels: int) -> Network:
     return net
 
 
-def load(path: Path) -> tuple[Network, int]:
+def load(path: Path) -> Network:
     saved = torch.load(path, weights_only=True)
-    if saved.get("version") != 1:
-        raise SystemExit(f"{path} does not hold weights in format version 1")
+    if saved.get("version") not in (1, 2):
+        raise SystemExit(f"{path} does not hold weights in format version 1 or 2")
     net = Network(saved["blocks"], len(saved["weights"]["policy"]))
-    net.load_state_dict(saved["weights"])
-    return net, saved["steps"]
+    absent = net.extras.state_dict(prefix="extras.") if saved["version"] == 1 else {}
+    net.load_state_dict(absent | saved["weights"])
+    return net
 
 
 def replace(path: Path, data: bytes) -> None:
@@ -103,7 +108,7 @@ def replace(path: Path, data: bytes) -> None:
         part.unlink(missing_ok=True)
 
 
-def store(path: Path, net: Network, steps: int) -> None:
+def store(path: Path, net: Network) -> None:
     data = io.BytesIO()
-    torch.save({"version": 1, "blocks": len(net.first), "steps": steps, "weights": net.state_dict()}, data)
+    torch.save({"version": 2, "blocks": len(net.first), "weights": {k: w.half() for k, w in net.state_dict().items()}}, data)
     replace(path, data.getvalue())

@@ -87,7 +87,7 @@ func (p *pairing) match(players [2][]string, pairs int, random *rand.Rand) (*are
 }
 
 // hasty gives varied positions at almost no cost.
-var hasty = tuning.Method{Simulations: 2, DeepShare: 1, RootTemperature: 1, Lambda: 0.85, RandomStarts: 1, PlayedOut: 0.25}
+var hasty = selfplay.Effort{Visits: 2}
 
 func evenOpenings(size rules.Size, count int, random *rand.Rand) (openings [][]string) {
 	opener := selfplay.NewPlayer(size, neural.NewEvaluator(neural.Small()), random, hasty)

@@ -31,11 +31,14 @@ def rounded(weights: Tensor, inputs: Tensor, padding: int) -> Tensor:
 
 
 @torch.no_grad()
-def quantise(net: Network, planes: Tensor) -> bytes:
-    """Returns the file that Go reads, with scales that suit the given positions."""
-    layers: list[Tensor] = []
-    odds = net(planes, layers)[1]
-    scales = [torch.full([PLANES], INPUT_SCALE), *(127 / a.amax((0, 2, 3)).clamp(min=0.51) for a in layers)]
+def quantise(net: Network, planes: Tensor, *others: Tensor) -> bytes:
+    """Returns the file that Go reads, fitted to some positions. Its scales leave room for those of other shapes too."""
+    highest = torch.tensor(0.51)
+    for boards in (*others, planes):
+        layers: list[Tensor] = []
+        odds = net(boards, layers)[1]
+        highest = torch.maximum(highest, torch.stack([a.amax((0, 2, 3)) for a in layers]))
+    scales = [torch.full([PLANES], INPUT_SCALE), *(127 / highest)]
     channels = len(net.policy)
     parts = [b"BITPLYNN", struct.pack("<4I", VERSION, len(net.first), channels, PLANES)]
 

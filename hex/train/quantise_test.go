@@ -2,37 +2,24 @@ package main
 
 import (
 	"math"
-	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"testing"
 
-	"bitply/hex/internal/gumbel"
+	"bitply/hex/internal/board"
 	"bitply/hex/internal/neural"
-	"bitply/hex/internal/samples"
 )
 
 func TestGoRunsAWiderNetworkAsTheTrainerDoes(t *testing.T) {
-	if *python == "" {
-		t.Skip("needs -python")
-	}
-	folder, boards := t.TempDir(), storedPositions(t)
-	var typical []samples.Sample
-	for _, b := range boards {
-		if b.Size == boards[0].Size {
-			typical = append(typical, gumbel.Sample(&b))
-		}
-	}
-	if err := os.WriteFile(filepath.Join(folder, "calibration.samples"), samples.Encode(typical), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	train(t, folder, "--start", "teacher.pt", "--window", "1", "--steps", "1")
+	tr, folder, boards := newTrainer(t, "--start", "teacher.pt"), t.TempDir(), storedPositions(t)
+	tr.send("hold", withoutTargets(slices.DeleteFunc(slices.Clone(boards), func(b board.Board) bool { return b.Size != boards[0].Size })...))
+	must(tr.ask("save", folder))
 	evaluator := neural.NewEvaluator(must(neural.Load(filepath.Join(folder, "network.bin"))))
-	for i, line := range strings.Split(trainerAnswers(t, "teacher.pt"), "\n")[:len(boards)] {
+	for i := range boards {
 		if boards[i].Size != boards[0].Size {
 			continue
 		}
-		want := numbers(line)
+		want := numbers(tr.answer(withoutTargets(boards[i])))
 		value, logits := evaluate(evaluator, &boards[i])
 		var off float64
 		for inner, logit := range logits {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,10 +14,11 @@ import (
 
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/neural"
+	"bitply/hex/internal/selfplay"
 	"bitply/hex/rules"
 )
 
-// As .release/record.sh has them: the board's side, and the step between the samples in answers.txt.
+// The board's side, and the step between the samples in answers.txt.
 const releasedSide, releasedStep = 5, 50
 
 // releasedRun is a scratch copy of the training folder that a release wrote.
@@ -64,16 +64,20 @@ func eachReleasedRun(t *testing.T, test func(*testing.T, releasedRun)) {
 	}
 }
 
-// version1Sample is a sample as docs/formats.md gives it.
-type version1Sample struct {
+// storedSample is a sample as docs/formats.md gives it.
+type storedSample struct {
 	Planes [releasedSide + 2][releasedSide + 2][16]uint8
 	Policy [releasedSide * releasedSide]uint16
 	Value  float32
+	Reply  uint16
+	Owners [releasedSide * releasedSide]int8
 }
 
-func (r releasedRun) decoded() []version1Sample {
-	samples := make([]version1Sample, r.count)
-	must(binary.Decode(must(os.ReadFile(r.samples))[16:], binary.LittleEndian, samples))
+func (r releasedRun) decoded() []storedSample {
+	samples, data := make([]storedSample, r.count), must(os.ReadFile(r.samples))[16:]
+	for i, stored := range slices.Collect(slices.Chunk(data, len(data)/r.count)) {
+		must(binary.Decode(slices.Concat(stored, make([]byte, 99)), binary.LittleEndian, &samples[i])) // version 1 ends at the value
+	}
 	return samples
 }
 
@@ -102,25 +106,25 @@ func TestReleasedNetworkGivesItsAnswers(t *testing.T) {
 	})
 }
 
-func TestReleasedWeightsAndSamplesOpen(t *testing.T) {
-	if *python == "" {
-		t.Skip("needs -python")
+// batch returns every sample, as training gets it.
+func (r releasedRun) batch() (b batch) {
+	for _, p := range must(selfplay.Positions(must(os.ReadFile(r.samples)))) {
+		s, _ := p.Sample(make([]byte, p.SampleBytes()))
+		b = batch{s.Shape, append(b.samples, s.Bytes...)}
 	}
+	return b
+}
+
+func TestReleasedWeightsAndSamplesOpen(t *testing.T) {
+	needPython(t)
 	eachReleasedRun(t, func(t *testing.T, r releasedRun) {
-		lines := func(args ...string) []string {
-			cmd := exec.Command(*python, args...)
-			cmd.Stderr = t.Output()
-			return strings.Split(strings.TrimSpace(string(must(cmd.Output()))), "\n")
-		}
 		near := func(got, want []float64, within float64) bool {
 			return slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= within })
 		}
-
-		answers := lines("train.py", "answer", filepath.Join(r.folder, "weights.pt"), r.samples)
-		targets := lines("-c", `
-import pathlib, sys, samples
-_, policies, values = samples.tensors(*samples.read_samples(pathlib.Path(sys.argv[1])))
-for policy, value in zip(policies.tolist(), values.tolist()): print(value, *policy)`, r.samples)
+		answers := slices.Collect(slices.Chunk(numbers(newTrainer(t, "--start", filepath.Join(r.folder, "weights.pt")).answer(r.batch())), 1+releasedSide*releasedSide))
+		targets := slices.Collect(strings.Lines(runPython(t, r.batch(), `
+s = samples.unpack(shape, rows)
+for row in torch.cat([2 * s.value[:, None] - 1, s.policy, (s.reply @ torch.arange(1.0, 26))[:, None], s.owners], 1).tolist(): print(*row)`)))
 		if len(answers) != r.count || len(targets) != r.count {
 			t.Fatalf("%d answers and %d targets for %d samples", len(answers), len(targets), r.count)
 		}
@@ -129,18 +133,21 @@ for policy, value in zip(policies.tolist(), values.tolist()): print(value, *poli
 			for _, share := range s.Policy {
 				want = append(want, float64(share)/math.MaxUint16)
 			}
+			want = append(want, float64(s.Reply))
+			for _, owner := range s.Owners {
+				want = append(want, float64(owner))
+			}
 			if !near(numbers(targets[i]), want, 1e-6) {
 				t.Fatalf("sample %d has the targets %s, want %v", i, targets[i], want)
 			}
-			if i%releasedStep == 0 && !near(numbers(answers[i]), r.answers[i/releasedStep], 0.015) {
-				t.Fatalf("sample %d gets %s, want %v", i, answers[i], r.answers[i/releasedStep])
+			if i%releasedStep == 0 && !near(answers[i], r.answers[i/releasedStep], 0.015) {
+				t.Fatalf("sample %d gets %v, want %v", i, answers[i], r.answers[i/releasedStep])
 			}
 		}
 
-		// The folder stopped at step 200, so one more round ends it.
-		log := lines("train.py", "train", r.folder, "--batch", "4", "--window", "2000", "--steps", "400")
-		if want := fmt.Sprintf("step 400, %d positions", r.count); len(log) != 1 || !strings.Contains(log[0], want) {
-			t.Errorf("training went on with %q, want %q", log, want)
+		before := checksum(r.folder)
+		if c := runLoop(t, r.folder, "-games", r.folder, "-steps", "1"); c.Steps == 0 || checksum(r.folder) == before {
+			t.Errorf("training did not go on: %v", c.progress)
 		}
 	})
 }

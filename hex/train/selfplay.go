@@ -15,38 +15,37 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"bitply/hex/internal/neural"
-	"bitply/hex/internal/samples"
 	"bitply/hex/internal/selfplay"
-	"bitply/hex/internal/tuning"
 	"bitply/hex/rules"
 	"bitply/search/atomicfile"
 )
 
-// samplesPerFile is about a minute's play at most, which is all that a kill can lose.
-const samplesPerFile = 1000
-
 // leastSide is where fill-in stops deciding most games in the opening.
 const leastSide = 5
+
+const usualBoards = "13,11,13,11,13,11,13,11,13,11,13,11,13,13,13,9,14,15,17,19"
 
 func samplesFolder(folder string) string { return filepath.Join(folder, "samples") }
 
 // players holds the settings of self-play.
 type players struct {
 	threads, batch int
-	method         tuning.Method
+	effort         selfplay.Effort
 	sizes          []rules.Size
 	python         string
+	cores          *semaphore.Weighted // one for each thread; a game holds one
 }
 
-func declarePlayers(flags *flag.FlagSet, threads int) *players {
-	p := &players{method: tuning.SelfPlay}
-	flags.IntVar(&p.threads, "threads", threads, "threads that play; with -batch, for each of -boards")
+func declarePlayers(flags *flag.FlagSet) *players {
+	p := &players{effort: selfplay.Usual}
+	flags.IntVar(&p.threads, "threads", runtime.GOMAXPROCS(0), "threads; with -batch, for each of -boards")
 	flags.IntVar(&p.batch, "batch", 0, "if not 0, PyTorch evaluates this many games at once for each of -boards; for a GPU")
 	flags.StringVar(&p.python, "python", "python3", "a Python that has PyTorch and NumPy")
-	flags.IntVar(&p.method.Simulations, "simulations", p.method.Simulations, "for each move that becomes a sample")
-	flags.Func("method", "changes to the method, as `JSON` such as {\"DeepShare\": 0.25}", decodeInto(&p.method))
+	flags.IntVar(&p.effort.Visits, "visits", p.effort.Visits, "for each move, counting those of earlier searches")
+	flags.IntVar(&p.effort.Expansions, "expansions", p.effort.Expansions, "the solver's, for each of a game's last positions")
 	parse := func(list string) error {
 		p.sizes = nil
 		for word := range strings.SplitSeq(list, ",") {
@@ -60,36 +59,49 @@ func declarePlayers(flags *flag.FlagSet, threads int) *players {
 		}
 		return nil
 	}
-	_ = parse("11,11,11,11,11,11,11,9,9,7")
-	flags.Func("boards", "the boards, drawn evenly from a `list` such as 7,13,13,9x7 (default 70% 11, 20% 9, 10% 7)", parse)
+	_ = parse(usualBoards)
+	flags.Func("boards", "a `list` such as 7,13,13,9x7, whose entries get equal time (default 45% 13, 30% 11, and 9, 14, 15, 17 and 19)", parse)
 	return p
 }
 
-func setupSelfPlay(flags *flag.FlagSet) func(context.Context, string) error {
-	return declarePlayers(flags, runtime.GOMAXPROCS(0)).run
+func checkEffort(e selfplay.Effort) error {
+	if e.Visits < 1 || e.Visits > 1e5 || e.Expansions < 0 {
+		return errors.New("-visits must be from 1 to 100000, and -expansions not negative")
+	}
+	return nil
 }
 
-func (p *players) run(ctx context.Context, folder string) error {
-	if _, err := os.Stat(samplesFolder(folder)); err != nil {
-		return fmt.Errorf("%s is not the folder of a loop: %w", folder, err)
+// check readies the players, once the flags are parsed.
+func (p *players) check() error {
+	if p.threads < 1 || p.batch < 0 {
+		return errors.New("-threads must be positive, and -batch not negative")
 	}
-	if p.threads < 1 || min(p.method.Simulations, p.method.CheapSimulations) < 4 || p.batch < 0 {
-		return errors.New("self-play needs at least 1 thread and 4 simulations, and a batch cannot be negative")
+	p.cores = semaphore.NewWeighted(int64(p.threads))
+	return checkEffort(p.effort)
+}
+
+func setupSelfPlay(flags *flag.FlagSet) func(context.Context, string) error {
+	p := declarePlayers(flags)
+	return func(ctx context.Context, folder string) error {
+		if err := p.check(); err != nil {
+			return err
+		} else if _, err := os.Stat(samplesFolder(folder)); err != nil {
+			return fmt.Errorf("%s is not the folder of a loop: %w", folder, err)
+		}
+		return p.play(ctx, folder)
 	}
-	if m := p.method; m.DeepShare <= 0 || m.RootTemperature <= 0 || m.Expansions < 0 || m.SurpriseStarts >= 1 {
-		return errors.New("DeepShare and RootTemperature must be above 0, SurpriseStarts below 1, and Expansions not negative")
-	}
-	if m := p.method; m.Stretch < 0 || m.Stretch >= 1 || m.Lambda < 0 || m.Lambda > 1 {
-		return errors.New("the method needs a Stretch from 0 to below 1, and a Lambda from 0 to 1")
-	}
+}
+
+// play adds games to the folder until ctx ends.
+func (p *players) play(ctx context.Context, folder string) error {
 	if p.batch > 0 {
-		return p.runServed(ctx, folder)
+		return p.playServed(ctx, folder)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for range p.threads {
 		group.Go(func() (err error) {
-			for err == nil && ctx.Err() == nil {
-				err = p.playFile(folder)
+			for i := rand.IntN(len(p.sizes)); err == nil && ctx.Err() == nil; i++ {
+				err = p.playFile(ctx, folder, p.sizes[i%len(p.sizes)])
 			}
 			return err
 		})
@@ -99,42 +111,47 @@ func (p *players) run(ctx context.Context, folder string) error {
 
 func newRandom() *rand.Rand { return rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())) }
 
+// A file is so much play, which is all that a kill can lose, or so many positions.
+const fileTime, filePositions = 8 * time.Second, 4000
+
 // playFile plays a file's worth of whole games with the newest network.
-func (p *players) playFile(folder string) error {
-	network, err := neural.Load(filepath.Join(folder, "network.bin"))
+func (p *players) playFile(ctx context.Context, folder string, size rules.Size) error {
+	network, err := neural.Load(filepath.Join(folder, networkName))
 	if errors.Is(err, fs.ErrNotExist) {
-		if _, err := os.Stat(filepath.Join(folder, "weights.pt")); err == nil {
-			return fmt.Errorf("%s has weights but no network.bin; a wide network plays only with -batch", folder)
-		}
-		time.Sleep(time.Second) // the trainer is starting
-		return nil
-	} else if err != nil {
+		return fmt.Errorf("%s has no %s; a wide network plays only with -batch", folder, networkName)
+	} else if err != nil || p.cores.Acquire(ctx, 1) != nil {
 		return err
 	}
-	return writeSamples(folder, playGames(network, p.sizes[rand.IntN(len(p.sizes))], p.method, samplesPerFile))
+	var f gamesFile
+	began := time.Now()
+	for g := range selfplay.NewPlayer(size, neural.NewEvaluator(network), newRandom(), p.effort).Games() {
+		p.cores.Release(1)
+		paused := time.Now()
+		if f.add(g); f.positions >= filePositions || paused.Sub(began) > fileTime || p.cores.Acquire(ctx, 1) != nil {
+			break
+		}
+		began = began.Add(time.Since(paused))
+	}
+	return f.write(folder)
 }
 
-// playGames plays whole games until they have given count samples.
-func playGames(network *neural.Network, size rules.Size, method tuning.Method, count int) (played []samples.Sample) {
-	player := selfplay.NewPlayer(size, neural.NewEvaluator(network), newRandom(), method)
-	for len(played) < count {
-		played = append(played, player.Game()...)
-	}
-	return played
+// gamesFile is the games that are not yet written.
+type gamesFile struct {
+	games     []*selfplay.Game
+	positions int
 }
 
-// writeSamples adds a file to the folder for each shape. Names sort by time, end with
-// the count of samples, and cannot clash between shards.
-func writeSamples(folder string, played []samples.Sample) (err error) {
-	byShape := map[samples.Shape][]samples.Sample{}
-	for _, s := range played {
-		byShape[s.Shape] = append(byShape[s.Shape], s)
+func (f *gamesFile) add(games ...*selfplay.Game) {
+	for _, g := range games {
+		f.games, f.positions = append(f.games, g), f.positions+g.Positions()
 	}
-	for _, alike := range byShape {
-		name := fmt.Sprintf("%d-%08x-%d.samples", time.Now().UnixMilli(), rand.Uint32(), len(alike))
-		err = errors.Join(err, writeFile(filepath.Join(samplesFolder(folder), name), samples.Encode(alike)))
-	}
-	return err
+}
+
+// write gives them a name that cannot clash with another shard's.
+func (f *gamesFile) write(folder string) error {
+	name, data := fmt.Sprintf("%d-%08x-%d.games", time.Now().UnixMilli(), rand.Uint32(), f.positions), selfplay.Encode(f.games)
+	*f = gamesFile{}
+	return writeFile(filepath.Join(samplesFolder(folder), name), data)
 }
 
 func writeFile(path string, data []byte) error {

@@ -4,7 +4,6 @@ import argparse
 import os
 import queue
 import threading
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -76,11 +75,8 @@ def main() -> None:
     args = parser.parse_args()
     torch.set_num_threads(1)
     torch.backends.cudnn.benchmark = True
-    parent = os.getppid()
-    while not args.weights.exists() and os.getppid() == parent:  # the trainer is starting
-        time.sleep(0.2)
     loaded = args.weights.stat().st_mtime
-    net = load(args.weights)[0].to(DEVICE, KIND)
+    net = load(args.weights).to(DEVICE, KIND)
     evaluators = {shape: evaluator(net, args.games, shape) for shape in set(args.shapes)}
     batches = [Batch(args.exchange, number, args.games, shape) for number, shape in enumerate(args.shapes)]
     started: queue.Queue[Batch] = queue.Queue()
@@ -88,7 +84,7 @@ def main() -> None:
     while numbers := os.read(0, len(batches)):
         if (changed := args.weights.stat().st_mtime) != loaded:
             loaded = changed
-            net.load_state_dict(load(args.weights)[0].state_dict())
+            net.load_state_dict(load(args.weights).state_dict())
         for batch in (batches[number] for number in numbers):
             batch.start(evaluators[batch.shape])
             started.put(batch)

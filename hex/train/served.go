@@ -12,15 +12,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"bitply/hex/internal/samples"
 	"bitply/hex/internal/selfplay"
 	"bitply/hex/rules"
 )
 
-// runServed plays a batch of games for each board, with serve.py as the network.
+// playServed plays a batch of games for each board, with serve.py as the network.
 // A batch's planes and answers pass through a file for each shape, and its number, as one byte
 // each way, says that they are ready.
-func (p *players) runServed(outer context.Context, folder string) error {
+func (p *players) playServed(outer context.Context, folder string) error {
 	var shapes []string
 	for _, size := range p.sizes {
 		for _, shape := range selfplay.Shapes(size) {
@@ -30,12 +29,12 @@ func (p *players) runServed(outer context.Context, folder string) error {
 	if len(shapes) > 256 {
 		return errors.New("-batch takes at most 256 boards, an oblong counting twice")
 	}
-	exchange, err := os.MkdirTemp("", "bitply-batches")
+	scratch, err := os.MkdirTemp("", "bitply-batches")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(exchange)
-	args := []string{filepath.Join(folder, "weights.pt"), exchange, strconv.Itoa(p.batch)}
+	defer os.RemoveAll(scratch)
+	args := []string{filepath.Join(folder, weightsName), scratch, strconv.Itoa(p.batch)}
 	group, ctx := errgroup.WithContext(outer)
 	server, remove, err := script(ctx, p.python, "serve.py", slices.Concat([]string{"--"}, args, shapes))
 	if err != nil {
@@ -50,11 +49,11 @@ func (p *players) runServed(outer context.Context, folder string) error {
 
 	var answered []chan struct{}
 	for _, size := range p.sizes {
-		var desks []desk
+		var exchanges []exchange
 		for range selfplay.Shapes(size) {
 			number, done := len(answered), make(chan struct{}, 1)
 			answered = append(answered, done)
-			desks = append(desks, desk{path: filepath.Join(exchange, strconv.Itoa(number)), ask: func() {
+			exchanges = append(exchanges, exchange{path: filepath.Join(scratch, strconv.Itoa(number)), ask: func() {
 				_, _ = requests.Write([]byte{byte(number)}) // if the server is gone, its exit says why
 				select {
 				case <-done:
@@ -62,7 +61,7 @@ func (p *players) runServed(outer context.Context, folder string) error {
 				}
 			}})
 		}
-		group.Go(func() error { return p.playBatch(ctx, folder, size, desks) })
+		group.Go(func() error { return p.playBatch(ctx, folder, size, exchanges) })
 	}
 	group.Go(func() error {
 		for number := []byte{0}; ; answered[number[0]] <- struct{}{} {
@@ -79,31 +78,30 @@ func (p *players) runServed(outer context.Context, folder string) error {
 	return nil
 }
 
-// desk is the exchange for one shape. Ask returns once the file holds the answers.
-type desk struct {
+// exchange is the file for one shape. Ask returns once the file holds the answers.
+type exchange struct {
 	path string
 	ask  func()
 	file *os.File
 }
 
 // playBatch plays until ctx ends.
-func (p *players) playBatch(ctx context.Context, folder string, size rules.Size, desks []desk) (err error) {
-	for i := range desks {
-		if desks[i].file, err = os.Create(desks[i].path); err != nil {
+func (p *players) playBatch(ctx context.Context, folder string, size rules.Size, exchanges []exchange) (err error) {
+	for i := range exchanges {
+		if exchanges[i].file, err = os.Create(exchanges[i].path); err != nil {
 			return err
 		}
-		defer desks[i].file.Close()
+		defer exchanges[i].file.Close()
 	}
-	batch := selfplay.NewBatch(size, p.batch, p.method, newRandom)
-	var played []samples.Sample
+	batch := selfplay.NewBatch(size, p.batch, p.effort, newRandom)
+	var played gamesFile
 	for {
-		if played = append(played, batch.Advance(p.threads)...); len(played) >= samplesPerFile {
-			if err := writeSamples(folder, played); err != nil {
+		if played.add(batch.Advance(p.threads)...); played.positions >= filePositions {
+			if err := played.write(folder); err != nil {
 				return err
 			}
-			played = played[:0]
 		}
-		for i, d := range desks {
+		for i, d := range exchanges {
 			if _, err := d.file.WriteAt(batch.Planes, 0); err != nil {
 				return err
 			}

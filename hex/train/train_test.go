@@ -1,12 +1,13 @@
 package main
 
 import (
+	"bytes"
+	"encoding/binary"
 	"flag"
 	"fmt"
 	"math"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,10 +15,8 @@ import (
 
 	"bitply/hex/internal/board"
 	"bitply/hex/internal/features"
-	"bitply/hex/internal/gumbel"
 	"bitply/hex/internal/neural"
-	"bitply/hex/internal/planes"
-	"bitply/hex/internal/samples"
+	"bitply/hex/internal/selfplay"
 	"bitply/hex/rules"
 )
 
@@ -48,19 +47,41 @@ func storedPositions(t *testing.T) (boards []board.Board) {
 	return boards
 }
 
-func trainerAnswers(t *testing.T, weights string) string {
-	args := []string{"train.py", "answer", weights}
-	for i, b := range storedPositions(t) {
-		args = append(args, filepath.Join(t.TempDir(), fmt.Sprint(i)))
-		if err := os.WriteFile(args[len(args)-1], samples.Encode([]samples.Sample{gumbel.Sample(&b)}), 0o644); err != nil {
-			t.Fatal(err)
-		}
+func needPython(t *testing.T) {
+	if *python == "" {
+		t.Skip("needs -python")
 	}
-	output, err := exec.Command(*python, args...).Output()
-	if err != nil {
-		t.Fatal(err)
+}
+
+func newTrainer(t *testing.T, args ...string) *trainer {
+	needPython(t)
+	tr := must(startTrainer(t.Context(), *python, args...))
+	t.Cleanup(tr.close)
+	return tr
+}
+
+// withoutTargets returns a sample of each board, all of which have one shape.
+func withoutTargets(boards ...board.Board) (b batch) {
+	for _, position := range boards {
+		var in features.Input
+		in.Set(&position, position.Vulnerable())
+		b.Shape = selfplay.Shape{Columns: in.Columns, Rows: in.Rows}
+		b.samples = append(must(binary.Append(b.samples, binary.LittleEndian, in.Used())), make([]byte, b.SampleBytes()-b.PlaneBytes())...)
 	}
-	return string(output)
+	return b
+}
+
+func (tr *trainer) answer(b batch) string {
+	tr.send("hold", b)
+	return must(tr.ask("answer"))
+}
+
+func trainerAnswers(t *testing.T, args ...string) (lines string) {
+	tr := newTrainer(t, args...)
+	for _, b := range storedPositions(t) {
+		lines += tr.answer(withoutTargets(b)) + "\n"
+	}
+	return lines
 }
 
 func numbers(text string) (all []float64) {
@@ -93,7 +114,7 @@ func TestGoReproducesTheTrainer(t *testing.T) {
 func reproduce(t *testing.T, network *neural.Network, weights, answersFile string) {
 	stored, err := os.ReadFile(answersFile)
 	if *python != "" {
-		stored, err = []byte(trainerAnswers(t, weights)), nil
+		stored, err = []byte(trainerAnswers(t, "--start", weights)), nil
 	}
 	if *update {
 		err = os.WriteFile(answersFile, stored, 0o644)
@@ -132,124 +153,78 @@ func runCommand(t *testing.T, name string, args ...string) error {
 	panic(name)
 }
 
-func TestLoopTrainsAndResumes(t *testing.T) {
-	if *python == "" {
-		t.Skip("needs -python")
-	}
-	folder, checksums := t.TempDir(), map[uint32]bool{}
-	// The last run has nothing left to do, unless it has forgotten the others.
-	for _, steps := range []string{"200", "400", "400"} {
-		if err := runCommand(t, "loop", "-python", *python, "-boards", "5", "-simulations", "4", "-trainer", "--blocks 2 --window 9000 --steps "+steps, folder); err != nil {
-			t.Fatal(err)
-		}
-		n, err := neural.Load(filepath.Join(folder, "network.bin"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		checksums[n.Checksum] = true
-	}
-	if len(checksums) != 2 {
-		t.Errorf("%d different networks", len(checksums))
-	}
-}
-
-func TestWideNetworkPlaysInBatchesAndTeachesANarrowOne(t *testing.T) {
-	if *python == "" {
-		t.Skip("needs -python")
-	}
-	wide, narrow := t.TempDir(), t.TempDir()
-	const brief = " --blocks 2 --batch 8 --window 9000 --steps 200"
-	if err := runCommand(t, "loop", "-python", *python, "-batch", "32", "-boards", "5,6x5", "-simulations", "4", "-trainer", "--channels 40"+brief, wide); err != nil {
-		t.Fatal(err)
-	}
-	if err := runCommand(t, "selfplay", wide); err == nil || !strings.Contains(err.Error(), "-batch") {
-		t.Errorf("without -batch, a wide network gave %v", err)
-	}
-	train(t, append(strings.Fields(brief), narrow, "--samples", samplesFolder(wide))...)
-	if _, err := neural.Load(filepath.Join(narrow, "network.bin")); err != nil {
-		t.Error(err)
-	}
-}
-
-func train(t *testing.T, args ...string) {
-	if output, err := exec.Command(*python, append([]string{"train.py", "train"}, args...)...).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-}
-
 func TestGrowingKeepsTheAnswers(t *testing.T) {
-	if *python == "" {
-		t.Skip("needs -python")
-	}
-	folder := t.TempDir()
-	train(t, folder, "--start", "weights.pt", "--blocks", "13", "--channels", "40", "--window", "1", "--steps", "1")
-	got, want := numbers(trainerAnswers(t, filepath.Join(folder, "weights.pt"))), numbers(trainerAnswers(t, "weights.pt"))
+	got, want := numbers(trainerAnswers(t, "--start", "weights.pt", "--blocks", "13", "--channels", "40")), numbers(trainerAnswers(t, "--start", "weights.pt"))
 	if len(got) == 0 || !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 0.015 }) {
 		t.Errorf("%v\nagainst\n%v", got, want)
 	}
 }
 
-func TestShardWritesWholeFiles(t *testing.T) {
-	if testing.Short() {
-		t.Skip("plays a thousand moves")
-	}
-	folder := t.TempDir()
-	if err := runCommand(t, "selfplay", folder); err == nil {
-		t.Error("a folder without a loop was accepted")
-	}
-	network, err := os.ReadFile("../internal/neural/network.bin")
-	if err != nil {
-		t.Skip("needs the source tree")
-	}
-	os.Mkdir(samplesFolder(folder), 0o755)
-	os.WriteFile(filepath.Join(folder, "network.bin"), network, 0o644)
-	if err := (&players{method: hasty, sizes: []rules.Size{rules.Square(5)}}).playFile(folder); err != nil {
-		t.Fatal(err)
-	}
-	paths, _ := filepath.Glob(filepath.Join(samplesFolder(folder), "*"))
-	data, _ := os.ReadFile(paths[0])
-	const header, record = "BITPLYSP\x02\x00\x00\x00\x05\x00\x05\x00", 7*7*planes.Count + 5*5*3 + 6
-	if len(paths) != 1 || !strings.HasPrefix(string(data), header) || !strings.HasSuffix(paths[0], fmt.Sprintf("-%d.samples", (len(data)-len(header))/record)) {
-		t.Errorf("%q, of %d bytes", paths, len(data))
+// runPython gives a script the modules of the trainer, and the samples as rows.
+func runPython(t *testing.T, b batch, script string) string {
+	needPython(t)
+	cmd := exec.Command(*python, "-B", "-c", fmt.Sprintf(`
+import functools, pathlib, torch, integer, learner, network, samples, train
+torch.set_num_threads(1)
+shape = %d, %d
+rows = train.read_rows(shape, %d)`, b.Columns, b.Rows, len(b.samples)/b.SampleBytes())+script)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(b.samples), t.Output()
+	return string(must(cmd.Output()))
+}
+
+func TestTrainerReadsEveryTargetAndRotatesIt(t *testing.T) {
+	size := must(rules.NewSize(14, 19))
+	// White moves, so columns and rows change places.
+	move, reply := rules.CellAt(13, 13), rules.CellAt(5, 5)
+	g := selfplay.Game{Size: size, Moves: []rules.Cell{rules.CellAt(7, 7), move, reply}, Connection: rules.Cells{}.With(rules.CellAt(0, 3)), Turns: []selfplay.Turn{
+		{}, {Weight: 1, Value: 1, Exact: true, Tried: []selfplay.Tried{{Move: move, Share: 1, Value: -1, Visits: 200}}}, {}, {Value: -1, Exact: true},
+	}}
+	w := newWindow("", 9)
+	w.add(g.All())
+	got := runPython(t, w.draw(w.shape(), 2), `
+s = samples.unpack(shape, rows, 1)
+print(s.value.tolist(), s.closed.nonzero().tolist())
+for cells in s.policy, s.reply, s.owners, s.values - 0.5, s.visits: print(cells.nonzero().tolist(), cells.sum().item())`)
+	if want := `[1.0, 1.0] [[0, 125], [1, 140]]
+[[0, 5], [1, 260]] 2.0
+[[0, 165], [1, 100]] 2.0
+[[0, 262], [1, 3]] -2.0
+[[0, 5], [1, 260]] -1.0
+[[0, 5], [1, 260]] 400.0
+`; got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
 
-func TestTrainerReadsRepliesAndOwnersAndTurnsThemRound(t *testing.T) {
-	if *python == "" {
-		t.Skip("needs -python")
+func playedWindow(side, games int) *window {
+	w, player := newWindow("", 1e6), selfplay.NewPlayer(rules.Square(side), neural.NewEvaluator(neural.Small()), newRandom(), hasty)
+	for range games {
+		w.add(player.Play(player.Start()).All())
 	}
-	shape := samples.Shape{Columns: 19, Rows: 14}
-	s := samples.Sample{Shape: shape, Planes: make([]byte, shape.PlaneBytes()), Policy: make([]float32, 19*14), Reply: 1 + 260, Owners: make([]int8, 19*14)}
-	s.Owners[3] = -1
-	path := filepath.Join(t.TempDir(), "two.samples")
-	if err := os.WriteFile(path, samples.Encode([]samples.Sample{s, s}), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	got, err := exec.Command(*python, "-B", "-c", `
-import pathlib, sys, samples
-replies, owners = samples.extras(*samples.read_samples(pathlib.Path(sys.argv[1])), 1)
-print(replies.nonzero().tolist(), owners.nonzero().tolist(), owners.sum().item())`, path).CombinedOutput()
-	if want := "[[0, 5], [1, 260]] [[0, 262], [1, 3]] -2.0\n"; string(got) != want {
-		t.Errorf("%s, want %s: %v", got, want, err)
-	}
+	return w
 }
 
 func TestIntegerTrunkHasPyTorchsGradient(t *testing.T) {
-	if *python == "" || neural.Kernels[0].Name[:3] != "avx" {
-		t.Skip("needs -python, and AVX2")
+	if neural.Kernels[0].Name[:3] != "avx" {
+		t.Skip("needs AVX2")
 	}
-	path := filepath.Join(t.TempDir(), "played.samples")
-	if err := os.WriteFile(path, samples.Encode(playGames(neural.Small(), rules.Square(9), hasty, 64)), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	got, err := exec.Command(*python, "-B", "-c", `
-import functools, pathlib, sys, torch, integer, network, samples, train
-net, batch = network.load(pathlib.Path("weights.pt"))[0], samples.tensors(*samples.read_samples(pathlib.Path(sys.argv[1])))
-rough, exact = (torch.cat([g.flatten() for g in torch.autograd.grad(train.losses(f, [], *batch).sum(), list(net.parameters()))])
-                for f in (functools.partial(integer.forward, net), net))
-print(((rough - exact).norm() / exact.norm()).item())`, path).CombinedOutput()
+	w := playedWindow(9, 5)
+	// The widths take every path of the kernel, and the step must not leave stale weights.
+	got := runPython(t, w.draw(w.shape(), 32), `
+for target, channels in (integer.TARGET, 48), (integer.TARGET, 80), ("-mavx2 -mfma", 32):
+    integer.TARGET = target
+    integer.library.cache_clear()
+    l = learner.Learner(network.grown(network.load(pathlib.Path("weights.pt")), 10, channels))
+    l.add(shape, rows)
+    l.step(0.02)
+    both = []
+    for forward in functools.partial(integer.forward, l.net), l.net:
+        l.differentiate(forward, shape, rows)
+        both.append(torch.cat([g.flatten() for g in l.gradients]))
+        torch._foreach_zero_(l.gradients)
+    print(((both[0] - both[1]).norm() / both[1].norm()).item())`)
 	// Rounding moves a few activations across zero, which is most of the difference.
-	if off := numbers(string(got)); err != nil || len(off) != 1 || !(off[0] > 0 && off[0] < 0.1) {
-		t.Errorf("the gradient is off by %s: %v", got, err)
+	if off := numbers(got); len(off) != 3 || !(slices.Min(off) > 0 && slices.Max(off) < 0.1) {
+		t.Errorf("the gradients are off by %v", off)
 	}
 }

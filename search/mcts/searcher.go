@@ -92,3 +92,15 @@ func (s *Searcher) Playout() float32 {
 	w := s.workers[0]
 	return w.visit(0, w.game.Key(), everyVisit).value.mean
 }
+
+// Known returns the value and the visits of the first game's root, or zeros if the graph
+// does not hold it.
+func (s *Searcher) Known() (value float32, visits int) {
+	key := s.workers[0].game.Key()
+	in := s.graph.lock(key)
+	defer in.Unlock()
+	if n := in.find(key); n != nil {
+		return n.value.mean, int(n.visits)
+	}
+	return 0, 0
+}

@@ -10,26 +10,24 @@ import (
 
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/planes"
-	"bitply/hex/internal/samples"
-	"bitply/hex/internal/tuning"
 	"bitply/hex/rules"
 )
 
 // Shapes returns how Black sees a board, and then how White does if that differs.
-func Shapes(size rules.Size) []samples.Shape {
-	return slices.Compact([]samples.Shape{{Columns: size.Width(), Rows: size.Height()}, {Columns: size.Height(), Rows: size.Width()}})
+func Shapes(size rules.Size) []Shape {
+	return slices.Compact([]Shape{{Columns: size.Width(), Rows: size.Height()}, {Columns: size.Height(), Rows: size.Width()}})
 }
 
 // Batch plays many games on one board in step, for a network that is fast only on
 // many positions at once. Its games never end, so it lasts as long as the program.
 type Batch struct {
-	// Planes holds each game's position, laid out as in a file of samples.
+	// Planes holds each game's position, laid out as in a sample.
 	Planes []byte
 	// Answers is for the caller to fill, taking the planes to have each of the board's
 	// Shapes in turn: for each game the log-odds, then a logit for each cell by rows, as
 	// little-endian float32. A game reads those of its position's shape.
 	Answers [][]byte
-	shapes  []samples.Shape
+	shapes  []Shape
 	seats   []seat
 }
 
@@ -39,11 +37,11 @@ type seat struct {
 	number   int
 	pause    func(struct{}) bool
 	resume   func() (struct{}, bool)
-	finished []samples.Sample
+	finished []*Game
 }
 
 // NewBatch returns that many games, not yet begun.
-func NewBatch(size rules.Size, games int, method tuning.Method, newRandom func() *rand.Rand) *Batch {
+func NewBatch(size rules.Size, games int, effort Effort, newRandom func() *rand.Rand) *Batch {
 	b := &Batch{shapes: Shapes(size), seats: make([]seat, games)}
 	b.Planes = make([]byte, games*b.shapes[0].PlaneBytes())
 	for range b.shapes {
@@ -54,18 +52,17 @@ func NewBatch(size rules.Size, games int, method tuning.Method, newRandom func()
 		s.batch, s.number = b, i
 		s.resume, _ = iter.Pull(func(pause func(struct{}) bool) {
 			s.pause = pause
-			for player := NewPlayer(size, s, newRandom(), method); ; {
-				game := player.Game()
-				s.finished = append(s.finished, game...)
+			for g := range NewPlayer(size, s, newRandom(), effort).Games() {
+				s.finished = append(s.finished, g)
 			}
 		})
 	}
 	return b
 }
 
-// Advance takes every game to its next evaluation, and returns the samples of those
-// that ended on the way.
-func (b *Batch) Advance(threads int) (ended []samples.Sample) {
+// Advance takes every game to its next evaluation, and returns those that ended
+// on the way.
+func (b *Batch) Advance(threads int) (ended []*Game) {
 	var running sync.WaitGroup
 	for t := range threads {
 		running.Go(func() {
@@ -82,8 +79,8 @@ func (b *Batch) Advance(threads int) (ended []samples.Sample) {
 }
 
 func (s *seat) Evaluate(g *planes.Grid, out *neural.Output) {
-	shape := samples.Shape{Columns: g.Columns, Rows: g.Rows}
-	samples.AppendPlanes(s.batch.Planes[:s.number*shape.PlaneBytes()], g)
+	shape := Shape{Columns: g.Columns, Rows: g.Rows}
+	appendPlanes(s.batch.Planes[:s.number*shape.PlaneBytes()], g)
 	s.pause(struct{}{})
 
 	answers := s.batch.Answers[slices.Index(s.batch.shapes, shape)][s.number*4*(1+g.Columns*g.Rows):]

@@ -10,8 +10,6 @@ import (
 
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/planes"
-	"bitply/hex/internal/samples"
-	"bitply/hex/internal/tuning"
 	"bitply/hex/rules"
 )
 
@@ -48,18 +46,22 @@ func (f pathFinder) answer(b *Batch, size rules.Size) {
 
 func TestBatchPlaysTheGamesOfLonePlayers(t *testing.T) {
 	const games = 5
-	method := tuning.Method{Simulations: 8, CheapSimulations: 4, DeepShare: 0.9, RootTemperature: 1.2, RandomStarts: 0.5, PlayedOut: 0.5}
+	effort := Effort{Visits: 8}
 	for seed, name := range []string{"7", "7", "7x6", "13x12", "16x17"} {
 		size, _ := rules.ParseSize(name)
 		seeded := func() *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
-		want := slices.Repeat(NewPlayer(size, pathFinder{}, seeded(), method).Game(), games)
-		batch := NewBatch(size, games, method, seeded)
-		var got []samples.Sample
+		lone := NewPlayer(size, pathFinder{}, seeded(), effort)
+		start := lone.Start()
+		want := slices.Repeat([]*Game{lone.Play(start)}, games)
+		batch := NewBatch(size, games, effort, seeded)
+		var got []*Game
 		for ; len(got) == 0; (pathFinder{}).answer(batch, size) {
 			got = batch.Advance(2)
 		}
+		// A fork may end at once, on evaluations that its player has already.
+		got = slices.DeleteFunc(got, func(g *Game) bool { return g.Turns[len(start)].Weight == 0 })
 		if !reflect.DeepEqual(got, want) {
-			t.Errorf("%v: %d samples that differ from the %d of lone games", size, len(got), len(want))
+			t.Errorf("%v: %d games that differ from the %d of lone games", size, len(got), len(want))
 		}
 	}
 }

@@ -19,7 +19,7 @@ import (
 var widths = []width{{15}, {19}}
 
 // copied names the packages of hex/internal that depend on the bitboard.
-var copied = []string{"cellset", "board", "vc", "features", "eval", "solver", "tree", "core", "gumbel"}
+var copied = []string{"cellset", "board", "vc", "features", "eval", "solver", "tree", "core", "line"}
 
 // everyWidthTest is the one file of a package's tests that is copied with it.
 const everyWidthTest = "widths_test.go"

@@ -1,0 +1,93 @@
+package selfplay
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"bitply/hex/internal/eval"
+	"bitply/hex/rules"
+	"bitply/search/mcts"
+)
+
+// Effort is the work that goes into a game.
+type Effort struct {
+	// Visits is for each move of an even game.
+	Visits int
+	// Expansions is the solver's budget for each position, working back from the end until
+	// it fails. What it proves gets an exact value.
+	Expansions int
+}
+
+// Usual is the effort of training.
+var Usual = Effort{Visits: 96, Expansions: 60}
+
+// Player plays one game at a time, on one board.
+type Player struct {
+	size   rules.Size
+	effort Effort
+	random *rand.Rand
+	line   line
+}
+
+// NewPlayer returns a player with an empty graph.
+func NewPlayer(size rules.Size, network eval.Network, random *rand.Rand, effort Effort) *Player {
+	return &Player{size, effort, random, widthFor(size).newLine(network, effort.Visits)}
+}
+
+const (
+	// H-search costs as much as a few evaluations, and seldom helps in an even position.
+	leastForConnections = 0.6
+	// A one-sided position teaches less, so it gets less search and is drawn less often.
+	leastInterest = 0.25
+)
+
+// MostWeight is that of the positions where the search most surprised the policy.
+const MostWeight = 2.5
+
+// interest falls from 1 as a value passes about 92%.
+func interest(value float32) float32 { return min(max((1-value*value)/0.3, leastInterest), 1) }
+
+// Play finishes a game from some moves. In the opening it draws each move by its share,
+// and later it plays the best, so that values are those of good play.
+func (p *Player) Play(start []rules.Cell) *Game {
+	g := &Game{Size: p.size, Moves: slices.Clone(start), Turns: make([]Turn, len(start))}
+	for last := float32(0); ; {
+		over, own, allowed := p.line.Set(p.size, g.Moves), p.line.Value(), p.size.Cells()
+		if over || max(own, -own, last, -last) > leastForConnections {
+			var proof mcts.Proof
+			if proof, allowed = p.line.Connect(); proof != mcts.Unproved {
+				end := Turn{Value: float32(proof), Exact: true}
+				if !over {
+					end.Weight = interest(own)
+				}
+				g.Turns, g.Connection = append(g.Turns, end), allowed
+				p.solveBack(g)
+				return g
+			}
+		}
+		tried, surprise := p.search(allowed, int(float32(p.effort.Visits)*max(interest(own), interest(last))))
+		chosen := 0
+		if len(g.Moves) < p.size.Width() {
+			chosen = p.draw(len(tried), 1, func(i int) float64 { return float64(tried[i].Share) })[0]
+		}
+		// The weight must not depend on how the game went, or it would bias the values.
+		weight := interest(own) * min(0.7+1.2*max(float32(surprise), 0), MostWeight)
+		last = tried[0].Value
+		g.Moves, g.Turns = append(g.Moves, tried[chosen].Move), append(g.Turns, Turn{Weight: weight, Value: last, Tried: tried})
+	}
+}
+
+// solveBack gives exact values to a game's last turns, for as long as the solver can.
+func (p *Player) solveBack(g *Game) {
+	for i := len(g.Moves) - 1; i >= 0 && g.Turns[i].Weight > 0 && p.effort.Expansions > 0; i-- {
+		p.line.Set(p.size, g.Moves[:i])
+		proof, move := p.line.Solve(p.effort.Expansions)
+		if proof == mcts.Unproved {
+			return
+		}
+		t := &g.Turns[i]
+		if t.Value, t.Exact = float32(proof), true; proof == mcts.Won && g.Turns[i+1].Value > 0 {
+			t.Tried = []Tried{{move, 1, 1, 1}} // the game's move threw the win away
+		}
+	}
+}

@@ -1,0 +1,218 @@
+package selfplay
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"bitply/hex/internal/neural"
+	"bitply/hex/internal/planes"
+	"bitply/hex/internal/truth"
+	"bitply/hex/rules"
+)
+
+func newPlayer(side int, effort Effort) *Player {
+	return NewPlayer(rules.Square(side), neural.NewEvaluator(neural.Small()), rand.New(rand.NewPCG(1, 1)), effort)
+}
+
+func (p *Player) some(count int) (games []*Game) {
+	for g := range p.Games() {
+		if games = append(games, g); len(games) == count {
+			break
+		}
+	}
+	return games
+}
+
+func after(size rules.Size, moves []rules.Cell) rules.Position {
+	p := rules.NewPosition(size)
+	for _, move := range moves {
+		p = p.After(move)
+	}
+	return p
+}
+
+// lateStart returns random moves that leave so many cells empty, and a game that fill-in has not ended.
+func (p *Player) lateStart(empty int) []rules.Cell {
+	for cells := slices.Collect(p.size.Cells().All()); ; {
+		p.random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
+		if !p.line.Set(p.size, cells[empty:]) {
+			return cells[empty:]
+		}
+	}
+}
+
+func TestSearchFindsWinsInLatePositions(t *testing.T) {
+	p := newPlayer(5, Effort{Visits: 2000})
+	for tested, brute := 0, (truth.Brute{}); tested < 40; {
+		if position := after(p.size, p.lateStart(9)); brute.MoverWins(position) {
+			tested++
+			if tried, _ := p.search(p.size.Cells(), 2000); !(tried[0].Value > 0) || brute.MoverWins(position.After(tried[0].Move)) {
+				t.Errorf("%v for %v on\n%v", tried, position.Turn(), position)
+			}
+		}
+	}
+}
+
+// countingNetwork counts its evaluations.
+type countingNetwork struct {
+	*neural.Evaluator
+	count int
+}
+
+func (n *countingNetwork) Evaluate(g *planes.Grid, out *neural.Output) {
+	n.count++
+	n.Evaluator.Evaluate(g, out)
+}
+
+func TestEarlierSearchesSaveMostEvaluations(t *testing.T) {
+	network := &countingNetwork{Evaluator: neural.NewEvaluator(neural.Small())}
+	g := NewPlayer(rules.Square(9), network, rand.New(rand.NewPCG(1, 1)), Effort{Visits: 64}).Play([]rules.Cell{rules.CellAt(0, 2)})
+	var visits int
+	for _, turn := range g.Turns {
+		for _, tried := range turn.Tried {
+			visits += int(tried.Visits)
+		}
+	}
+	if network.count == 0 || 3*network.count > 2*visits {
+		t.Errorf("%d evaluations for %d visits", network.count, visits)
+	}
+}
+
+func TestAnOverlookedMoveThatIsBetterGetsMostOfThePolicy(t *testing.T) {
+	move := func(x int, prior float64, value float32, visits int) candidate {
+		c := candidate{Tried: Tried{Move: rules.CellAt(x, 0)}, prior: prior}
+		c.learn(value, visits)
+		return c
+	}
+	// The third has been seen too little to be believed.
+	tried, surprise := improved([]candidate{move(0, 0.9, -0.3, 30), move(1, 0.002, 0.3, 60), move(2, 0.0001, 0.9, 1), move(3, 0.09, 0, 0)}, 91)
+	if len(tried) != 3 || tried[0].Move != rules.CellAt(1, 0) || tried[0].Share < 0.7 || tried[2].Share > 0.1 || surprise < 4 {
+		t.Errorf("%v, with a surprise of %v", tried, surprise)
+	}
+}
+
+func TestGamesGiveSoundSamples(t *testing.T) {
+	count := 0
+	for _, size := range []string{"6", "7x5", "12x5", "5x16"} {
+		size, _ := rules.ParseSize(size)
+		for _, g := range NewPlayer(size, pathFinder{}, rand.New(rand.NewPCG(2, 2)), Effort{Visits: 8}).some(4) {
+			for _, p := range g.All() {
+				s, found := p.Sample(make([]byte, p.SampleBytes()))
+				if !found {
+					t.Fatalf("turn %d of %v has no sample", p.turn, g.Moves)
+				}
+				count++
+				checkSample(t, p, s)
+			}
+		}
+	}
+	if count < 50 {
+		t.Errorf("only %d samples", count)
+	}
+}
+
+func checkSample(t *testing.T, p Position, s Sample) {
+	cells, grid := s.Columns*s.Rows, s.Grid()
+	owners := s.Bytes[s.PlaneBytes()+2*cells+6:][:cells]
+	var total float64
+	var owned int
+	for i := range cells {
+		if s.Open(i) {
+			total += s.Share(i)
+		}
+		// A stone that was played never changes hands.
+		x, y := i%s.Columns, i/s.Columns
+		stone := grid.Cells[grid.Place(x, y)]
+		if p.turn%2 == 1 {
+			x, y = y, x
+		}
+		if owner := int8(owners[i]); owner != 0 {
+			if owned++; float32(owner) != p.Result() || slices.Contains(p.game.Moves[:p.turn], rules.CellAt(x, y)) && stone[(1-owner)/2] == 0 {
+				t.Fatalf("cell %d of turn %d has the owner %d, in %v", i, p.turn, owner, p.game.Moves)
+			}
+		}
+	}
+	want := 1.0
+	if p.turn == len(p.game.Moves) {
+		want = 0
+	}
+	if !(math.Abs(total-want) < 1e-3 && math.Abs(float64(s.Value())) <= 1.0001) || owned != p.game.Connection.Count() {
+		t.Fatalf("the policy sums to %v on the open cells, the value is %v, and %d cells are owned", total, s.Value(), owned)
+	}
+}
+
+func TestExactLabelsAgreeWithBruteForce(t *testing.T) {
+	p, brute, solved := newPlayer(5, Effort{Visits: 8, Expansions: 20}), truth.Brute{}, 0
+	for range 40_000 {
+		g := p.Play(p.lateStart(13))
+		if len(g.Moves) == 12 {
+			continue // connections settled it at once, as they do most
+		}
+		for i := 12; i < len(g.Turns); i++ {
+			position, turn := after(g.Size, g.Moves[:i]), g.Turns[i]
+			if !turn.Exact || (turn.Value == 1) != brute.MoverWins(position) {
+				t.Fatalf("%v has the label %+v on\n%v", position.Turn(), turn, position)
+			}
+			if i < len(g.Moves) {
+				if solved++; turn.Value == 1 && brute.MoverWins(position.After(turn.Tried[0].Move)) {
+					t.Fatalf("%v loses on\n%v", turn.Tried[0].Move, position)
+				}
+			}
+		}
+		end := after(g.Size, g.Moves)
+		loser := end.Turn()
+		if g.Turns[len(g.Moves)].Value > 0 {
+			loser = loser.Other()
+		}
+		if !g.Connection.And(end.Stones(loser)).Empty() {
+			t.Fatalf("the connection has stones of %v's on\n%v", loser, end)
+		}
+		if solved >= 20 {
+			return
+		}
+	}
+	t.Errorf("only %d of the solver's labels were tested", solved)
+}
+
+func TestTargetsBlendLaterValuesAndForgiveExploring(t *testing.T) {
+	a, b := rules.CellAt(0, 0), rules.CellAt(1, 0)
+	g := Game{Moves: []rules.Cell{a, b}, Turns: []Turn{
+		{Value: 0.2, Tried: []Tried{{Move: b, Value: 0.2}, {Move: a, Value: -0.1}}},
+		{Value: 0.5, Tried: []Tried{{Move: b, Value: 0.5}}},
+		{Value: -1, Exact: true},
+	}}
+	second := 0.5 + lambda*(1-0.5)
+	want := []float64{0.2 + lambda*(-second+0.3-0.2), second, -1}
+	if got := g.Targets(); !slices.EqualFunc(got, want, func(a float32, b float64) bool { return math.Abs(float64(a)-b) < 1e-6 }) {
+		t.Errorf("%v, want %v", got, want)
+	}
+}
+
+func TestForksTryAnotherMoveWhereTheGameSwung(t *testing.T) {
+	p, atSwing := newPlayer(9, Effort{Visits: 8}), 0
+	g := &Game{Size: p.size}
+	for i, value := range []float32{-0.9, 0.9, -0.9, -0.9, 0.9, -0.9} {
+		played, other := rules.CellAt(i, 0), rules.CellAt(i, 1)
+		g.Moves = append(g.Moves, played)
+		g.Turns = append(g.Turns, Turn{Value: value, Tried: []Tried{{played, 0.8, value, 6}, {other, 0.2, value, 2}}})
+	}
+	g.Turns = append(g.Turns, Turn{Value: 1, Exact: true})
+	for range 100 {
+		if slices.Equal(p.fork(g), []rules.Cell{g.Moves[0], rules.CellAt(1, 1)}) {
+			atSwing++
+		}
+	}
+	if atSwing < 90 {
+		t.Errorf("%d of 100 forks were at the swing", atSwing)
+	}
+}
+
+func BenchmarkGame(b *testing.B) {
+	p, count := newPlayer(11, Usual), 0
+	for b.Loop() {
+		count += p.Play(p.Start()).Positions()
+	}
+	b.ReportMetric(float64(count)/b.Elapsed().Seconds(), "positions/s")
+}

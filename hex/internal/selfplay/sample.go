@@ -1,0 +1,175 @@
+package selfplay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"bitply/hex/internal/planes"
+	"bitply/hex/rules"
+)
+
+// Shape is a board as the mover sees it. On an oblong one the two players' differ.
+type Shape struct{ Columns, Rows int }
+
+// PlaneBytes returns the length of a grid's planes.
+func (s Shape) PlaneBytes() int { return (s.Columns + 2) * (s.Rows + 2) * planes.Count }
+
+// SampleBytes returns the length of a sample.
+func (s Shape) SampleBytes() int { return s.PlaneBytes() + 5*s.Columns*s.Rows + 6 }
+
+// Sample is a position with what the network should say of it, as samples.py reads it.
+// Cells go by the mover's rows.
+//
+//	planes    16 bytes for each cell, the border included
+//	policy    for each cell, in 65535ths
+//	value     a float32, from -1 to 1
+//	reply     2 bytes: 1 plus the index of the opponent's next move, or 0
+//	owners    for each cell: 1 on the mover's winning connection, or -1 on the opponent's
+//	values    for each cell: its move's value in 127ths
+//	visits    for each cell: those that found that value
+type Sample struct {
+	Shape
+	Bytes []byte
+}
+
+// Grid returns the sample's planes.
+func (s Sample) Grid() *planes.Grid {
+	g := &planes.Grid{Columns: s.Columns, Rows: s.Rows}
+	for i := range g.Used() {
+		g.Cells[i] = [planes.Count]uint8(s.Bytes[i*planes.Count:])
+	}
+	return g
+}
+
+// Open reports whether the policy covers a cell: it is empty, and not vulnerable.
+func (s Sample) Open(index int) bool {
+	cell := s.Bytes[((index/s.Columns+1)*(s.Columns+2)+index%s.Columns+1)*planes.Count:]
+	return cell[planes.Stones]|cell[planes.Stones+1]|cell[planes.Vulnerable] == 0
+}
+
+// Share returns the policy's target for a cell.
+func (s Sample) Share(index int) float64 {
+	return float64(order.Uint16(s.Bytes[s.PlaneBytes()+2*index:])) / math.MaxUint16
+}
+
+// Value returns the value's target.
+func (s Sample) Value() float32 {
+	return math.Float32frombits(order.Uint32(s.Bytes[s.PlaneBytes()+2*s.Columns*s.Rows:]))
+}
+
+func appendPlanes(data []byte, g *planes.Grid) []byte {
+	for i := range g.Used() {
+		data = append(data, g.Cells[i][:]...)
+	}
+	return data
+}
+
+// Position is a turn of a game, from which a sample can be made.
+type Position struct {
+	game   *Game
+	turn   int
+	target float32
+	stored []byte // if there is no game: the start of a sample
+	Shape
+	Weight float32
+}
+
+// All returns the positions that the game gives to training.
+func (g *Game) All() (all []Position) {
+	shapes := Shapes(g.Size)
+	for i, target := range g.Targets() {
+		if weight := g.Turns[i].Weight; weight > 0 {
+			all = append(all, Position{game: g, turn: i, target: target, Shape: shapes[i%len(shapes)], Weight: weight})
+		}
+	}
+	return all
+}
+
+// Result returns the first proved value at or after the position, for its mover.
+func (p *Position) Result() float32 {
+	later := slices.IndexFunc(p.game.Turns[p.turn:], func(t Turn) bool { return t.Exact })
+	return p.game.Turns[p.turn+later].Value * float32(1-later%2*2)
+}
+
+// Sample writes the position's sample into memory of that length. If fill-in has ended
+// the game by then, there is none.
+func (p *Position) Sample(memory []byte) (s Sample, found bool) {
+	s, g := Sample{p.Shape, memory}, p.game
+	if clear(memory); g == nil {
+		copy(memory, p.stored)
+		return s, true
+	}
+	var grid planes.Grid
+	if !widthFor(g.Size).planes(g.Size, g.Moves[:p.turn], &grid) {
+		return s, false
+	}
+	appendPlanes(memory[:0], &grid)
+	index := func(cell rules.Cell) int {
+		x, y := cell.XY()
+		if p.turn%2 == 1 {
+			x, y = y, x
+		}
+		return y*s.Columns + x
+	}
+	cells, policy := s.Columns*s.Rows, memory[s.PlaneBytes():]
+	value, reply, owners := policy[2*cells:], policy[2*cells+4:], policy[2*cells+6:]
+	values, visits := owners[cells:], owners[2*cells:]
+
+	tried := slices.DeleteFunc(slices.Clone(g.Turns[p.turn].Tried), func(t Tried) bool { return !s.Open(index(t.Move)) })
+	total := float32(math.SmallestNonzeroFloat32)
+	for _, t := range tried {
+		total += t.Share
+	}
+	for _, t := range tried {
+		i := index(t.Move)
+		order.PutUint16(policy[2*i:], uint16(rounded(t.Share/total*math.MaxUint16)))
+		values[i], visits[i] = byte(rounded(t.Value*math.MaxInt8)), byte(min(t.Visits, math.MaxUint8))
+	}
+	order.PutUint32(value, math.Float32bits(p.target))
+	if p.turn+1 < len(g.Moves) {
+		order.PutUint16(reply, uint16(1+index(g.Moves[p.turn+1])))
+	}
+	owner := rounded(g.Turns[len(g.Moves)].Value)
+	if (len(g.Moves)-p.turn)%2 == 1 {
+		owner = -owner
+	}
+	for cell := range g.Connection.All() {
+		owners[index(cell)] = byte(owner)
+	}
+	return s, true
+}
+
+const samplesMagic = "BITPLYSP"
+
+// Positions reads a file of games, or one of samples in format version 1 or 2.
+func Positions(data []byte) (all []Position, err error) {
+	if len(data) < 16 || !bytes.HasPrefix(data, []byte(samplesMagic)) {
+		games, err := Decode(data)
+		for _, g := range games {
+			all = append(all, g.All()...)
+		}
+		return all, err
+	}
+	shape := Shape{int(order.Uint16(data[12:])), int(order.Uint16(data[14:]))}
+	length := shape.SampleBytes() - 2*shape.Columns*shape.Rows
+	switch version := order.Uint32(data[8:]); version {
+	case 1:
+		shape.Rows = shape.Columns
+		length = shape.PlaneBytes() + 2*shape.Columns*shape.Rows + 4
+	case 2:
+	default:
+		return nil, fmt.Errorf("it has samples in format version %d, and this release reads 1 and 2", version)
+	}
+	if _, err := rules.NewSize(shape.Columns, shape.Rows); err != nil {
+		return nil, err
+	} else if (len(data)-16)%length != 0 {
+		return nil, errors.New("it is truncated")
+	}
+	for stored := range slices.Chunk(data[16:], length) {
+		all = append(all, Position{stored: stored, Shape: shape, Weight: 1})
+	}
+	return all, nil
+}

@@ -1,0 +1,92 @@
+"""Takes the steps of gradient descent."""
+
+import copy
+import functools
+import os
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+import integer
+from gpu import DEVICE, GPU, compiled, recorded
+from losses import WEIGHTS, losses
+from network import Network
+from samples import Shape, unpack
+
+Forward = Callable[[Tensor, list[Tensor]], tuple[Tensor, Tensor]]
+
+# What plays is the average of about so many steps' weights, which is free of their noise.
+AVERAGED = int(os.environ.get("AVG", 400))
+
+
+class Muon:
+    """Steps along the orthogonalised momentum, which needs far fewer samples than Adam.
+
+    torch.optim.Muon works in bfloat16, which is slow on processors without it.
+    """
+
+    def __init__(self, matrices: list[Tensor]) -> None:
+        groups = [[p for p in matrices if p.shape == shape] for shape in {p.shape for p in matrices}]
+        self.groups = [(group, torch.zeros(len(group), *group[0].shape, device=DEVICE)) for group in groups]
+
+    @torch.no_grad()
+    def step(self, rate: Tensor) -> None:
+        for group, momentum in self.groups:
+            gradient = torch.stack([p.grad for p in group if p.grad is not None])
+            x = gradient.lerp(momentum.lerp_(gradient, 0.1), 0.9)
+            x /= x.norm(dim=(1, 2), keepdim=True) + 1e-9
+            for _ in range(5):  # Newton-Schulz, with Jordan's coefficients
+                square = x @ x.mT
+                x = torch.baddbmm(x, torch.baddbmm(square, square, square, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+            torch._foreach_sub_(group, (rate * (x + 0.03 * torch.stack(group))).unbind())
+
+
+class Learner:
+    """Adds up the gradients of some batches, each of one shape, and then steps."""
+
+    def __init__(self, net: Network) -> None:
+        self.net, self.average = net.to(DEVICE), copy.deepcopy(net).to(DEVICE)
+        # A GPU's recordings hold addresses, so these tensors are only ever changed in place.
+        self.gradients = [torch.zeros_like(p) for p in net.parameters()]
+        for p, gradient in zip(net.parameters(), self.gradients, strict=True):
+            p.grad = gradient
+        self.rate, self.adam_rate = torch.zeros([], device=DEVICE), torch.zeros([], device=DEVICE)
+        self.muon = Muon([p for p in net.parameters() if p.dim() == 2 and len(p) == len(net.policy)])
+        others = [p for p in net.parameters() if p.dim() == 1 or len(p) != len(net.policy)]
+        self.adam = torch.optim.AdamW(others, self.adam_rate, betas=(0.9, 0.99), fused=True, capturable=GPU)
+        self.batches: dict[tuple[Shape, int], tuple[Tensor, Callable[[], Tensor]]] = {}
+        self.recorded_descent = recorded(self.descend)
+
+    def add(self, shape: Shape, rows: Tensor) -> Tensor:
+        """Returns the losses of the policy and the value."""
+        if (shape, len(rows)) not in self.batches:
+            held = rows.to(DEVICE, copy=True)
+            net = functools.partial(integer.forward, self.net) if integer.suits(self.net) else compiled(self.net, shape)
+            self.batches[shape, len(rows)] = held, recorded(lambda: self.differentiate(net, shape, held))
+        held, differentiate = self.batches[shape, len(rows)]
+        held.copy_(rows)
+        return differentiate()
+
+    def differentiate(self, net: Forward, shape: Shape, rows: Tensor) -> Tensor:
+        samples = unpack(shape, rows, len(rows) // 2)
+        trace: list[Tensor] = []
+        with torch.autocast("cuda", torch.bfloat16, enabled=GPU, cache_enabled=False):
+            logits, odds = net(samples.planes, trace)
+            extras = self.net.extras(trace[-1].flatten(2).mT)
+        each = losses(logits, odds, extras, samples)
+        torch.autograd.backward(torch.stack([weight * loss for weight, loss in zip(WEIGHTS, each, strict=True)]).sum())
+        return torch.stack(each[:2]).detach()
+
+    def step(self, rate: float) -> None:
+        self.rate.fill_(rate)
+        self.recorded_descent()
+
+    @torch.no_grad()
+    def descend(self) -> Tensor:
+        self.adam_rate.copy_(self.rate / 2)
+        self.adam.step()
+        self.muon.step(self.rate)
+        torch._foreach_zero_(self.gradients)
+        torch._foreach_lerp_(list(self.average.parameters()), list(self.net.parameters()), 1 / AVERAGED)
+        return self.rate
