@@ -149,8 +149,11 @@ func TestUnpackBuildsWhatHasOnlySource(t *testing.T) {
 		t.Error(f.read("class.csv"))
 	}
 	built, _ := filepath.Glob(f.path("entrants/*/*/built"))
-	if text, _ := os.ReadFile(built[0]); len(built) != 2 || string(text) != "\n" {
-		t.Errorf("it built %q, with the token %q", built, text)
+	if len(built) != 2 {
+		t.Fatalf("it built %q", built)
+	}
+	if text, _ := os.ReadFile(built[0]); string(text) != "\n" {
+		t.Errorf("the build saw the token %q", text)
 	}
 	f.run("arena tournament -roster class.csv -check -each st=30").ends(1, "^FAILS is broken.*2 of 3 entrants passed", "")
 }

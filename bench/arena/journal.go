@@ -134,6 +134,7 @@ func (j *Journal) write(record any) error {
 	}
 	written, err := j.file.Write(append(line, '\n'))
 	if err != nil {
+		_ = j.settle() // a torn line is no other program's doing, and resuming drops it
 		return err
 	}
 	size := j.left.Size() + int64(written)
