@@ -42,7 +42,8 @@ func reportPages(t *testing.T) matchFolder {
 	f.agent("agent", "tagline='"+hostileName+"'\n"+firstFree)
 	f.run("arena -board 5 -rounds 6 -out four.jsonl -each st=30 -engine proto=random -engine proto=tournament cmd=./crashes -engine proto=random -engine proto=tournament cmd=./agent", "name="+hostileName).ends(0, "", "")
 	f.run("arena -board 19 -swap pieces -rounds 3 -out wide.jsonl -engine proto=random -engine proto=random").ends(0, "", "")
-	for _, name := range []string{"hex", "dc3", "four", "wide"} {
+	f.run("arena -board 5 -rounds 1 -out broken.jsonl -each proto=tournament cmd=./crashes st=30 -engine name=a -engine name=b").ends(0, "", "")
+	for _, name := range []string{"hex", "dc3", "four", "wide", "broken"} {
 		f.run("arena report "+name+".jsonl").ends(0, "Wrote", "")
 	}
 	return f
@@ -63,6 +64,10 @@ func TestArenaPageInABrowser(t *testing.T) {
 		replaysAndRemembers(p, f.path("hex.html"))
 		marksAndFiltersFaults(p, f.path("hex.html"))
 		explainsScores(p, f.path("four.html"))
+
+		p.Open(f.path("broken.html"), "#player=b&result=lost")
+		p.Want(`[$$("#list b").map((points) => points.textContent), `+ending+`, rules.sgf(shown.game).includes("RE[Void]")]`,
+			"0,0,0,0,a loses by a crash, and b is broken too, so neither wins.,true")
 
 		p.Open(f.path("dc3.html"), "#game=1")
 		p.Want(`[`+ending+`, $(".left").dataset.on, $(".last").dataset.on, $$("#board .chain").length]`, "a has three in a line, and wins.,3,2,2,2,1")

@@ -23,8 +23,8 @@ A player is -engine followed by key=value words; -each gives words to all of the
   cmd=       the program and its arguments, split at spaces; no shell runs it
   arg=       one more argument, taken whole; dir= is the folder of its files
   init=      an HTP set-up command; repeat it for more
-  st=        the time for a move (default 1s, or none with depth= or nodes=)
-  timemargin=   a grace beyond that time
+  st=        the time for a move (default 1s, or none with depth= or nodes=);
+             timemargin= is a grace beyond it
   overrun=   what a late move costs: move, game or record
   hang=      the longest wait for any answer (default 10 times st, plus 10s)
   threads=   the cores that the player uses (default: 1 if built in, else all)
