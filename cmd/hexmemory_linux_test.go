@@ -29,8 +29,8 @@ func TestDenseSGFTakesLittleMemory(t *testing.T) {
 	} {
 		d := newDesk(t, "dense.sgf", start+body+")")
 		d.run("", "hex analyze -playouts 1 dense.sgf").under("-d 200000").ends(0, "best move", "^$")
-		// Go's runtime takes 44 MB of this limit, which leaves 20 times the file's size.
-		d.run("", "hex review -hash 1 -playouts 1 -o reviewed.sgf dense.sgf").under("-d 126000").ends(0, "unfinished", "")
+		// This room is 20 times the file's size.
+		d.run("", "hex review -hash 1 -playouts 1 -o reviewed.sgf dense.sgf").withRoom(80).ends(0, "unfinished", "")
 	}
 	d := newDesk(t, "large.sgf", strings.Repeat(start+")", 2<<20))
 	d.run("", "hex analyze -game 1 large.sgf").under("-d 200000").ends(1, "^$", `^hex analyze: cannot read large.sgf: it needs \d+ MB of memory`)

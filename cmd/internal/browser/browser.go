@@ -16,6 +16,8 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+
+	"bitply/cmd/internal/cli"
 )
 
 var (
@@ -214,7 +216,7 @@ func (p *Page) Screenshot(name string) {
 	}
 	var picture struct{ Data []byte }
 	p.call("browsingContext.captureScreenshot", object{"context": p.context}, &picture)
-	if err := os.WriteFile(filepath.Join(*screenshots, strings.ReplaceAll(p.Name(), "/", "-")+"-"+name+".png"), picture.Data, 0o644); err != nil {
+	if err := new(cli.Saver).Save(filepath.Join(*screenshots, strings.ReplaceAll(p.Name(), "/", "-")+"-"+name+".png"), string(picture.Data)); err != nil {
 		p.Fatal(err)
 	}
 }

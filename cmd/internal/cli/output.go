@@ -43,12 +43,8 @@ func CheckWritable(output string, inputs ...string) error {
 	return BadInput(atomicfile.Try(output))
 }
 
-// WriteFile replaces a file whole with what write writes, unless [CheckOutput]
-// refuses it. The writer is buffered.
-func WriteFile(path string, write func(io.Writer) error, inputs ...string) error {
-	if err := CheckOutput(path, inputs...); err != nil {
-		return err
-	}
+// replace writes a file whole, through a buffer. Only a [Saver] calls it.
+func replace(path string, write func(io.Writer) error) error {
 	return atomicfile.Write(path, func(file io.Writer) error {
 		buffer := bufio.NewWriter(file)
 		if err := write(buffer); err != nil {
@@ -58,13 +54,5 @@ func WriteFile(path string, write func(io.Writer) error, inputs ...string) error
 			return err
 		}
 		return CheckOutput(path) // a match may have begun meanwhile
-	})
-}
-
-// WriteText is WriteFile for a string.
-func WriteText(path, text string) error {
-	return WriteFile(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
 	})
 }

@@ -71,13 +71,13 @@ func (s *Saver) Stream(path string, continues func(old io.Reader) bool, write fu
 		return err
 	}
 	if !wouldLose(path, continues) {
-		return WriteFile(path, write)
+		return replace(path, write)
 	}
 	kept, err := keep(path)
 	if err != nil {
 		return fmt.Errorf("cannot keep the old %s: %w", path, err)
 	}
-	err = WriteFile(path, write)
+	err = replace(path, write)
 	if haveSameBytes(kept, path) {
 		os.Remove(kept) // the write failed, or changed nothing
 	} else {
