@@ -27,6 +27,7 @@ func TestHexDecodesRecords(t *testing.T) {
 	} {
 		review(header).ends(0, `"black":"`+want+`"`, "")
 	}
+	run(t, "(;FF[4]GM[11]CA[UTF-8]AP[bitply:1]SZ[2]PB[Zo\xeb];B[a1])", "hex review -json -playouts 1 -").ends(0, `"black":"Zoë"`, "")
 	review("CA[runes]PB[\xe9]").ends(2, "^$", `"runes" is not one known encoding`)
 	review("CA[GBK])(;GM[11]CA[Big5]PB[\xb3\x5c]").ends(2, "^$", `"GBK and Big5" is not one known encoding`)
 }

@@ -18,6 +18,10 @@ func Charset(raw []byte) string {
 	if !slices.ContainsFunc(raw, func(b byte) bool { return b > unicode.MaxASCII }) && !bytes.Contains(raw, []byte("\x1b$")) {
 		return name
 	}
+	// Stored files of bitply's may hold bytes that it copied from a file in that default.
+	if bytes.HasPrefix(raw, []byte("(;FF[4]GM[11]CA[UTF-8]AP[bitply:1]")) {
+		return name
+	}
 	for first := true; ; first = false {
 		at := charsetProperty.FindSubmatchIndex(raw)
 		if at == nil {
