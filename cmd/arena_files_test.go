@@ -177,7 +177,7 @@ func TestArenaResumesAfterACutFirstLine(t *testing.T) {
 	for _, length := range []int{0, 1, 15, 100, len(header) - 1, len(header)} {
 		f.write("cut", header[:length])
 		f.run(quickMatch+"-rounds 1 -out cut").ends(0, "2 games", "has 0 games")
-		f.run("arena report cut").ends(0, "2 games", "^$")
+		f.run("arena report -o - cut").ends(0, "2 games", "^$")
 		f.write("cut", header[:length])
 		f.run("arena merge -o cut m.jsonl").ends(0, "4 games", "^$")
 	}
