@@ -1,23 +1,22 @@
 """Takes the steps of gradient descent."""
 
 import copy
-import functools
-import os
 from collections.abc import Callable
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 import integer
 from gpu import DEVICE, GPU, compiled, recorded
-from losses import WEIGHTS, losses
 from network import Network
 from samples import Shape, unpack
 
-Forward = Callable[[Tensor, list[Tensor]], tuple[Tensor, Tensor]]
+Forward = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 # What plays is the average of about so many steps' weights, which is free of their noise.
-AVERAGED = int(os.environ.get("AVG", 400))
+AVERAGED = 600
+VALUE_WEIGHT = 2  # beside the policy's 1
 
 
 class Muon:
@@ -51,18 +50,19 @@ class Learner:
         self.gradients = [torch.zeros_like(p) for p in net.parameters()]
         for p, gradient in zip(net.parameters(), self.gradients, strict=True):
             p.grad = gradient
+        self.trunk = integer.Trunk(net) if integer.suits(net) else None
         self.rate, self.adam_rate = torch.zeros([], device=DEVICE), torch.zeros([], device=DEVICE)
-        self.muon = Muon([p for p in net.parameters() if p.dim() == 2 and len(p) == len(net.policy)])
-        others = [p for p in net.parameters() if p.dim() == 1 or len(p) != len(net.policy)]
+        self.muon = Muon([p for p in net.parameters() if p.dim() == 2 and len(p) > 1])
+        others = [p for p in net.parameters() if p.dim() == 1 or len(p) == 1]
         self.adam = torch.optim.AdamW(others, self.adam_rate, betas=(0.9, 0.99), fused=True, capturable=GPU)
         self.batches: dict[tuple[Shape, int], tuple[Tensor, Callable[[], Tensor]]] = {}
         self.recorded_descent = recorded(self.descend)
 
     def add(self, shape: Shape, rows: Tensor) -> Tensor:
-        """Returns the losses of the policy and the value."""
+        """Returns how far the policy and the value are from their targets, in nats."""
         if (shape, len(rows)) not in self.batches:
             held = rows.to(DEVICE, copy=True)
-            net = functools.partial(integer.forward, self.net) if integer.suits(self.net) else compiled(self.net, shape)
+            net = self.trunk or compiled(self.net, shape)
             self.batches[shape, len(rows)] = held, recorded(lambda: self.differentiate(net, shape, held))
         held, differentiate = self.batches[shape, len(rows)]
         held.copy_(rows)
@@ -70,13 +70,12 @@ class Learner:
 
     def differentiate(self, net: Forward, shape: Shape, rows: Tensor) -> Tensor:
         samples = unpack(shape, rows, len(rows) // 2)
-        trace: list[Tensor] = []
         with torch.autocast("cuda", torch.bfloat16, enabled=GPU, cache_enabled=False):
-            logits, odds = net(samples.planes, trace)
-            extras = self.net.extras(trace[-1].flatten(2).mT)
-        each = losses(logits, odds, extras, samples)
-        torch.autograd.backward(torch.stack([weight * loss for weight, loss in zip(WEIGHTS, each, strict=True)]).sum())
-        return torch.stack(each[:2]).detach()
+            logits, odds = net(samples.planes)
+        policy = F.kl_div(logits.masked_fill(samples.closed, -1e4).log_softmax(1), samples.policy, reduction="batchmean")
+        value = F.binary_cross_entropy_with_logits(odds, samples.value)
+        torch.autograd.backward(policy + VALUE_WEIGHT * value)
+        return torch.stack([policy, value]).detach()
 
     def step(self, rate: float) -> None:
         self.rate.fill_(rate)

@@ -38,13 +38,13 @@ type loop struct {
 func setupLoop(flags *flag.FlagSet) func(context.Context, string) error {
 	l := &loop{players: declarePlayers(flags)}
 	flags.StringVar(&l.start, "start", "", "a new folder starts from this `file` of weights, or from this run's folder (default: random weights)")
-	flags.IntVar(&l.blocks, "blocks", 0, "grow the network to this depth")
-	flags.IntVar(&l.channels, "channels", 0, "grow the network to this width; multiples of 16 up to 96 can play without -batch")
+	flags.IntVar(&l.blocks, "blocks", 0, "grow a new folder's network to this depth")
+	flags.IntVar(&l.channels, "channels", 0, "likewise its width; multiples of 16 up to 96 can play without -batch")
 	flags.StringVar(&l.games, "games", "", "play nothing, and learn from the games of this run's `folder`")
 	flags.IntVar(&l.capacity, "window", 3_000_000, "the most positions that are drawn from")
 	flags.IntVar(&l.warmUp, "warm-up", 20_000, "positions to play before the first step")
 	flags.Float64Var(&l.reuse, "reuse", 4, "how often a position is drawn, on average")
-	flags.Float64Var(&l.rate, "rate", 0.0015, "the learning rate")
+	flags.Float64Var(&l.rate, "rate", 0.0007, "the learning rate")
 	flags.IntVar(&l.steps, "steps", 0, "stop at this step of the run (default: never)")
 	flags.DurationVar(&l.duration, "for", 0, "stop after so long, lowering the rate to 0 over the last third (default: never)")
 	flags.DurationVar(&l.betweenGates, "gate", 2*time.Hour, "the run's time between gates, or 0 for none")
@@ -80,8 +80,7 @@ func (l *loop) run(ctx context.Context) error {
 // open takes up the folder's run, or starts one there.
 func (l *loop) open(ctx context.Context) (err error) {
 	weights, source := filepath.Join(l.folder, weightsName), l.folder
-	_, err = os.Stat(weights)
-	fresh := errors.Is(err, fs.ErrNotExist)
+	fresh := !exists(weights)
 	if fresh {
 		if info, err := os.Stat(l.start); err != nil && l.start != "" {
 			return err
@@ -101,7 +100,10 @@ func (l *loop) open(ctx context.Context) (err error) {
 	} else if l.games != "" && len(l.window.ages) == 0 {
 		return fmt.Errorf("%s has no games", l.games)
 	}
-	args := []string{fmt.Sprint("--blocks=", l.blocks), fmt.Sprint("--channels=", l.channels)}
+	var args []string
+	if fresh {
+		args = append(args, fmt.Sprint("--blocks=", l.blocks), fmt.Sprint("--channels=", l.channels))
+	}
 	if weights != "" {
 		args = append(args, "--start="+weights)
 	}
@@ -111,11 +113,22 @@ func (l *loop) open(ctx context.Context) (err error) {
 	}
 	if l.began, l.used = time.Now(), max(l.warmUp, l.window.total); fresh {
 		l.used, l.curve.Positions = l.warmUp, l.curve.Positions+l.window.total
-		if err = errors.Join(l.curve.write(l.folder), l.trainer.save(l.typical(), l.folder)); err != nil {
-			l.trainer.close()
+		if err = l.curve.write(l.folder); err == nil && source != l.folder && exists(filepath.Join(source, bestNetworkName)) {
+			err = copyFiles(source, l.folder, map[string]string{bestWeightsName: bestWeightsName, bestNetworkName: bestNetworkName})
 		}
 	}
+	if err == nil && (fresh || !exists(filepath.Join(l.folder, networkName))) {
+		err = l.trainer.save(l.typical(), l.folder)
+	}
+	if err != nil {
+		l.trainer.close()
+	}
 	return err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // typical returns positions to set the first network's scales by. Nothing is learnt from them.
@@ -127,19 +140,13 @@ func (l *loop) typical() *window {
 	return w
 }
 
-const (
-	// A round of steps takes a few seconds, on a processor or a GPU.
-	samplesInRound, samplesInGPURound = 2048, 64 << 10
-	// Saving is slow, and takes at most this share of the trainer's time.
-	saveShare = 0.04
-)
-
 // train runs until it is stopped or reaches a limit, and then saves.
 func (l *loop) train(ctx context.Context) error {
 	samples, inStep := l.trainer.batches()
-	steps := samplesInRound / (samples * inStep)
+	// A round of steps takes a few seconds. Saving is slow, and takes at most a share of the time.
+	steps, saveShare := 8, 0.04
 	if l.trainer.GPU {
-		steps = samplesInGPURound / (samples * inStep)
+		steps, saveShare = 64, 0.15
 	}
 	earnedBy := max(int(float64(steps*samples*inStep)/l.reuse), 1)
 	var recent []losses

@@ -10,7 +10,6 @@ from torch import Tensor, nn
 # These follow hex/internal/planes and hex/internal/neural.
 PLANES, CHANNELS = 16, 32
 INPUT_SCALE = 64.0
-EXTRAS = 5  # outputs for each cell that only training uses
 WIDTHS = range(16, 97, 16)  # the numbers of channels that Go runs
 
 
@@ -43,9 +42,6 @@ class Network(nn.Module):
         self.policy = nn.Parameter(torch.randn(channels) * 0.1)
         self.hidden = nn.Linear(2 * channels, channels)
         self.value = nn.Linear(channels, 1)
-        self.extras = nn.Linear(channels, EXTRAS)
-        nn.init.zeros_(self.extras.weight)
-        nn.init.zeros_(self.extras.bias)
 
     def forward(self, planes: Tensor, trace: list[Tensor] | None = None) -> tuple[Tensor, Tensor]:
         """Returns the logits and log-odds. A trace receives each layer's activations."""
@@ -93,8 +89,7 @@ def load(path: Path) -> Network:
     if saved.get("version") not in (1, 2):
         raise SystemExit(f"{path} does not hold weights in format version 1 or 2")
     net = Network(saved["blocks"], len(saved["weights"]["policy"]))
-    absent = net.extras.state_dict(prefix="extras.") if saved["version"] == 1 else {}
-    net.load_state_dict(absent | saved["weights"])
+    net.load_state_dict(saved["weights"])
     return net
 
 

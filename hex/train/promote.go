@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -30,11 +28,11 @@ var mainSides = []int{11, 13}
 // It takes that place if the whole interval of its score is above a half.
 func (l *loop) gate(ctx context.Context) error {
 	network, best := filepath.Join(l.folder, networkName), filepath.Join(l.folder, bestNetworkName)
-	if _, err := os.Stat(network); errors.Is(err, fs.ErrNotExist) {
+	if !exists(network) {
 		l.betweenGates = 0 // only a GPU can play it
 		return nil
 	}
-	if _, err := os.Stat(best); errors.Is(err, fs.ErrNotExist) {
+	if !exists(best) {
 		best = ""
 	}
 	pairs := make(stats.Sample, 3)
@@ -57,16 +55,26 @@ func (l *loop) gate(ctx context.Context) error {
 func (l *loop) promote(pairs stats.Sample) error {
 	e := pairs.Estimate()
 	g := gate{progress: l.curve.progress, Games: 2 * pairs.Size(), Score: e.Score, Low: e.Low, High: e.High, Promoted: e.Low > 0.5}
-	for _, names := range [][2]string{{weightsName, bestWeightsName}, {networkName, bestNetworkName}} {
-		data, err := os.ReadFile(filepath.Join(l.folder, names[0]))
-		if err == nil && g.Promoted {
-			err = writeFile(filepath.Join(l.folder, names[1]), data)
-		}
-		if err != nil {
+	if g.Promoted {
+		if err := copyFiles(l.folder, l.folder, map[string]string{weightsName: bestWeightsName, networkName: bestNetworkName}); err != nil {
 			return err
 		}
 	}
 	l.curve.Gates = append(l.curve.Gates, g)
 	fmt.Println(time.Now().Format(time.TimeOnly), g)
 	return l.curve.write(l.folder)
+}
+
+// copyFiles takes each name in one folder to its new name in another.
+func copyFiles(from, to string, names map[string]string) error {
+	for name, newName := range names {
+		data, err := os.ReadFile(filepath.Join(from, name))
+		if err == nil {
+			err = writeFile(filepath.Join(to, newName), data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

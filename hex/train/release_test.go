@@ -64,19 +64,17 @@ func eachReleasedRun(t *testing.T, test func(*testing.T, releasedRun)) {
 	}
 }
 
-// storedSample is a sample as docs/formats.md gives it.
+// storedSample is the start of a sample, as docs/formats.md gives it.
 type storedSample struct {
 	Planes [releasedSide + 2][releasedSide + 2][16]uint8
 	Policy [releasedSide * releasedSide]uint16
 	Value  float32
-	Reply  uint16
-	Owners [releasedSide * releasedSide]int8
 }
 
 func (r releasedRun) decoded() []storedSample {
 	samples, data := make([]storedSample, r.count), must(os.ReadFile(r.samples))[16:]
 	for i, stored := range slices.Collect(slices.Chunk(data, len(data)/r.count)) {
-		must(binary.Decode(slices.Concat(stored, make([]byte, 99)), binary.LittleEndian, &samples[i])) // version 1 ends at the value
+		must(binary.Decode(stored, binary.LittleEndian, &samples[i]))
 	}
 	return samples
 }
@@ -124,7 +122,7 @@ func TestReleasedWeightsAndSamplesOpen(t *testing.T) {
 		answers := slices.Collect(slices.Chunk(numbers(newTrainer(t, "--start", filepath.Join(r.folder, "weights.pt")).answer(r.batch())), 1+releasedSide*releasedSide))
 		targets := slices.Collect(strings.Lines(runPython(t, r.batch(), `
 s = samples.unpack(shape, rows)
-for row in torch.cat([2 * s.value[:, None] - 1, s.policy, (s.reply @ torch.arange(1.0, 26))[:, None], s.owners], 1).tolist(): print(*row)`)))
+for row in torch.cat([2 * s.value[:, None] - 1, s.policy], 1).tolist(): print(*row)`)))
 		if len(answers) != r.count || len(targets) != r.count {
 			t.Fatalf("%d answers and %d targets for %d samples", len(answers), len(targets), r.count)
 		}
@@ -132,10 +130,6 @@ for row in torch.cat([2 * s.value[:, None] - 1, s.policy, (s.reply @ torch.arang
 			want := []float64{float64(s.Value)}
 			for _, share := range s.Policy {
 				want = append(want, float64(share)/math.MaxUint16)
-			}
-			want = append(want, float64(s.Reply))
-			for _, owner := range s.Owners {
-				want = append(want, float64(owner))
 			}
 			if !near(numbers(targets[i]), want, 1e-6) {
 				t.Fatalf("sample %d has the targets %s, want %v", i, targets[i], want)

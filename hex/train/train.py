@@ -17,10 +17,11 @@ from samples import Shape, fields, unpack
 
 
 def read_rows(shape: Shape, count: int) -> Tensor:
-    rows = torch.empty(count, sum(fields(shape)), dtype=torch.uint8)
-    if sys.stdin.buffer.readinto(rows.numpy().data) != rows.numel():  # type: ignore[attr-defined]
+    size = count * sum(fields(shape))
+    data = bytearray(sys.stdin.buffer.read(size))
+    if len(data) < size:
         raise SystemExit  # the loop was killed
-    return rows
+    return torch.frombuffer(data, dtype=torch.uint8).view(count, -1)
 
 
 def save(folder: Path, net: Network, typical: list[Tensor]) -> None:

@@ -164,7 +164,7 @@ func TestGrowingKeepsTheAnswers(t *testing.T) {
 func runPython(t *testing.T, b batch, script string) string {
 	needPython(t)
 	cmd := exec.Command(*python, "-B", "-c", fmt.Sprintf(`
-import functools, pathlib, torch, integer, learner, network, samples, train
+import pathlib, torch, integer, learner, network, samples, train
 torch.set_num_threads(1)
 shape = %d, %d
 rows = train.read_rows(shape, %d)`, b.Columns, b.Rows, len(b.samples)/b.SampleBytes())+script)
@@ -172,26 +172,19 @@ rows = train.read_rows(shape, %d)`, b.Columns, b.Rows, len(b.samples)/b.SampleBy
 	return string(must(cmd.Output()))
 }
 
-func TestTrainerReadsEveryTargetAndRotatesIt(t *testing.T) {
-	size := must(rules.NewSize(14, 19))
+func TestTrainerReadsTheTargetsAndRotatesThem(t *testing.T) {
 	// White moves, so columns and rows change places.
-	move, reply := rules.CellAt(13, 13), rules.CellAt(5, 5)
-	g := selfplay.Game{Size: size, Moves: []rules.Cell{rules.CellAt(7, 7), move, reply}, Connection: rules.Cells{}.With(rules.CellAt(0, 3)), Turns: []selfplay.Turn{
-		{}, {Weight: 1, Value: 1, Exact: true, Tried: []selfplay.Tried{{Move: move, Share: 1, Value: -1, Visits: 200}}}, {}, {Value: -1, Exact: true},
+	move := rules.CellAt(13, 13)
+	g := selfplay.Game{Size: must(rules.NewSize(14, 19)), Moves: []rules.Cell{rules.CellAt(7, 7), move}, Turns: []selfplay.Turn{
+		{}, {Weight: 1, Value: 1, Exact: true, Tried: []selfplay.Tried{{Move: move, Share: 1}}}, {Value: -1, Exact: true},
 	}}
 	w := newWindow("", 9)
 	w.add(g.All())
 	got := runPython(t, w.draw(w.shape(), 2), `
 s = samples.unpack(shape, rows, 1)
-print(s.value.tolist(), s.closed.nonzero().tolist())
-for cells in s.policy, s.reply, s.owners, s.values - 0.5, s.visits: print(cells.nonzero().tolist(), cells.sum().item())`)
-	if want := `[1.0, 1.0] [[0, 125], [1, 140]]
-[[0, 5], [1, 260]] 2.0
-[[0, 165], [1, 100]] 2.0
-[[0, 262], [1, 3]] -2.0
-[[0, 5], [1, 260]] -1.0
-[[0, 5], [1, 260]] 400.0
-`; got != want {
+print(s.value.tolist(), s.closed.nonzero().tolist(), s.policy.nonzero().tolist(), s.policy.sum().item())`)
+	// The stone closes a cell, and two corners are vulnerable.
+	if want := "[1.0, 1.0] [[0, 18], [0, 125], [0, 247], [1, 18], [1, 140], [1, 247]] [[0, 5], [1, 260]] 2.0\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
@@ -208,23 +201,31 @@ func TestIntegerTrunkHasPyTorchsGradient(t *testing.T) {
 	if neural.Kernels[0].Name[:3] != "avx" {
 		t.Skip("needs AVX2")
 	}
-	w := playedWindow(9, 5)
+	w := playedWindow(9, 20)
 	// The widths take every path of the kernel, and the step must not leave stale weights.
-	got := runPython(t, w.draw(w.shape(), 32), `
+	got := runPython(t, w.draw(w.shape(), 64), `
 for target, channels in (integer.TARGET, 48), (integer.TARGET, 80), ("-mavx2 -mfma", 32):
     integer.TARGET = target
-    integer.library.cache_clear()
     l = learner.Learner(network.grown(network.load(pathlib.Path("weights.pt")), 10, channels))
     l.add(shape, rows)
-    l.step(0.02)
+    l.step(0.005)
     both = []
-    for forward in functools.partial(integer.forward, l.net), l.net:
+    for forward in l.trunk, l.net:
         l.differentiate(forward, shape, rows)
         both.append(torch.cat([g.flatten() for g in l.gradients]))
         torch._foreach_zero_(l.gradients)
-    print(((both[0] - both[1]).norm() / both[1].norm()).item())`)
-	// Rounding moves a few activations across zero, which is most of the difference.
-	if off := numbers(got); len(off) != 3 || !(slices.Min(off) > 0 && slices.Max(off) < 0.1) {
-		t.Errorf("the gradients are off by %v", off)
+    rough, exact = both
+    print(((rough - exact).norm() / exact.norm()).item(), (rough @ exact / (exact @ exact)).item())`)
+	// Rounding moves a few activations across zero, which is most of the difference. Bytes
+	// move more of them, but must still give the gradient's direction and length.
+	most := []float64{0.1, 0.1, 0.1}
+	if neural.Kernels[0].Name == "avx512" {
+		most[0], most[1] = 0.4, 0.4
+	}
+	figures := numbers(got)
+	for i := range most {
+		if off, length := figures[2*i], figures[2*i+1]; !(off > 0 && off < most[i] && math.Abs(length-1) < most[i]/2) {
+			t.Errorf("gradient %d is off by %.3f, and %.3f times as long", i+1, off, length)
+		}
 	}
 }

@@ -105,37 +105,32 @@ var (
 
 func (l *Line) Connect() (mcts.Proof, rules.Cells) {
 	if winner, over := l.board.Winner(); over {
-		return l.proved(winner, cellset.Set{})
+		return l.proof(winner), rules.Cells{}
 	}
 	s := hSearches.Get().(*vc.HSearch)
 	defer hSearches.Put(s)
 	switch s.Connect(&l.board) {
 	case vc.Won:
-		return l.proved(l.board.Turn, s.Own.Threat.Carrier)
+		return mcts.Won, rules.Cells{}
 	case vc.Lost:
-		return l.proved(l.board.Turn.Other(), s.Other.Threat.Carrier)
+		return mcts.Lost, rules.Cells{}
 	}
 	return mcts.Unproved, board.Unpack(s.Moves)
 }
 
-func (l *Line) proved(winner rules.Player, carrier cellset.Set) (mcts.Proof, rules.Cells) {
-	b := &l.board
-	first, last := b.Edges(winner)
-	connection := board.Unpack(cellset.Flood(last, cellset.Flood(first, b.Stones[winner].Or(carrier))).AndNot(b.Dead))
-	if winner == b.Turn {
-		return mcts.Won, connection
+func (l *Line) proof(winner rules.Player) mcts.Proof {
+	if winner == l.board.Turn {
+		return mcts.Won
 	}
-	return mcts.Lost, connection
+	return mcts.Lost
 }
 
 func (l *Line) Solve(expansions int) (mcts.Proof, rules.Cell) {
 	s := solvers.Get().(*solver.Solver)
 	defer solvers.Put(s)
-	switch r := s.Solve(context.Background(), &l.board, uint64(expansions), nil); {
-	case !r.Solved:
+	r := s.Solve(context.Background(), &l.board, uint64(expansions), nil)
+	if !r.Solved {
 		return mcts.Unproved, rules.NoCell
-	case rules.Player(r.Proof.Winner) == l.board.Turn:
-		return mcts.Won, board.Cell(int(r.Proof.Move))
 	}
-	return mcts.Lost, rules.NoCell
+	return l.proof(rules.Player(r.Proof.Winner)), board.Cell(int(r.Proof.Move))
 }

@@ -19,7 +19,6 @@ var order = binary.LittleEndian
 type storedGame struct {
 	Width, Height uint8
 	Moves, First  uint16 // First is the first turn that is stored
-	Connection    uint16
 }
 
 type storedTurn struct {
@@ -57,12 +56,9 @@ func Encode(games []*Game) []byte {
 		for first < len(g.Moves) && g.Turns[first].Weight == 0 {
 			first++
 		}
-		put(storedGame{uint8(g.Size.Width()), uint8(g.Size.Height()), uint16(len(g.Moves)), uint16(first), uint16(g.Connection.Count())})
+		put(storedGame{uint8(g.Size.Width()), uint8(g.Size.Height()), uint16(len(g.Moves)), uint16(first)})
 		for _, move := range g.Moves {
 			put(index(move))
-		}
-		for cell := range g.Connection.All() {
-			put(index(cell))
 		}
 		for _, t := range g.Turns[first:] {
 			stored := storedTurn{int16(rounded(t.Value * math.MaxInt16)), uint8(rounded(t.Weight * weightUnit)), uint8(len(t.Tried))}
@@ -121,7 +117,8 @@ func (d *decoder) cell(index uint16) rules.Cell {
 	return cell
 }
 
-func (d *decoder) cells(count uint16) (list []rules.Cell, set rules.Cells) {
+func (d *decoder) moves(count uint16) (list []rules.Cell) {
+	var set rules.Cells
 	indexes := make([]uint16, count)
 	d.read(indexes)
 	for _, index := range indexes {
@@ -131,7 +128,7 @@ func (d *decoder) cells(count uint16) (list []rules.Cell, set rules.Cells) {
 	if d.err == nil && set.Count() != len(list) {
 		d.err = errors.New("a cell is repeated")
 	}
-	return list, set
+	return list
 }
 
 func (d *decoder) game() *Game {
@@ -143,8 +140,7 @@ func (d *decoder) game() *Game {
 		return nil
 	}
 	g := &Game{Size: d.size}
-	g.Moves, _ = d.cells(header.Moves)
-	_, g.Connection = d.cells(header.Connection)
+	g.Moves = d.moves(header.Moves)
 	g.Turns = make([]Turn, len(g.Moves)+1)
 	for i := int(header.First); i < len(g.Turns) && d.err == nil; i++ {
 		var t storedTurn

@@ -24,7 +24,7 @@ func TestGamesSurviveTheirFileInUnder64BytesAPosition(t *testing.T) {
 		return a.Exact == b.Exact && near(a.Value, b.Value) && near(a.Weight, b.Weight) && slices.EqualFunc(a.Tried, b.Tried, sameTried)
 	}
 	for i, g := range games {
-		if r := read[i]; r.Size != g.Size || r.Connection != g.Connection || !slices.Equal(r.Moves, g.Moves) || !slices.EqualFunc(r.Turns, g.Turns, sameTurn) {
+		if r := read[i]; r.Size != g.Size || !slices.Equal(r.Moves, g.Moves) || !slices.EqualFunc(r.Turns, g.Turns, sameTurn) {
 			t.Errorf("game %d came back as\n%v\nfrom\n%v", i, r, g)
 		}
 	}
@@ -47,8 +47,8 @@ func TestDamagedFilesAreRefusedWithTheCause(t *testing.T) {
 		"checksum":         data[:len(data)-1],
 		"format version 9": changed(8, 9),
 		"game 1: buffer":   sealed(body[:len(body)-1]),
-		"off the board":    changed(20, 49),
-		"repeated":         changed(20, 0, 0, 0, 0),
+		"off the board":    changed(18, 49),
+		"repeated":         changed(18, 0, 0, 0, 0),
 		"truncated":        []byte(samplesMagic + "\x02\x00\x00\x00\x05\x00\x05\x00 "),
 	} {
 		if _, err := Positions(data); err == nil || !strings.Contains(err.Error(), want) {

@@ -8,8 +8,6 @@ type Game struct {
 	Moves []rules.Cell
 	// Turns has an entry for the position before each move, and one for the last position.
 	Turns []Turn
-	// Connection holds the stones and the carrier of the winner's connection at the end.
-	Connection rules.Cells
 }
 
 // Turn is what was made of a position. It is zero for one that only led to the game's start.
@@ -43,8 +41,9 @@ func (g *Game) Positions() (count int) {
 }
 
 // lambda is the share of a value's target that comes from the next position's target and
-// not from the position's own search. A game's result alone is too noisy.
-const lambda = 0.92
+// not from the position's own search. With much more, the network learns the window's
+// games by heart.
+const lambda = 0.85
 
 // Targets returns the value's target for each turn, by TD(λ). What a move was known to
 // give away is added back, so that exploring does not draw every value towards even.

@@ -60,7 +60,7 @@ func (p *Player) Play(start []rules.Cell) *Game {
 				if !over {
 					end.Weight = interest(own)
 				}
-				g.Turns, g.Connection = append(g.Turns, end), allowed
+				g.Turns = append(g.Turns, end)
 				p.solveBack(g)
 				return g
 			}

@@ -114,32 +114,31 @@ func TestGamesGiveSoundSamples(t *testing.T) {
 }
 
 func checkSample(t *testing.T, p Position, s Sample) {
-	cells, grid := s.Columns*s.Rows, s.Grid()
-	owners := s.Bytes[s.PlaneBytes()+2*cells+6:][:cells]
 	var total float64
-	var owned int
-	for i := range cells {
+	for i := range s.Columns * s.Rows {
 		if s.Open(i) {
 			total += s.Share(i)
 		}
-		// A stone that was played never changes hands.
-		x, y := i%s.Columns, i/s.Columns
-		stone := grid.Cells[grid.Place(x, y)]
+	}
+	// The opponent's last stone is where the policy's rows would have it.
+	if grid := s.Grid(); p.turn > 0 {
+		x, y := p.game.Moves[p.turn-1].XY()
 		if p.turn%2 == 1 {
 			x, y = y, x
 		}
-		if owner := int8(owners[i]); owner != 0 {
-			if owned++; float32(owner) != p.Result() || slices.Contains(p.game.Moves[:p.turn], rules.CellAt(x, y)) && stone[(1-owner)/2] == 0 {
-				t.Fatalf("cell %d of turn %d has the owner %d, in %v", i, p.turn, owner, p.game.Moves)
-			}
+		if grid.Cells[grid.Place(x, y)][planes.Stones+1] == 0 {
+			t.Fatalf("turn %d of %v lacks its last stone", p.turn, p.game.Moves)
 		}
+	}
+	if end := len(p.game.Moves); p.Result()*p.game.Turns[end].Value != float32(1-(end-p.turn)%2*2) {
+		t.Fatalf("turn %d of %v has the result %v", p.turn, p.game.Moves, p.Result())
 	}
 	want := 1.0
 	if p.turn == len(p.game.Moves) {
 		want = 0
 	}
-	if !(math.Abs(total-want) < 1e-3 && math.Abs(float64(s.Value())) <= 1.0001) || owned != p.game.Connection.Count() {
-		t.Fatalf("the policy sums to %v on the open cells, the value is %v, and %d cells are owned", total, s.Value(), owned)
+	if !(math.Abs(total-want) < 1e-3 && math.Abs(float64(s.Value())) <= 1.0001) {
+		t.Fatalf("the policy sums to %v on the open cells, and the value is %v", total, s.Value())
 	}
 }
 
@@ -160,14 +159,6 @@ func TestExactLabelsAgreeWithBruteForce(t *testing.T) {
 					t.Fatalf("%v loses on\n%v", turn.Tried[0].Move, position)
 				}
 			}
-		}
-		end := after(g.Size, g.Moves)
-		loser := end.Turn()
-		if g.Turns[len(g.Moves)].Value > 0 {
-			loser = loser.Other()
-		}
-		if !g.Connection.And(end.Stones(loser)).Empty() {
-			t.Fatalf("the connection has stones of %v's on\n%v", loser, end)
 		}
 		if solved >= 20 {
 			return

@@ -18,18 +18,11 @@ type Shape struct{ Columns, Rows int }
 func (s Shape) PlaneBytes() int { return (s.Columns + 2) * (s.Rows + 2) * planes.Count }
 
 // SampleBytes returns the length of a sample.
-func (s Shape) SampleBytes() int { return s.PlaneBytes() + 5*s.Columns*s.Rows + 6 }
+func (s Shape) SampleBytes() int { return s.PlaneBytes() + 2*s.Columns*s.Rows + 4 }
 
 // Sample is a position with what the network should say of it, as samples.py reads it.
-// Cells go by the mover's rows.
-//
-//	planes    16 bytes for each cell, the border included
-//	policy    for each cell, in 65535ths
-//	value     a float32, from -1 to 1
-//	reply     2 bytes: 1 plus the index of the opponent's next move, or 0
-//	owners    for each cell: 1 on the mover's winning connection, or -1 on the opponent's
-//	values    for each cell: its move's value in 127ths
-//	visits    for each cell: those that found that value
+// It has 16 planes for each cell by the mover's rows, the border included; the policy
+// for each cell, in 65535ths; and the value from -1 to 1, as a float32.
 type Sample struct {
 	Shape
 	Bytes []byte
@@ -72,7 +65,7 @@ type Position struct {
 	game   *Game
 	turn   int
 	target float32
-	stored []byte // if there is no game: the start of a sample
+	stored []byte // if there is no game: its sample
 	Shape
 	Weight float32
 }
@@ -114,31 +107,16 @@ func (p *Position) Sample(memory []byte) (s Sample, found bool) {
 		}
 		return y*s.Columns + x
 	}
-	cells, policy := s.Columns*s.Rows, memory[s.PlaneBytes():]
-	value, reply, owners := policy[2*cells:], policy[2*cells+4:], policy[2*cells+6:]
-	values, visits := owners[cells:], owners[2*cells:]
-
+	policy := memory[s.PlaneBytes():]
 	tried := slices.DeleteFunc(slices.Clone(g.Turns[p.turn].Tried), func(t Tried) bool { return !s.Open(index(t.Move)) })
 	total := float32(math.SmallestNonzeroFloat32)
 	for _, t := range tried {
 		total += t.Share
 	}
 	for _, t := range tried {
-		i := index(t.Move)
-		order.PutUint16(policy[2*i:], uint16(rounded(t.Share/total*math.MaxUint16)))
-		values[i], visits[i] = byte(rounded(t.Value*math.MaxInt8)), byte(min(t.Visits, math.MaxUint8))
+		order.PutUint16(policy[2*index(t.Move):], uint16(rounded(t.Share/total*math.MaxUint16)))
 	}
-	order.PutUint32(value, math.Float32bits(p.target))
-	if p.turn+1 < len(g.Moves) {
-		order.PutUint16(reply, uint16(1+index(g.Moves[p.turn+1])))
-	}
-	owner := rounded(g.Turns[len(g.Moves)].Value)
-	if (len(g.Moves)-p.turn)%2 == 1 {
-		owner = -owner
-	}
-	for cell := range g.Connection.All() {
-		owners[index(cell)] = byte(owner)
-	}
+	order.PutUint32(policy[2*s.Columns*s.Rows:], math.Float32bits(p.target))
 	return s, true
 }
 
@@ -154,11 +132,11 @@ func Positions(data []byte) (all []Position, err error) {
 		return all, err
 	}
 	shape := Shape{int(order.Uint16(data[12:])), int(order.Uint16(data[14:]))}
-	length := shape.SampleBytes() - 2*shape.Columns*shape.Rows
+	length := shape.SampleBytes() + 2 + shape.Columns*shape.Rows
 	switch version := order.Uint32(data[8:]); version {
 	case 1:
 		shape.Rows = shape.Columns
-		length = shape.PlaneBytes() + 2*shape.Columns*shape.Rows + 4
+		length = shape.SampleBytes()
 	case 2:
 	default:
 		return nil, fmt.Errorf("it has samples in format version %d, and this release reads 1 and 2", version)

@@ -25,8 +25,7 @@ type line interface {
 	Moves() iter.Seq2[rules.Cell, float32]
 	// After returns the graph, with the position after a move as its root.
 	After(move rules.Cell) *mcts.Searcher
-	// Connect returns what H-search proves, with the winner's connection. If it proves
-	// nothing, the cells are the must-play region.
+	// Connect returns what H-search proves, or else the must-play region.
 	Connect() (mcts.Proof, rules.Cells)
 	// Solve returns what so many expansions prove, and a winning move if there is one.
 	Solve(expansions int) (mcts.Proof, rules.Cell)

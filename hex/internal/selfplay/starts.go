@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// Of the games that are no fork, this share start as under the swap rule.
-	firstStoneShare = 0.6
-	forkShare       = 0.4
+	forkShare = 0.4
+	// Of the other games, these shares start as under the swap rule, and from an opening
+	// that is not made even.
+	firstStoneShare, unevenShare = 0.6, 0.07
 )
 
 // Games yields games without end, from every kind of start.
@@ -29,8 +30,11 @@ func (p *Player) Games() iter.Seq[*Game] {
 
 // Start returns the first moves of a game that owes nothing to an earlier one.
 func (p *Player) Start() []rules.Cell {
-	if p.random.Float64() < firstStoneShare {
+	switch kind := p.random.Float64(); {
+	case kind < firstStoneShare:
 		return p.firstStone()
+	case kind < firstStoneShare+unevenShare:
+		return p.scatter()
 	}
 	return p.Opening()
 }
@@ -47,14 +51,14 @@ func (p *Player) firstStone() []rules.Cell {
 	}
 }
 
-// Opening returns a few moves, some at random and some by the policy, and then most often
-// one that makes the game even. It returns none if they decide the game.
-func (p *Player) Opening() (moves []rules.Cell) {
+// scatter returns a few moves, some at random and some by the policy, or none if they
+// decide the game.
+func (p *Player) scatter() (moves []rules.Cell) {
 	for left := int(p.random.ExpFloat64() * float64(p.size.Width()) / 3); ; left-- {
 		if p.line.Set(p.size, moves) {
 			return nil
 		} else if left == 0 {
-			break
+			return moves
 		}
 		if p.random.IntN(3) == 0 {
 			moves = append(moves, p.randomMove(moves))
@@ -62,11 +66,11 @@ func (p *Player) Opening() (moves []rules.Cell) {
 			moves = append(moves, p.likelyMove())
 		}
 	}
-	if p.random.IntN(6) == 0 {
-		return moves
-	}
-	var evenest []rules.Cell
-	least := float32(1)
+}
+
+// Opening returns a few such moves, and then one that makes the game even.
+func (p *Player) Opening() (evenest []rules.Cell) {
+	moves, least := p.scatter(), float32(1)
 	for range 12 {
 		next := append(slices.Clone(moves), p.randomMove(moves))
 		p.line.Set(p.size, next)

@@ -1,0 +1,84 @@
+// Multiplies matrices of small integers, which is nearly all the work of training.
+#include <immintrin.h>
+#include <stdint.h>
+
+// VNNI multiplies bytes twice as fast as 16-bit numbers. AVX2 gains nothing by bytes, so
+// it has 12 bits. One factor of each product is unsigned: a slope then has OFFSET added.
+#ifdef __AVX512VNNI__
+typedef uint8_t Factor;
+enum { LANES = 16, VECTORS = 4, MOST_INPUT = 254, MOST_SLOPE = 127, MOST_WEIGHT = 127, OFFSET = 128 };
+// With intrinsics for these sums, GCC copies every register at every step.
+#define ADD_PRODUCTS(sum, plain, withSign) __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(plain), "v"(withSign))
+#else
+typedef uint16_t Factor;
+// The weights' gradient then fits 32 bits on any board; other sums have mixed signs.
+enum { LANES = 8, VECTORS = 2, MOST_INPUT = 2032, MOST_SLOPE = 2047, MOST_WEIGHT = 8191, OFFSET = 0 };
+#define ADD_PRODUCTS(sum, x, y) __asm__("vpaddd %1, %0, %0" : "+x"(sum) : "x"(_mm256_madd_epi16((__m256i)x, (__m256i)y)))
+#endif
+
+enum {
+  ROWS = 6, // of a tile of sums: with its VECTORS, it fills the registers
+  IN_WORD = 4 / sizeof(Factor),
+  MAX_LIST = 384,
+};
+
+// A Word is some factors, whose products go to one sum.
+typedef uint32_t Word;
+typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4)));
+typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4)));
+
+// A Walk has a row of sums for each start, with a term for each step.
+typedef struct {
+  int count, depth, starts[MAX_LIST], steps[MAX_LIST];
+} Walk;
+
+// A Product sets out[i][j] to shift[j], plus scale[j] times the sum over k of
+// a[starts[i] + steps[k]] * b[k][j], or adds that. Pitches are from one row to the next.
+typedef struct {
+  const Walk *walk;
+  const Word *a, *b;
+  const float *scale, *shift;
+  float *out;
+  int width, bPitch, outPitch, adds;
+  int signedA; // otherwise b is the one with signs
+} Product;
+
+// strip does a constant number of vectors of columns, from column j.
+static inline __attribute__((always_inline)) void strip(const Product *p, int j, const int vectors, const int signedA) {
+  const Walk *w = p->walk;
+  for (int i = 0; i < w->count; i += ROWS) {
+    Ints tile[ROWS][VECTORS] = {0};
+    const Word *row[ROWS], *b = p->b + j;
+    for (int r = 0; r < ROWS; r++) row[r] = p->a + w->starts[i + r < w->count ? i + r : i];
+    for (int k = 0; k < w->depth; k++, b += p->bPitch) {
+      Ints y[VECTORS];
+#pragma GCC unroll 4
+      for (int v = 0; v < vectors; v++) y[v] = ((const Ints *)b)[v];
+#pragma GCC unroll 6
+      for (int r = 0; r < ROWS; r++) {
+        Ints x = (Ints){0} + (int32_t)row[r][w->steps[k]];
+#pragma GCC unroll 4
+        for (int v = 0; v < vectors; v++) ADD_PRODUCTS(tile[r][v], (signedA ? y[v] : x), (signedA ? x : y[v]));
+      }
+    }
+    const Floats *scale = (const Floats *)(p->scale + j), *shift = (const Floats *)(p->shift + j);
+    float *out = p->out + i * p->outPitch + j;
+    const int rows = w->count - i, pitch = p->outPitch, adds = p->adds;
+#pragma GCC unroll 6
+    for (int r = 0; r < ROWS; r++)
+#pragma GCC unroll 4
+      for (int v = 0; v < vectors; v++) {
+        Floats *to = (Floats *)(out + r * pitch) + v, sum = __builtin_convertvector(tile[r][v], Floats) * scale[v] + shift[v];
+        if (r < rows) *to = adds ? *to + sum : sum;
+      }
+  }
+}
+
+static inline __attribute__((always_inline)) void strips(const Product *p, const int signedA) {
+  int j = 0;
+  for (; j + VECTORS * LANES <= p->width; j += VECTORS * LANES) strip(p, j, VECTORS, signedA);
+  for (; j + 2 * LANES <= p->width; j += 2 * LANES) strip(p, j, 2, signedA);
+  if (j < p->width) strip(p, j, 1, signedA);
+}
+
+static __attribute__((noipa)) void multiply(const Product *p) { p->signedA ? strips(p, 1) : strips(p, 0); }
