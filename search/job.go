@@ -34,14 +34,9 @@ func newJob(ctx context.Context, root Root, limits Limits) *job {
 	return j
 }
 
-// spent reports whether a limit has been reached. It reads the context's
-// deadline itself, since a timer can be late when every core is searching.
+// spent reports whether a limit has been reached.
 func (j *job) spent(now time.Time, nodes uint64) bool {
-	deadline, hasDeadline := j.ctx.Deadline()
-	return j.ctx.Err() != nil ||
-		hasDeadline && !now.Before(deadline) ||
-		j.limits.Time > 0 && now.Sub(j.start) >= j.limits.Time ||
-		j.limits.Nodes > 0 && nodes >= j.limits.Nodes
+	return Expired(j.ctx) || j.limits.Time > 0 && now.Sub(j.start) >= j.limits.Time || j.limits.Nodes > 0 && nodes >= j.limits.Nodes
 }
 
 // fixedDepthOnly says that a plain search has no need of shallower iterations.

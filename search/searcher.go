@@ -7,8 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"time"
-
-	"bitply/search/internal/team"
 )
 
 // Algorithm selects the search. The plain ones use one thread and no table.
@@ -156,6 +154,6 @@ func (s *Searcher) Search(ctx context.Context, game Game, limits Limits) Result 
 		w.prepare(j, game.Fork(), s, len(s.workers))
 	}
 	s.workers[0].prepare(j, game, s, len(s.workers))
-	team.Run(len(s.workers), func(thread int) { s.workers[thread].deepen(s.options.Algorithm, slices.Clone(moves)) }, func() { j.over.Store(true) })
+	RunThreads(len(s.workers), func(thread int) { s.workers[thread].deepen(s.options.Algorithm, slices.Clone(moves)) }, func() { j.over.Store(true) })
 	return j.snapshot()
 }

@@ -12,7 +12,6 @@ import (
 	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/record"
-	"bitply/hex/rules"
 	"bitply/search"
 )
 
@@ -79,7 +78,7 @@ func benchCase(link string, limits analysis.Limits) suite.Case {
 		}
 		var a analysis.Result
 		if solves {
-			a = e.Prove(context.Background(), d.Position(), rules.Cells{}, nil)
+			a = e.Prove(context.Background(), d.Position(), analysis.Job{})
 		} else {
 			a = e.Search(context.Background(), d.Position(), limits)
 		}

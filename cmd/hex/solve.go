@@ -61,7 +61,7 @@ command without -shard, to join the shards' work.`,
 				}
 			}
 			defer c.save()
-			return e.ProveJob(ctx, d.Position(), job), nil
+			return e.Prove(ctx, d.Position(), job), nil
 		})
 	},
 }

@@ -96,15 +96,9 @@ func (e *Engine) Search(ctx context.Context, p rules.Position, limits analysis.L
 	return e.coreFor(p.Size()).Search(ctx, p, limits)
 }
 
-// Prove finds who wins, unless ctx ends first; then the Score is not proved. Only
-// a win comes with a Move, which is not a banned one. It never reads the opening
-// book. If progress is not nil, it hears each second how many nodes there have been.
-func (e *Engine) Prove(ctx context.Context, p rules.Position, banned rules.Cells, progress func(nodes uint64)) analysis.Result {
-	return e.ProveJob(ctx, p, analysis.Job{Banned: banned, Progress: progress})
-}
-
-// ProveJob is Prove with more choices.
-func (e *Engine) ProveJob(ctx context.Context, p rules.Position, job analysis.Job) analysis.Result {
+// Prove finds who wins, unless ctx ends first; then the Score is not proved. Only a win
+// comes with a Move, which is not a banned one. It never reads the opening book.
+func (e *Engine) Prove(ctx context.Context, p rules.Position, job analysis.Job) analysis.Result {
 	return e.coreFor(p.Size()).Prove(ctx, p, job)
 }
 

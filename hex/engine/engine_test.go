@@ -46,7 +46,7 @@ func TestAnswersAgreeWithBruteForce(t *testing.T) {
 		}
 		allowed := p.Empty().AndNot(limits.Banned)
 		wins := slices.ContainsFunc(slices.Collect(allowed.All()), func(cell rules.Cell) bool { return !brute.MoverWins(p.After(cell)) })
-		a, solved := e.Search(t.Context(), p, limits), e.Prove(t.Context(), p, limits.Banned, nil)
+		a, solved := e.Search(t.Context(), p, limits), e.Prove(t.Context(), p, analysis.Job{Banned: limits.Banned})
 		if !allowed.Has(a.Move) || !solved.Score.Proved() || !a.Score.Proved() && limits.Banned.Empty() {
 			t.Fatalf("%+v and %+v on\n%v", a, solved, p)
 		}
@@ -108,7 +108,7 @@ func TestLostSideBlocksAndFights(t *testing.T) {
 	p = after(6, "c3")
 	a := e.Search(t.Context(), p, analysis.Limits{Nodes: 100_000})
 	work := func(cell rules.Cell) uint64 {
-		return newEngine(t, oneThread).Prove(t.Context(), p.After(cell), rules.Cells{}, nil).Nodes
+		return newEngine(t, oneThread).Prove(t.Context(), p.After(cell), analysis.Job{}).Nodes
 	}
 	harder := 0
 	for cell := range p.Empty().All() {
@@ -133,14 +133,14 @@ func TestOneThreadWithANodeLimitIsReproducible(t *testing.T) {
 func TestBookWinsOn7x7WithoutTheCentre(t *testing.T) {
 	start, e := after(7), newEngine(t, Options{})
 	first := e.Search(t.Context(), start, analysis.Limits{Depth: 1, Banned: rules.Cells{}.With(start.Size().Centre())})
-	if first.Source != "book" || !first.Score.IsWin() || first.Move == start.Size().Centre() || !e.Prove(t.Context(), start.After(first.Move), rules.Cells{}, nil).Score.IsLoss() {
+	if first.Source != "book" || !first.Score.IsWin() || first.Move == start.Size().Centre() || !e.Prove(t.Context(), start.After(first.Move), analysis.Job{}).Score.IsLoss() {
 		t.Fatalf("the first move is %+v", first)
 	}
 	answers := 0
 	for reply := range start.After(first.Move).Empty().All() {
 		p := start.After(first.Move).After(reply)
 		if move, score, found := book.Move(p, p.Empty(), 0); found {
-			if answers++; !score.IsWin() || !e.Prove(t.Context(), p.After(move), rules.Cells{}, nil).Score.IsLoss() {
+			if answers++; !score.IsWin() || !e.Prove(t.Context(), p.After(move), analysis.Job{}).Score.IsLoss() {
 				t.Errorf("the book's %v loses on\n%v", move, p)
 			}
 		}

@@ -58,7 +58,7 @@ func (e *Engine) Think(ctx context.Context, p hex.Position, l Limits) Analysis {
 
 // Solve is [Engine.Prove].
 func (e *Engine) Solve(ctx context.Context, p hex.Position, banned bitboard.Set128, progress func(nodes uint64)) Analysis {
-	return analysisOf(e.Prove(ctx, p.Rules(), narrow.Cells(banned), progress))
+	return analysisOf(e.Prove(ctx, p.Rules(), analysis.Job{Banned: narrow.Cells(banned), Progress: progress}))
 }
 
 // Connections is [analysis.Connections].

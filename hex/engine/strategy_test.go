@@ -42,11 +42,11 @@ func TestEveryMoveOf9x9IsProved(t *testing.T) {
 func TestSolvingConsultsTheProofOnlyIfAsked(t *testing.T) {
 	e := newEngine(t, Options{Search: search.Options{Threads: 1, HashMB: 16}})
 	for _, p := range []rules.Position{after(9, "f4"), after(9, "d6"), after(9, "f4", "e6"), after(9, "d6", "e4")} {
-		if a := e.ProveJob(t.Context(), p, analysis.Job{UsesProof: true}); a.Source != "book" || a.Nodes > 0 || a.Score.IsWin() != (p.Turn() == rules.Black) || !a.Score.Proved() {
+		if a := e.Prove(t.Context(), p, analysis.Job{UsesProof: true}); a.Source != "book" || a.Nodes > 0 || a.Score.IsWin() != (p.Turn() == rules.Black) || !a.Score.Proved() {
 			t.Errorf("%+v on\n%v", a, p)
 		}
 	}
-	if a := e.Prove(t.Context(), after(9, "f4", "a1", "d6", "i9"), rules.Cells{}, nil); a.Source != "solver" || a.Nodes == 0 || !a.Score.IsWin() {
+	if a := e.Prove(t.Context(), after(9, "f4", "a1", "d6", "i9"), analysis.Job{}); a.Source != "solver" || a.Nodes == 0 || !a.Score.IsWin() {
 		t.Errorf("%+v", a)
 	}
 }
@@ -54,18 +54,18 @@ func TestSolvingConsultsTheProofOnlyIfAsked(t *testing.T) {
 func TestShardsSolveTogether(t *testing.T) {
 	options := Options{Search: search.Options{Threads: 1, HashMB: 16}}
 	for _, p := range []rules.Position{after(7, "c3"), after(7, "b2")} {
-		whole, joined := newEngine(t, options).Prove(t.Context(), p, rules.Cells{}, nil), newEngine(t, options)
+		whole, joined := newEngine(t, options).Prove(t.Context(), p, analysis.Job{}), newEngine(t, options)
 		var wins int
 		for shard := range 3 {
 			e := newEngine(t, options)
-			a := e.ProveJob(t.Context(), p, analysis.Job{Shard: shard, Shards: 3})
+			a := e.Prove(t.Context(), p, analysis.Job{Shard: shard, Shards: 3})
 			if err := joined.Resume(e.Checkpoint(), p.Size()); err != nil || a.Score.Proved() && a.Score.IsWin() != whole.Score.IsWin() {
 				t.Errorf("shard %d gives %+v, %v, and the whole %+v", shard, a, err, whole)
 			} else if a.Score.IsWin() {
 				wins++
 			}
 		}
-		a := joined.Prove(t.Context(), p, rules.Cells{}, nil)
+		a := joined.Prove(t.Context(), p, analysis.Job{})
 		if a.Score != whole.Score || a.Nodes > whole.Nodes/2 || (wins > 0) != whole.Score.IsWin() {
 			t.Errorf("%d shards win, and give %+v; the whole gives %+v", wins, a, whole)
 		}

@@ -83,7 +83,7 @@ func (s *Server) buildConnections(_ context.Context, p rules.Position) string {
 
 // solve runs until it has the answer, or is interrupted.
 func (s *Server) solve(ctx context.Context, p rules.Position) string {
-	switch score := s.Engine.Prove(ctx, p, rules.Cells{}, nil).Score; {
+	switch score := s.Engine.Prove(ctx, p, analysis.Job{}).Score; {
 	case score.IsWin():
 		return p.Turn().String()
 	case score.IsLoss():

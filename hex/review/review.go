@@ -10,7 +10,6 @@ import (
 	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/record"
-	"bitply/hex/rules"
 )
 
 // Options bounds a review. It needs Time or Playouts, and may have both.
@@ -174,7 +173,7 @@ func (w *reviewer) examine(ctx context.Context, a analyst, q question) {
 	// The solver alone is quicker, and it does not look for the best of losing moves.
 	if solvable(q) && !q.swap && a.limits.Playouts == 0 {
 		limited, cancel := context.WithTimeout(ctx, a.limits.Time*7/8)
-		r := w.engine.Prove(limited, q.Position, rules.Cells{}, nil)
+		r := w.engine.Prove(limited, q.Position, analysis.Job{})
 		if cancel(); r.Score.Proved() {
 			if len(r.PV) > 0 {
 				r.Candidates = []analysis.Candidate{{Move: r.Move, Score: r.Score, PV: r.PV}}

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"context"
 	"sync/atomic"
-	"time"
 
-	"bitply/search/internal/team"
+	"bitply/search"
 )
 
 // Searcher owns a graph, which serves all its searches. It runs one at a time.
@@ -55,16 +54,14 @@ func (s *Searcher) Search(ctx context.Context, limits Limits) (r Result) {
 	clear(s.biases)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	deadline, timed := ctx.Deadline()
 	var started, finished atomic.Uint64
-	team.Run(len(s.workers), func(thread int) {
+	search.RunThreads(len(s.workers), func(thread int) {
 		w := s.workers[thread]
 		w.ctx = ctx
 		defer func() { w.ctx = context.Background() }()
 		root := w.game.Key()
 		w.reopen(root)
-		// A timer can be late when every core is searching, so the deadline is read here.
-		for own := 0; ctx.Err() == nil && (!timed || time.Now().Before(deadline)); own++ {
+		for own := 0; !search.Expired(ctx); own++ {
 			if started.Add(1) > min(cmp.Or(limits.Playouts, mostPlayouts), mostPlayouts) {
 				return
 			}

@@ -75,7 +75,7 @@ func (s searcher) prove(ctx context.Context, size rules.Size) (g graph, err erro
 	solve := func(p rules.Position) *node {
 		n := newNode(p)
 		err = cmp.Or(err, s.fresh(ctx, func(e *engine.Engine) {
-			r := e.Prove(ctx, n.position, rules.Cells{}, nil)
+			r := e.Prove(ctx, n.position, analysis.Job{})
 			n.Playouts, n.Moves = r.Nodes, []analysis.Candidate{{Move: r.Move, Score: r.Score}}
 		}))
 		return n
