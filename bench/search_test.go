@@ -10,8 +10,9 @@ import (
 
 	"bitply/dc3"
 	dc3engine "bitply/dc3/engine"
-	"bitply/hex"
+	"bitply/hex/analysis"
 	hexengine "bitply/hex/engine"
+	"bitply/hex/rules"
 	"bitply/search"
 )
 
@@ -102,14 +103,14 @@ func BenchmarkDC3Start(b *testing.B) {
 // Target for the best-first search: a rate gain of 1.8.
 func BenchmarkHexThreads(b *testing.B) {
 	random := rand.New(rand.NewPCG(3, 4))
-	positions := make([]hex.Position, 50)
+	positions := make([]rules.Position, 50)
 	for i := range positions {
-		positions[i] = hex.NewPosition(hex.Square(11))
+		positions[i] = rules.NewPosition(rules.Square(11))
 		for _, n := range random.Perm(49)[:4+i%12] {
-			positions[i] = positions[i].After(hex.CellAt(2+n%7, 2+n/7))
+			positions[i] = positions[i].After(rules.CellAt(2+n%7, 2+n/7))
 		}
 	}
-	for name, limits := range map[string]hexengine.Limits{"mcts": {Playouts: 1000}, "alphabeta": {Depth: 16}} {
+	for name, limits := range map[string]analysis.Limits{"mcts": {Playouts: 1000}, "alphabeta": {Depth: 16}} {
 		b.Run(name, func(b *testing.B) {
 			compareThreads(b, len(positions), func(position, threads int) tally {
 				e, err := hexengine.New(hexengine.Options{Search: search.Options{Threads: threads, HashMB: 16}})
@@ -117,7 +118,7 @@ func BenchmarkHexThreads(b *testing.B) {
 					b.Fatal(err)
 				}
 				defer e.Close()
-				a := e.Think(b.Context(), positions[position], limits)
+				a := e.Search(b.Context(), positions[position], limits)
 				return tally{cmp.Or(a.Playouts, a.Nodes), a.Elapsed}
 			})
 		})

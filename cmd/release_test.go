@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"bitply/bitboard"
 	"bitply/dc3"
 	"bitply/dc3/gamelog"
 	"bitply/dc3/tablebase"
+	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/record"
 	"bitply/hex/rules"
@@ -69,7 +69,7 @@ func (r release) run(input, line string, more ...string) *process {
 func TestReleasedStateFileGivesItsProof(t *testing.T) {
 	eachRelease(t, func(r release) {
 		request := r.read("proved.request")
-		d, err := record.Parse(request)
+		d, err := record.Read(request)
 		r.must(err)
 		p := d.Position()
 		for _, recalls := range []bool{false, true} {
@@ -77,9 +77,9 @@ func TestReleasedStateFileGivesItsProof(t *testing.T) {
 			r.must(err)
 			defer e.Close()
 			if recalls {
-				r.must(e.Recall([]byte(r.read("proved.state")), p.Size()))
+				r.must(e.Restore([]byte(r.read("proved.state")), p.Size()))
 			}
-			if a := e.Solve(r.Context(), p, bitboard.Set128{}, nil); !a.Score.IsWin() || (a.Nodes == 0) != recalls {
+			if a := e.Prove(r.Context(), p, analysis.Job{}); !a.Score.IsWin() || (a.Nodes == 0) != recalls {
 				r.Errorf("%+v; state recalled: %v", a, recalls)
 			}
 		}
@@ -89,25 +89,25 @@ func TestReleasedStateFileGivesItsProof(t *testing.T) {
 
 func TestReleasedStateFileOfASearchOpens(t *testing.T) {
 	eachRelease(t, func(r release) {
-		d, err := record.Parse(r.read("searched.request"))
+		d, err := record.Read(r.read("searched.request"))
 		r.must(err)
 		p := d.Position()
-		var scores [2][]engine.Value
+		var scores [2][]analysis.Candidate
 		for recalls := range scores {
 			e, err := engine.New(engine.Options{Search: search.Options{Threads: 1, HashMB: 4}})
 			r.must(err)
 			defer e.Close()
 			if recalls == 1 {
-				r.must(e.Recall([]byte(r.read("searched.state")), p.Size()))
+				r.must(e.Restore([]byte(r.read("searched.state")), p.Size()))
 			}
-			scores[recalls] = e.Values(p)
-			if a := e.Think(r.Context(), p, engine.Limits{Nodes: 200}); p.Check(a.Move) != nil || a.Score.Proved() {
+			scores[recalls] = e.Evaluate(p)
+			if a := e.Search(r.Context(), p, analysis.Limits{Nodes: 200}); p.Check(a.Move) != nil || a.Score.Proved() {
 				r.Errorf("%+v on\n%v", a, p)
 			}
 		}
 		// Version 1's evaluations are the network's own, rounded to a point. Later ones are
 		// partly averages, and TestReleasedStateFilesGiveTheirGraphs checks those.
-		if r.read("searched.state")[8] == 1 && !slices.EqualFunc(scores[0], scores[1], func(a, b engine.Value) bool { return max(a.Score-b.Score, b.Score-a.Score) <= 1 }) {
+		if r.read("searched.state")[8] == 1 && !slices.EqualFunc(scores[0], scores[1], func(a, b analysis.Candidate) bool { return max(a.Score-b.Score, b.Score-a.Score) <= 1 }) {
 			r.Errorf("%v\nin place of\n%v", scores[1], scores[0])
 		}
 	})
@@ -156,12 +156,12 @@ func TestReleasedSGFOpens(t *testing.T) {
 			"played.sgf":  `4x3 ["human" "human"]: black a1, white b2, black c1,`,
 			"swapped.sgf": `5x5 ["" ""]: black b1, white swap-pieces, black c3, white resign,`,
 		} {
-			d, err := record.Parse(r.read(name))
+			d, err := record.Read(r.read(name))
 			r.must(err)
 			size := d.Position().Size()
 			got := fmt.Sprintf("%v %q:", size, d.Players)
 			for i := range d.Len() {
-				got += fmt.Sprintf(" %v %s,", d.Move(i).Player, d.Move(i).Name(size))
+				got += fmt.Sprintf(" %v %s,", d.Ply(i).Player, d.Ply(i).Name(size))
 			}
 			if got != want {
 				r.Errorf("%s holds %s", name, got)

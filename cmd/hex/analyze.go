@@ -14,7 +14,6 @@ import (
 	"bitply/hex/record"
 	"bitply/hex/review"
 	"bitply/hex/rules"
-	"bitply/hex/tournament"
 	"bitply/search"
 )
 
@@ -53,7 +52,7 @@ func show(d record.Source, a analysis.Result, asJSON bool) error {
 	board, legend := p.String(), "HTP, as in HexGui: column letter and row"
 	if d.Request {
 		r.Coordinates, legend = "tournament", "the tournament's: x y from the top left; player 1 is black"
-		board = strings.SplitAfterN(tournament.MoveRequest("", 0, p, d.Banned), "\n", 5)[4]
+		board = record.Request{Position: p, Banned: d.Banned}.Board()
 	}
 	if len(r.PV) > 0 {
 		r.Move = r.PV[0]

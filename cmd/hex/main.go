@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"bitply/cmd/internal/cli"
 	"bitply/cmd/internal/memory"
 	"bitply/hex/engine"
+	"bitply/hex/record"
 	"bitply/hex/tournament"
 )
 
@@ -93,12 +95,12 @@ number and player, the width and height, and the board. The answer is "x y".`,
 			}
 			// A spare scheduler slot lets the watchdog run the moment it is due.
 			runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
-			agent := tournament.Agent{Thinker: e, Deadline: started.Add(limit), Playouts: playouts}
+			agent := tournament.Agent{Engine: e, Deadline: started.Add(limit), Playouts: playouts, Load: loadState, Save: saveState, Log: io.Discard}
 			if *verbose {
 				agent.Log = os.Stderr
 			}
 			err = agent.Run(cli.Decoded(os.Stdin), os.Stdout)
-			if bad := new(tournament.RequestError); errors.As(err, &bad) {
+			if bad := new(record.RequestError); errors.As(err, &bad) {
 				return cli.BadInput(err)
 			}
 			return err

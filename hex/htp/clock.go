@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	"bitply/hex/internal/timeman"
 	"bitply/hex/rules"
 )
 
@@ -45,8 +44,9 @@ func (c *clock) allowance(most time.Duration, emptyCells int) time.Duration {
 	case c.stones > 0:
 		return min(most, stoneShare(c.left, c.stones))
 	}
+	share := c.left / time.Duration(emptyCells/4+4) // games end with about half the board empty
 	// A move that outlasts main time goes on in the first period.
-	return min(most, timeman.Allowance(c.left, emptyCells)+stoneShare(c.period, c.periodStones))
+	return min(most, share+stoneShare(c.period, c.periodStones))
 }
 
 // stoneShare is one move's part of a period, less a margin for the controller's delay.

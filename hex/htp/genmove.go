@@ -3,12 +3,10 @@ package htp
 import (
 	"cmp"
 	"context"
-	"sync/atomic"
 	"time"
 
 	"bitply/hex/analysis"
-	"bitply/hex/internal/swaprule"
-	"bitply/hex/internal/timeman"
+	"bitply/hex/engine"
 	"bitply/hex/record"
 	"bitply/hex/rules"
 )
@@ -25,28 +23,23 @@ func (s *Server) choose(ctx context.Context, colour string) (record.Ply, error) 
 	} else if over {
 		return record.Ply{Player: player, Kind: record.Resign}, nil
 	}
-	stage := swaprule.StageOf(s.game, player)
-	if !s.AllowSwap || stage == swaprule.Reply && !isSquare(p.Size()) {
-		stage = swaprule.Past
+	clock := engine.NewClock(time.Now().Add(s.clocks[player].allowance(lower(s.MoveTime, s.mohex.maxTime), p.Empty().Count())))
+	// A controller whose clock has run out would get any cell, so the engine always gets a look.
+	if look := time.Now().Add(30 * time.Millisecond); clock.Watchdog.Before(look) {
+		clock.Watchdog = look
 	}
-
-	allowance := s.clocks[player].allowance(lower(s.MoveTime, s.mohex.maxTime), p.Empty().Count())
-	plan := timeman.NewPlan(time.Now().Add(allowance)).Lenient()
-	best, earlier, forgets := timeman.NewFallback(p, p.Empty()), s.thinking, s.mohex.forgets
-	limits := analysis.Limits{Playouts: lower(s.Playouts, s.mohex.maxGames), Progress: func(a analysis.Result) { best.Offer(a.Move) }}
-	var swaps atomic.Bool
-	s.thinking = plan.Guard(ctx, func(ctx context.Context) {
-		if await(earlier); forgets {
-			s.Engine.Forget()
-		}
-		move, _ := stage.Choose(ctx, s.Engine, p, limits)
-		swaps.Store(move.Kind == record.SwapPieces)
-		best.Offer(move.Cell)
+	earlier, forgets := s.thinking, s.mohex.forgets
+	move := s.Engine.Move(ctx, engine.Turn{
+		Position: p, Clock: clock, Limits: analysis.Limits{Playouts: lower(s.Playouts, s.mohex.maxGames)},
+		Swap: s.AllowSwap && (player == rules.Black || s.game.Len() == 1 && isSquare(p.Size())),
+		Before: func(context.Context) {
+			if await(earlier); forgets {
+				s.Engine.Forget()
+			}
+		},
 	})
-	if swaps.Load() {
-		return record.Ply{Player: player, Kind: record.SwapPieces}, nil
-	}
-	return record.Ply{Player: player, Cell: best.Move()}, nil
+	s.thinking = move.Done
+	return move.Ply, nil
 }
 
 // lower returns the lower of two limits, where 0 is none.

@@ -46,7 +46,7 @@ type link struct {
 }
 
 // parseLinks numbers the links as a reader sees them. If all are the same, none need be chosen.
-func parseLinks(text string, game choice, newSize sizer) (Source, error) {
+func parseLinks(text string, game choice) (Source, error) {
 	var chosen link
 	count, paired := 0, true
 	for l := range links(text) {
@@ -67,7 +67,7 @@ func parseLinks(text string, game choice, newSize sizer) (Source, error) {
 	if err := errors.Join(game.among(count), chosen.err); err != nil {
 		return Source{}, err
 	}
-	return parseLink(chosen.fragment, newSize)
+	return parseLink(chosen.fragment)
 }
 
 // links finds the links in a text. One such as #7, with no address and no move, must be the whole text.

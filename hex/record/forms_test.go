@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"bitply/hex/internal/narrow"
 	"bitply/hex/rules"
 )
 
@@ -14,19 +13,17 @@ const golemSource = "GC[ game #1]SO[http://www.littlegolem.com]"
 // shown is the summary of the position that a text points at.
 func shown(t *testing.T, text string) string {
 	t.Helper()
-	d, err := Parse(text)
+	d, err := Read(text)
 	if err != nil {
 		return err.Error()
 	}
-	if again, err := Parse(d.SGF()); err != nil || again.SGF() != d.SGF() || again.Position() != d.Position() {
+	if again, err := Read(d.SGF()); err != nil || again.SGF() != d.SGF() || again.Position() != d.Position() {
 		t.Errorf("%.80q was written as %q: %v", text, d.SGF(), err)
 	}
-	s, _ := Read(text)
-	if err := s.Show(); err != nil {
+	if err := d.Show(); err != nil {
 		t.Errorf("%.80q: %v", text, err)
 	}
-	p, _ := narrow.Position(s.Position())
-	return summary(p)
+	return summary(d.Position())
 }
 
 func expectShown(t *testing.T, cases map[string]string) {
@@ -163,12 +160,5 @@ func TestOneGameOfSeveral(t *testing.T) {
 		if _, err := Read(text); !errors.Is(err, ErrCollection) {
 			t.Errorf("%q: %v", text, err)
 		}
-	}
-}
-
-func TestReleasedRecordKeepsItsShape(t *testing.T) {
-	d, _ := Parse("#7x5,f2")
-	if err := d.Play(Move{Player: 1, Kind: SwapPieces}); err == nil || d.Len() != 1 {
-		t.Errorf("an oblong board was swapped: %v", err)
 	}
 }

@@ -25,16 +25,13 @@ var (
 	linkMove = regexp.MustCompile(`^(?i:` + linkMoves + `)`)
 )
 
-// sizer checks a board against a limit.
-type sizer func(width, height int) (rules.Size, error)
-
-func (newSize sizer) parse(width, height string) (rules.Size, error) {
+func parseSize(width, height string) (rules.Size, error) {
 	w, errWidth := strconv.Atoi(strings.TrimSpace(width))
 	h, errHeight := strconv.Atoi(strings.TrimSpace(cmp.Or(height, width)))
 	if errWidth != nil || errHeight != nil {
 		return rules.Size{}, fmt.Errorf("%.20q is not a board size", strings.TrimSuffix(width+":"+height, ":"))
 	}
-	return newSize(w, h)
+	return rules.NewSize(w, h)
 }
 
 // linkReader follows a link's moves. In hexata's, brackets after a move hold a variation in its place.
@@ -46,9 +43,9 @@ type linkReader struct {
 }
 
 // parseLink reads what follows a link's #.
-func parseLink(fragment string, newSize sizer) (Source, error) {
+func parseLink(fragment string) (Source, error) {
 	parts := linkForm.FindStringSubmatch(fragment)
-	size, err := newSize.parse(cmp.Or(parts[1], strconv.Itoa(defaultSide)), parts[2])
+	size, err := parseSize(cmp.Or(parts[1], strconv.Itoa(defaultSide)), parts[2])
 	if err != nil {
 		return Source{}, err
 	}

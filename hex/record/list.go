@@ -55,7 +55,7 @@ func isList(text string) bool {
 
 // parseList reads moves such as "c2 swap f6" or "13x13 1. B c2 2. W f6! 0-1". As on playhex, a
 // list without a size is on the smallest square from 11x11 up that holds it.
-func parseList(text string, newSize sizer) (Source, error) {
+func parseList(text string) (Source, error) {
 	width, height, rest := cutTitle(text)
 	var colours, words, result []string
 	side := defaultSide
@@ -73,7 +73,7 @@ func parseList(text string, newSize sizer) (Source, error) {
 		}
 		colours, words, rest = append(colours, item[1]), append(words, word), rest[len(item[0]):]
 	}
-	size, err := newSize.parse(cmp.Or(width, strconv.Itoa(side)), height)
+	size, err := parseSize(cmp.Or(width, strconv.Itoa(side)), height)
 	if err != nil {
 		return Source{}, err
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"bitply/hex/internal/request"
 	"bitply/hex/rules"
 )
 
@@ -43,14 +42,14 @@ var ErrCollection = errors.New("a second game starts here")
 
 // Read reads one game: SGF, a hexworld or trmph link, a list of moves, or a tournament
 // request. The text is UTF-8; see [Charset].
-func Read(text string) (Source, error) { return read(text, onlyGame, rules.NewSize) }
+func Read(text string) (Source, error) { return read(text, onlyGame) }
 
 // ReadGame is [Read] for a text that may hold several games or links. They are numbered from 1.
 func ReadGame(text string, number int) (Source, error) {
 	if number < 1 {
 		return Source{}, fmt.Errorf("there is no game %d: the first is 1", number)
 	}
-	return read(text, choice(number), rules.NewSize)
+	return read(text, choice(number))
 }
 
 // choice is a game's number.
@@ -91,18 +90,18 @@ var (
 // maxPlainBytes bounds the forms other than SGF.
 const maxPlainBytes = 4 << 20
 
-func read(text string, game choice, newSize sizer) (Source, error) {
+func read(text string, game choice) (Source, error) {
 	text = plainLines(text)
-	head := text[:min(len(text), request.MaxBytes)]
+	head := text[:min(len(text), MaxRequestBytes)]
 	switch {
 	case requestStart.MatchString(plainSpaces(head)):
-		r, err := request.Parse(head, newSize)
+		r, err := ParseRequest(head)
 		if err == nil {
 			err = game.among(1)
 		}
 		return Source{Game: NewGame(r.Position), Request: true, Banned: r.Banned}, err
 	case sgfStart.MatchString(text):
-		return parseSGF(text, game, newSize)
+		return parseSGF(text, game)
 	case len(text) > maxPlainBytes:
 		return Source{}, fmt.Errorf("it is larger than %d MB, and is not SGF", maxPlainBytes>>20)
 	}
@@ -110,12 +109,12 @@ func read(text string, game choice, newSize sizer) (Source, error) {
 	case strings.TrimSpace(text) == "":
 		return Source{}, errors.New("it is empty")
 	case IsLink(text):
-		return parseLinks(text, game, newSize)
+		return parseLinks(text, game)
 	case isList(text):
 		if err := game.among(1); err != nil {
 			return Source{}, err
 		}
-		return parseList(text, newSize)
+		return parseList(text)
 	case address.MatchString(head):
 		return Source{}, ErrAddress
 	}

@@ -4,16 +4,16 @@ import (
 	"strings"
 	"testing"
 
-	"bitply/hex"
+	"bitply/hex/rules"
 )
 
 // summary lists the stones in HTP names, and who is to move.
-func summary(p hex.Position) string {
+func summary(p rules.Position) string {
 	text := p.Size().String()
-	for player := range hex.Player(2) {
+	for player := range rules.Player(2) {
 		text += " " + "BW"[player:player+1] + ":"
-		for cell := range p.Stones(player).Cells() {
-			text += p.Size().Name(hex.Cell(cell))
+		for cell := range p.Stones(player).All() {
+			text += p.Size().Name(cell)
 		}
 	}
 	return text + " " + p.Turn().String()
@@ -39,13 +39,13 @@ func TestEveryFormIsReadAndWrittenBack(t *testing.T) {
 		"move\nf\n3 2\n3 2\n 1 - -\n- - 2\n":                                     "3x2 B:c1 W:a2 white",
 		"(;GM[11]SZ[3]" + strings.Repeat("(;", 1e5) + strings.Repeat(")", 1e5+1): "3x3 B: W: black",
 	} {
-		d, err := Parse(text)
+		d, err := Read(text)
 		if err != nil {
 			t.Errorf("%.80q: %v", text, err)
 			continue
 		}
 		d.Players[0] = `odd ]\ name`
-		again, err := Parse(d.SGF())
+		again, err := Read(d.SGF())
 		if err != nil || again.Position() != d.Position() || again.Len() != d.Len() || again.Players != d.Players {
 			t.Errorf("%.80q was written as %q: %v", text, d.SGF(), err)
 		}
@@ -59,7 +59,7 @@ func TestBrokenRecordsNameThePlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"hello":                      "it is not SGF",
 		"(;GM[1]SZ[9])":              "line 1, column 5: GM[1] is another game",
-		"(;GM[11]SZ[13])":            "13x13 board is not supported",
+		"(;GM[11]SZ[20])":            "20x20 board is not supported",
 		"(;GM[11]SZ[x])":             "not a board size",
 		"(;GM[11]\n;B[a1]\n;W[a1])":  "line 3, column 3: W[a1]: cell a1 is occupied",
 		"(;GM[11]SZ[3];B[d1])":       "off the 3x3 board",
@@ -74,7 +74,7 @@ func TestBrokenRecordsNameThePlace(t *testing.T) {
 		"#7,a1:z":                    `move 2 of the link: ":z" is not a move`,
 		"(;GM[11]AP[HexGui:0.9];B[a3];W[swap-pieces];B[d4])": "ambiguous",
 	} {
-		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}

@@ -33,11 +33,11 @@ type fork struct {
 	beforeMove bool
 }
 
-func parseSGF(text string, game choice, newSize sizer) (Source, error) {
+func parseSGF(text string, game choice) (Source, error) {
 	t, err := chooseTree(text, game)
 	var s sgfReader
 	if err == nil {
-		err = s.read(t, newSize)
+		err = s.read(t)
 	}
 	if err != nil {
 		return Source{}, located(text, err)
@@ -45,7 +45,7 @@ func parseSGF(text string, game choice, newSize sizer) (Source, error) {
 	return s.Source, nil
 }
 
-func (s *sgfReader) read(t tree, newSize sizer) (err error) {
+func (s *sgfReader) read(t tree) (err error) {
 	header := headerOf(t)
 	if s.dialect, err = dialectOf(t.text, header); err != nil {
 		return err
@@ -54,7 +54,7 @@ func (s *sgfReader) read(t tree, newSize sizer) (err error) {
 	size := rules.Square(defaultSide)
 	if given, found := header.find("SZ"); found {
 		width, height, _ := strings.Cut(given.squeezed(), ":")
-		if size, err = newSize.parse(width, height); err != nil {
+		if size, err = parseSize(width, height); err != nil {
 			return sgfError{given.offset, err}
 		}
 	}

@@ -51,6 +51,19 @@ func (p Position) Empty() Cells {
 	return p.size.Cells().AndNot(p.stones[Black].Or(p.stones[White]))
 }
 
+// Owner returns the player whose stone is on a cell, if there is one.
+func (p Position) Owner(cell Cell) (owner Player, taken bool) {
+	if p.stones[Black].Has(cell) {
+		return Black, true
+	}
+	return White, p.stones[White].Has(cell)
+}
+
+// Swappable reports whether White is to answer the first stone, which the swap rule lets White take over.
+func (p Position) Swappable() bool {
+	return p.turn == White && p.stones[Black].Count() == 1 && p.stones[White].Empty()
+}
+
 // WithTurn returns the position with another player to move.
 func (p Position) WithTurn(player Player) Position {
 	p.turn = player

@@ -72,3 +72,15 @@ func TestSizesAreReadOrRefusedWithTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesMirrorTheTournamentsColumns(t *testing.T) {
+	size := rules.Square(7)
+	if cell, err := size.ParseName("E2"); err != nil || cell.String() != "3 2" || size.Name(cell) != "e2" {
+		t.Errorf("e2 is %v, %v", cell, err)
+	}
+	for _, name := range []string{"", "e", "h1", "a0", "a8", "a-1", "11", "a1x", "é1"} {
+		if _, err := size.ParseName(name); err == nil {
+			t.Errorf("%q was accepted", name)
+		}
+	}
+}

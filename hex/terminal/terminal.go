@@ -12,14 +12,12 @@ import (
 
 	"bitply/hex/analysis"
 	"bitply/hex/engine"
-	"bitply/hex/internal/swaprule"
 	"bitply/hex/record"
 	"bitply/hex/rules"
 )
 
 // Session is a game between people, engines or one of each.
 type Session struct {
-	Game     *record.Record    // for Run
 	Engines  [2]*engine.Engine // by colour; nil for a person
 	Adviser  *engine.Engine    // gives hints
 	MoveTime time.Duration
@@ -40,9 +38,6 @@ const help = `Black (X) joins top and bottom, and white (O) joins left and right
 A move is a column letter and a row number, such as c3.
 Commands: undo, hint, board, save FILE, swap, resign, help, quit.`
 
-// Run is Play for the session's Game.
-func (s Session) Run(ctx context.Context) error { return s.Play(ctx, s.Game.Game()) }
-
 // Play goes on with a game until it ends, a person quits or the input ends.
 func (s Session) Play(ctx context.Context, game *record.Game) error {
 	s.game = game
@@ -61,8 +56,7 @@ func (s Session) Play(ctx context.Context, game *record.Game) error {
 			fmt.Fprintf(s.Out, "Game over: %v wins.\n", winner)
 			return nil
 		} else if e := s.Engines[p.Turn()]; e != nil {
-			move, _ := s.choose(ctx, e)
-			s.play(move.Name(p.Size()))
+			s.play(s.choose(ctx, e).Name(p.Size()))
 		} else if s.prompt(); !input.Scan() || !s.obey(ctx, input.Text()) {
 			fmt.Fprintln(s.Out, "\nThe game is unfinished.")
 			return input.Err()
@@ -70,23 +64,21 @@ func (s Session) Play(ctx context.Context, game *record.Game) error {
 	}
 }
 
-func (s *Session) stage() swaprule.Stage {
-	if !s.Swap {
-		return swaprule.Past
-	}
-	return swaprule.StageOf(s.game, s.game.Position().Turn())
+// bargains reports whether the swap rule bears on the next move.
+func (s *Session) bargains() bool {
+	p := s.game.Position()
+	return s.Swap && (p == rules.NewPosition(p.Size()) || s.game.Len() == 1 && p.Swappable())
 }
 
-func (s *Session) choose(ctx context.Context, e *engine.Engine) (record.Ply, *analysis.Result) {
-	return s.stage().Choose(ctx, e, s.game.Position(), analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts})
+func (s *Session) choose(ctx context.Context, e *engine.Engine) engine.Decision {
+	return e.Move(ctx, engine.Turn{Position: s.game.Position(), Limits: analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts}, Swap: s.bargains()})
 }
 
 func (s *Session) prompt() {
-	switch s.stage() {
-	case swaprule.Opening:
-		fmt.Fprintln(s.Out, "White may swap, and take over your first stone.")
-	case swaprule.Reply:
+	if s.bargains() && s.game.Position().Swappable() {
 		fmt.Fprintln(s.Out, "Type swap to take over the stone: it turns white, and is mirrored.")
+	} else if s.bargains() {
+		fmt.Fprintln(s.Out, "White may swap, and take over your first stone.")
 	}
 	fmt.Fprintf(s.Out, "%v> ", s.game.Position().Turn())
 }
@@ -102,10 +94,9 @@ func (s *Session) obey(ctx context.Context, line string) (goOn bool) {
 	case "board":
 		fmt.Fprint(s.Out, p)
 	case "hint":
-		move, searched := s.choose(ctx, s.Adviser)
-		reason := "by the swap rule"
-		if searched != nil {
-			reason = analysis.Verdict(searched.Score)
+		move, reason := s.choose(ctx, s.Adviser), "by the swap rule"
+		if move.Search != nil {
+			reason = analysis.Verdict(move.Search.Score)
 		}
 		fmt.Fprintf(s.Out, "Hint: %s (%s).\n", move.Name(p.Size()), reason)
 	case "swap":

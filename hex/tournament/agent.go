@@ -1,3 +1,5 @@
+// Package tournament is the Hex tournament's agent, which is started once for each
+// move and reads one request from standard input.
 package tournament
 
 import (
@@ -5,105 +7,81 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"bitply/hex/analysis"
-	"bitply/hex/internal/request"
-	"bitply/hex/internal/timeman"
+	"bitply/hex/engine"
+	"bitply/hex/record"
 	"bitply/hex/rules"
 )
 
-// Tagline is the agent's answer to a tagline request.
-const Tagline = "bitply: parallel bitboard search, one ply ahead of you"
+const tagline = "bitply: parallel bitboard search, one ply ahead of you"
 
 // Agent answers one request.
 type Agent struct {
-	Thinker Thinker
-	// Deadline is when the process must have ended.
-	Deadline time.Time
-	// Playouts, if not 0, is the most for the move.
-	Playouts uint64
-	// Log, if not nil, hears of the search's progress.
-	Log io.Writer
+	Engine   *engine.Engine
+	Deadline time.Time // when the process must have ended
+	Playouts uint64    // if not 0, the most for the move
+	// Load and Save read and write the file that carries the engine's state between turns.
+	Load func(path string) ([]byte, error)
+	Save func(path string, state []byte) error
+	Log  io.Writer // hears of the search's progress
 }
 
-// Run reads a request from in, which need never end, and writes the answer to
-// out. It may leave a read or a late search running: the process should exit.
+// Run reads a request from in, which need never end, and writes the answer to out. A bad request
+// gives a [*record.RequestError]. Run may leave a read or a late search running: the process should exit.
 func (a Agent) Run(in io.Reader, out io.Writer) error {
-	plan := timeman.NewPlan(a.Deadline)
-	r, err := readRequest(in, plan.RequestPatience())
-	if err != nil {
-		return err
+	const leastPatience = 250 * time.Millisecond // however near the deadline is
+	clock := engine.NewClock(a.Deadline)
+	r, err := readRequest(in, max(time.Until(clock.Stop), leastPatience))
+	switch {
+	case err != nil:
+	case r.Tagline:
+		_, err = fmt.Fprintln(out, tagline)
+	case r.Position.Empty() == r.Position.Empty().And(r.Banned):
+		err = &record.RequestError{Line: r.LastLine, Cause: "the board has no cell left to play"}
+	default:
+		_, err = fmt.Fprintln(out, a.move(r, clock))
 	}
-	answer := Tagline
-	if !r.Tagline {
-		searcher, err := searcherFor(a.Thinker, r.Position)
-		if err != nil {
-			return &RequestError{Line: r.LastLine, Cause: err.Error()}
-		}
-		move := a.decide(searcher, r, plan)
-		if move == rules.NoCell {
-			return &RequestError{Line: r.LastLine, Cause: "the board has no cell left to play"}
-		}
-		answer = move.String()
-	}
-	_, err = fmt.Fprintln(out, answer)
 	return err
 }
 
-// decide searches in the background, and returns the best move so far if the
-// search or the disk is late, or the search panics.
-func (a Agent) decide(searcher searcher, r request.Request, plan timeman.Plan) rules.Cell {
-	allowed := r.Position.Empty().AndNot(r.Banned)
-	if allowed.Empty() {
-		return rules.NoCell
-	}
-	best := timeman.NewFallback(r.Position, allowed)
-	report := func(found analysis.Result) {
-		best.Offer(found.Move)
-		a.logf("%s  depth %d  score %s  nodes %d  %.3fs  line %v", found.Source, found.Depth, analysis.Verdict(found.Score), found.Nodes, found.Elapsed.Seconds(), commaSeparated(found.PV))
-	}
-
-	plan.Guard(context.Background(), func(ctx context.Context) {
-		if err := recall(searcher, r, plan); err != nil {
-			a.logf("starting without the state file: %v", err)
-		}
-		report(searcher.Search(ctx, r.Position, analysis.Limits{Playouts: a.Playouts, Banned: r.Banned, Progress: report}))
-		// Before the answer, since the driver may kill the process once it has that.
-		if err := saveState(r.StateFile, a.Thinker.Remember()); err != nil {
-			a.logf("the state was not saved: %v", err)
-		}
-	})
-	return best.Move()
+func (a Agent) move(r record.Request, clock engine.Clock) rules.Cell {
+	return a.Engine.Move(context.Background(), engine.Turn{
+		Position: r.Position,
+		Limits:   analysis.Limits{Playouts: a.Playouts, Banned: r.Banned, Progress: a.report},
+		Clock:    clock,
+		Before: func(context.Context) {
+			if err := a.restore(r, time.Until(clock.Stop)/10); err != nil {
+				fmt.Fprintln(a.Log, "starting without the state file:", err)
+			}
+		},
+		// The state is saved before the answer, since the driver may kill the process once it has that.
+		After: func(d engine.Decision) {
+			a.report(*d.Search)
+			if err := a.Save(r.StateFile, a.Engine.Remember()); err != nil {
+				fmt.Fprintln(a.Log, "the state was not saved:", err)
+			}
+		},
+	}).Cell
 }
 
-// recall does not wait long for a slow disk.
-func recall(searcher searcher, r request.Request, plan timeman.Plan) error {
-	var state []byte
-	loaded := make(chan error, 1)
-	go func() {
-		var err error
-		state, err = loadState(r.StateFile)
-		loaded <- err
-	}()
-	if err, arrived := within(loaded, plan.DiskPatience()); !arrived {
+// restore does not wait long for a slow disk.
+func (a Agent) restore(r record.Request, patience time.Duration) error {
+	loaded, arrived := within(start(func() ([]byte, error) { return a.Load(r.StateFile) }), patience)
+	if !arrived {
 		return errors.New("it is too slow to read")
-	} else if err != nil {
-		return err
+	} else if loaded.err != nil {
+		return loaded.err
 	}
-	return searcher.Restore(state, r.Position.Size())
+	return a.Engine.Restore(loaded.data, r.Position.Size())
 }
 
-func (a Agent) logf(format string, args ...any) {
-	if a.Log != nil {
-		fmt.Fprintf(a.Log, format+"\n", args...)
+func (a Agent) report(r analysis.Result) {
+	var line []string
+	for _, cell := range r.PV {
+		line = append(line, strings.Replace(cell.String(), " ", ",", 1))
 	}
-}
-
-func commaSeparated(cells []rules.Cell) (line []string) {
-	for _, cell := range cells {
-		x, y := cell.XY()
-		line = append(line, fmt.Sprintf("%d,%d", x+1, y+1))
-	}
-	return line
+	fmt.Fprintf(a.Log, "%s  depth %d  score %s  nodes %d  %.3fs  line %v\n", r.Source, r.Depth, analysis.Verdict(r.Score), r.Nodes, r.Elapsed.Seconds(), line)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"bitply/hex/record"
 )
 
 func FuzzRequest(f *testing.F) {
@@ -13,7 +15,7 @@ func FuzzRequest(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		r, err := readRequest(strings.NewReader(text), time.Minute)
-		if bad := new(RequestError); err != nil {
+		if bad := new(record.RequestError); err != nil {
 			if !errors.As(err, &bad) || bad.Line < 1 || strings.ContainsAny(err.Error(), "\r\n\x1b") || len(err.Error()) > 500 {
 				t.Errorf("%q is not one short line that names its place", err)
 			}

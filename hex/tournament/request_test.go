@@ -1,11 +1,7 @@
 package tournament
 
 import (
-	"bytes"
 	"io"
-	"log"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -58,22 +54,9 @@ func TestRequestMayHaveJust64KB(t *testing.T) {
 	}
 }
 
-func brokenThought() { panic("broken") }
-
-func TestPanicIsLoggedWithItsStack(t *testing.T) {
-	var logged, out bytes.Buffer
-	log.SetOutput(&logged)
-	defer log.SetOutput(os.Stderr)
-	request := strings.Replace(sample, "HT000000.txt", filepath.Join(t.TempDir(), "state"), 1)
-	err := Agent{Thinker: faulty{think: brokenThought}, Deadline: time.Now().Add(time.Minute), Log: &logged}.Run(strings.NewReader(request), &out)
-	if err != nil || out.String() != "5 5\n" || !strings.Contains(logged.String(), "brokenThought") {
-		t.Errorf("%v, %q, and in the log %q", err, &out, &logged)
-	}
-}
-
-func TestRecordsGiveThisPackagesError(t *testing.T) {
-	_, err := record.Parse("move\nf\n1 3\n")
-	if bad, isBad := err.(*RequestError); !isBad || bad.Line != 3 {
+func TestRecordsGiveARequestsError(t *testing.T) {
+	_, err := record.Read("move\nf\n1 3\n")
+	if bad, isBad := err.(*record.RequestError); !isBad || bad.Line != 3 {
 		t.Errorf("%#v", err)
 	}
 }

@@ -1,19 +1,21 @@
 package tournament
 
 import (
-	"context"
+	"bytes"
 	"errors"
 	"io"
+	"log"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"testing/iotest"
 	"testing/synctest"
 	"time"
 
-	"bitply/hex"
 	"bitply/hex/engine"
+	"bitply/hex/record"
+	"bitply/hex/rules"
+	"bitply/search"
 )
 
 const sample = `move
@@ -30,8 +32,8 @@ HT000000.txt
 `
 
 func TestRequestRoundTrips(t *testing.T) {
-	r, err := ParseRequest(sample)
-	if err != nil || r.String() != sample || r.Position.Size().Name(hex.Cell(r.Position.Stones(hex.Black).First())) != "e2" {
+	r, err := record.ParseRequest(sample)
+	if err != nil || r.String() != sample || r.Position.Size().Name(r.Position.Stones(rules.Black).First()) != "e2" {
 		t.Errorf("%v\n%v", err, r)
 	}
 }
@@ -65,61 +67,52 @@ func TestBadRequestsNameTheLine(t *testing.T) {
 		"move\nf\n5 1\n2 2\n1 2\n2 X\n": "line 6: the board has no cell left",
 	} {
 		err := Agent{Deadline: time.Now().Add(time.Minute)}.Run(strings.NewReader(text), nil)
-		if bad := new(RequestError); !errors.As(err, &bad) || !strings.Contains(err.Error(), want) {
+		if bad := new(record.RequestError); !errors.As(err, &bad) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q gave %v, want %q", text, err, want)
 		}
 	}
 }
 
-// faulty reports 5 5, and then misbehaves.
-type faulty struct{ think, remember func() }
+// faultyLog misbehaves when it is written to, which is in the middle of the search.
+type faultyLog func()
 
-func (f faulty) Think(_ context.Context, _ hex.Position, limits engine.Limits) engine.Analysis {
-	limits.Progress(engine.Analysis{Move: hex.CellAt(4, 4)})
-	f.think()
-	return engine.Analysis{Move: hex.CellAt(3, 3)} // occupied
+func (fault faultyLog) Write(text []byte) (int, error) {
+	if bytes.Contains(text, []byte("depth")) {
+		fault()
+	}
+	return len(text), nil
 }
-func (f faulty) Remember() []byte            { f.remember(); return nil }
-func (faulty) Recall([]byte, hex.Size) error { return nil }
+
+func brokenThought() { panic("broken") }
 
 func TestWatchdogAnswersInTime(t *testing.T) {
-	nothing, late := func() {}, func() { time.Sleep(time.Hour) }
-	for name, thinker := range map[string]faulty{
-		"late search": {late, nothing}, "slow save": {nothing, late}, "panic": {func() { panic("broken") }, nothing}, "illegal move": {nothing, nothing},
-	} {
-		request := strings.Replace(sample, "HT000000.txt", filepath.Join(t.TempDir(), "state"), 1)
-		synctest.Test(t, func(t *testing.T) { // on a clock that is simulated
-			var out strings.Builder
-			deadline := time.Now().Add(time.Second)
-			if err := (Agent{Thinker: thinker, Deadline: deadline}).Run(strings.NewReader(request), &out); err != nil || out.String() != "5 5\n" || !time.Now().Before(deadline) {
-				t.Errorf("%s: %q, %v, with %v left", name, &out, err, time.Until(deadline))
-			}
-			time.Sleep(2 * time.Hour)
-		})
-	}
-}
-
-func TestStateIsSavedOnlyToRegularFiles(t *testing.T) {
-	dir := t.TempDir()
-	path := func(name string) string { return filepath.Join(dir, name) }
-	// A folder has taken the temporary file's usual name.
-	if err := errors.Join(os.MkdirAll(path("blocked.bitply-part/full"), 0o755), os.WriteFile(path("old"), []byte("a longer state"), 0o644)); err != nil {
+	var logged bytes.Buffer
+	log.SetOutput(&logged)
+	defer log.SetOutput(os.Stderr)
+	e, err := engine.New(engine.Options{Search: search.Options{Threads: 1, HashMB: 4}, NoBook: true})
+	if err != nil {
 		t.Fatal(err)
 	}
-	names := []string{"new", "old", "blocked"}
-	if os.Symlink(path("old"), path("link")) == nil {
-		names = append(names, "link")
+	defer e.Close()
+	nothing, late := func() {}, func() { time.Sleep(time.Hour) }
+	for name, fault := range map[string]struct{ load, search, save func() }{
+		"slow load": {late, nothing, nothing}, "late search": {nothing, late, nothing}, "slow save": {nothing, nothing, late}, "panic": {nothing, brokenThought, nothing},
+	} {
+		e.Forget()
+		synctest.Test(t, func(t *testing.T) { // on a clock that is simulated
+			a := Agent{Engine: e, Deadline: time.Now().Add(time.Second), Playouts: 10, Log: faultyLog(fault.search)}
+			a.Load = func(string) ([]byte, error) { fault.load(); return nil, nil }
+			a.Save = func(string, []byte) error { fault.save(); return nil }
+			var out strings.Builder
+			err := a.Run(strings.NewReader(sample), &out)
+			r, _ := record.ParseRequest(sample)
+			if cell, _ := record.ParseAnswer(out.String(), r.Position.Size()); err != nil || r.Position.Check(cell) != nil || !time.Now().Before(a.Deadline) {
+				t.Errorf("%s: %q, %v, with %v left", name, &out, err, time.Until(a.Deadline))
+			}
+			time.Sleep(100 * time.Hour)
+		})
 	}
-	for _, name := range names {
-		err := saveState(path(name), []byte(name))
-		if state, loadErr := loadState(path(name)); err != nil || loadErr != nil || string(state) != name {
-			t.Errorf("%s: %q, %v, %v", name, state, err, loadErr)
-		}
-	}
-	if info, err := os.Lstat(path("link")); err == nil && info.Mode().IsRegular() {
-		t.Error("the link was replaced")
-	}
-	if _, err := loadState(dir); !errors.Is(err, errNotRegular) || !errors.Is(saveState(dir, nil), errNotRegular) {
-		t.Errorf("a folder gave %v", err)
+	if !strings.Contains(logged.String(), "brokenThought") {
+		t.Errorf("the panic was logged as %q", &logged)
 	}
 }

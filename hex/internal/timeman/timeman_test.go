@@ -1,27 +1,12 @@
 package timeman
 
 import (
-	"bytes"
 	"context"
-	"log"
 	"math"
-	"os"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 )
-
-func TestPlanKeepsMostOfTheTimeAndEndsBeforeTheDeadline(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		for _, limit := range []time.Duration{time.Millisecond, 50 * time.Millisecond, 3 * time.Second, time.Hour} {
-			deadline := time.Now().Add(limit)
-			if p := NewPlan(deadline); time.Until(p.Stop) < limit*4/5 || !p.Stop.Before(p.Watchdog) || !p.Watchdog.Before(deadline) {
-				t.Errorf("%v: stop after %v, watchdog after %v", limit, time.Until(p.Stop), time.Until(p.Watchdog))
-			}
-		}
-	})
-}
 
 func TestDecidedOnlyWhenTheLeadIsSafe(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -43,15 +28,4 @@ func TestDecidedOnlyWhenTheLeadIsSafe(t *testing.T) {
 			}
 		}
 	})
-}
-
-func brokenSearch(context.Context) { panic("broken") }
-
-func TestGuardLogsAPanicWithItsStack(t *testing.T) {
-	var logged bytes.Buffer
-	log.SetOutput(&logged)
-	defer log.SetOutput(os.Stderr)
-	if <-NewPlan(time.Now().Add(time.Hour)).Guard(t.Context(), brokenSearch); !strings.Contains(logged.String(), "brokenSearch") {
-		t.Errorf("logged %q", &logged)
-	}
 }

@@ -10,7 +10,6 @@ import (
 	"bitply/bench/arena/internal/contest"
 	"bitply/hex/record"
 	"bitply/hex/rules"
-	"bitply/hex/tournament"
 )
 
 // Game is Hex on one board. Its zero options are the tournament's rules: no swap,
@@ -74,7 +73,7 @@ func (r *referee) banned() rules.Cells {
 	if r.game.AllowCentre || r.game.Swap != "" {
 		return rules.Cells{}
 	}
-	return tournament.Banned(r.position, r.plies+1)
+	return record.FirstMoveBan(r.position, r.plies+1)
 }
 
 func (r *referee) maySwap() bool {

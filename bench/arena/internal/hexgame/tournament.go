@@ -12,7 +12,7 @@ import (
 
 	"bitply/bench/arena/internal/child"
 	"bitply/bench/arena/internal/contest"
-	"bitply/hex/tournament"
+	"bitply/hex/record"
 )
 
 const maxTagline = 255
@@ -52,7 +52,7 @@ func (s *tournamentSeat) stateFile() string { return filepath.Join(s.folder.Path
 func (s *tournamentSeat) askTagline(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, max(s.player.Time, time.Second))
 	defer cancel()
-	if err := s.ready(tournament.Request{Tagline: true}.String()); err != nil {
+	if err := s.ready(record.Request{Tagline: true}.String()); err != nil {
 		return "", err
 	}
 	defer s.Rest()
@@ -67,7 +67,7 @@ func (s *tournamentSeat) Tagline() string { return s.tagline }
 
 func (s *tournamentSeat) Prepare(_ context.Context, moves []string) error {
 	s.now = s.game.after(moves)
-	return s.ready(tournament.MoveRequest(s.stateFile(), len(moves)+1, s.now.position, s.now.banned()))
+	return s.ready(record.Request{StateFile: s.stateFile(), MoveNumber: len(moves) + 1, Position: s.now.position, Banned: s.now.banned()}.String())
 }
 
 func (s *tournamentSeat) ready(request string) error {
@@ -92,7 +92,7 @@ func (s *tournamentSeat) Move(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", badIfLong(err)
 	}
-	cell, err := tournament.ParseMove(line, s.game.Size)
+	cell, err := record.ParseAnswer(line, s.game.Size)
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", contest.ErrBadAnswer, err)
 	}

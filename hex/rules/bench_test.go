@@ -1,42 +1,26 @@
-package hex_test
+package rules_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"testing"
 	"time"
 
-	"bitply/hex"
+	"bitply/hex/rules"
 )
 
-func Example() {
-	p := hex.NewPosition(hex.Square(3))
-	for _, name := range []string{"b2", "a2", "c1", "b1", "a3"} {
-		cell, _ := p.Size().ParseName(name)
-		p = p.After(cell)
-	}
-	fmt.Print(p)
-	fmt.Println(p.Winner())
-	// Output:
-	//    a b c
-	//  1  . O X  1
-	//   2  O X .  2
-	//    3  X . .  3
-	//        a b c
-	// black true
-}
+const side = 11
 
 // plainBoard is Hex on an array: 0 is empty, and 1 and 2 are the players.
 type plainBoard struct {
 	width, height int
-	cells         [hex.MaxSide][hex.MaxSide]int8
+	cells         [side][side]int8
 }
 
 var steps = [6][2]int{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}}
 
-func (b *plainBoard) joined(player hex.Player) bool {
-	var seen [hex.MaxSide][hex.MaxSide]bool
-	var stack [hex.MaxSide * hex.MaxSide][2]int8
+func (b *plainBoard) joined(player rules.Player) bool {
+	var seen [side][side]bool
+	var stack [side * side][2]int8
 	size := 0
 	push := func(x, y int) {
 		if x >= 0 && x < b.width && y >= 0 && y < b.height && !seen[y][x] && b.cells[y][x] == int8(player+1) {
@@ -44,8 +28,8 @@ func (b *plainBoard) joined(player hex.Player) bool {
 			size++
 		}
 	}
-	for i := range hex.MaxSide {
-		if player == hex.Black {
+	for i := range side {
+		if player == rules.Black {
 			push(i, 0)
 		} else {
 			push(0, i)
@@ -54,7 +38,7 @@ func (b *plainBoard) joined(player hex.Player) bool {
 	for size > 0 {
 		size--
 		x, y := int(stack[size][0]), int(stack[size][1])
-		if player == hex.Black && y == b.height-1 || player == hex.White && x == b.width-1 {
+		if player == rules.Black && y == b.height-1 || player == rules.White && x == b.width-1 {
 			return true
 		}
 		for _, d := range &steps {
@@ -64,42 +48,30 @@ func (b *plainBoard) joined(player hex.Player) bool {
 	return false
 }
 
-func randomBoard(random *rand.Rand, width, height, stones int) (hex.Position, plainBoard) {
-	size, _ := hex.NewSize(width, height)
-	p, b := hex.NewPosition(size), plainBoard{width: width, height: height}
+func randomBoard(random *rand.Rand, width, height, stones int) (rules.Position, plainBoard) {
+	size, _ := rules.NewSize(width, height)
+	p, b := rules.NewPosition(size), plainBoard{width: width, height: height}
 	for _, n := range random.Perm(width * height)[:stones] {
 		b.cells[n/width][n%width] = int8(p.Turn() + 1)
-		p = p.After(hex.CellAt(n%width, n/width))
+		p = p.After(rules.CellAt(n%width, n/width))
 	}
 	return p, b
 }
 
-func TestRulesAgreeWithArraysOnEverySize(t *testing.T) {
+func TestCrowdedBoardsAgreeWithArrays(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for i := range 121 * 60 {
 		width, height := 1+i%11, 1+i/11%11
 		p, b := randomBoard(random, width, height, width*height-random.IntN(width*height/2+1))
-		for player := range hex.Player(2) {
+		for player := range rules.Player(2) {
 			if p.Joined(player) != b.joined(player) {
 				t.Fatalf("Joined(%v) is wrong on\n%v", player, p)
 			}
-			for cell := range p.Empty().Cells() {
-				if !p.Joined(player) && p.WinningCells(player).Has(cell) != p.With(player, hex.Cell(cell)).Joined(player) {
-					t.Fatalf("WinningCells(%v) is wrong at %v on\n%v", player, hex.Cell(cell), p)
+			for cell := range p.Empty().All() {
+				if !p.Joined(player) && p.WinningCells(player).Has(cell) != p.With(player, cell).Joined(player) {
+					t.Fatalf("WinningCells(%v) is wrong at %v on\n%v", player, cell, p)
 				}
 			}
-		}
-	}
-}
-
-func TestNamesMirrorTheTournamentsColumns(t *testing.T) {
-	size := hex.Square(7)
-	if cell, err := size.ParseName("E2"); err != nil || cell.String() != "3 2" || size.Name(cell) != "e2" {
-		t.Errorf("e2 is %v, %v", cell, err)
-	}
-	for _, name := range []string{"", "e", "h1", "a0", "a8", "a-1", "11", "a1x", "é1"} {
-		if _, err := size.ParseName(name); err == nil {
-			t.Errorf("%q was accepted", name)
 		}
 	}
 }
@@ -108,7 +80,7 @@ func TestNamesMirrorTheTournamentsColumns(t *testing.T) {
 // the branch predictor to learn, and from half full to full.
 func BenchmarkWinDetection(b *testing.B) {
 	random := rand.New(rand.NewPCG(2, 2))
-	positions, boards := make([]hex.Position, 1<<13), make([]plainBoard, 1<<13)
+	positions, boards := make([]rules.Position, 1<<13), make([]plainBoard, 1<<13)
 	for i := range positions {
 		positions[i], boards[i] = randomBoard(random, 11, 11, 60+random.IntN(62))
 	}
@@ -117,13 +89,13 @@ func BenchmarkWinDetection(b *testing.B) {
 	for b.Loop() {
 		start := time.Now()
 		for i := range positions {
-			if positions[i].Joined(hex.Player(i & 1)) {
+			if positions[i].Joined(rules.Player(i & 1)) {
 				balance++
 			}
 		}
 		middle := time.Now()
 		for i := range boards {
-			if boards[i].joined(hex.Player(i & 1)) {
+			if boards[i].joined(rules.Player(i & 1)) {
 				balance--
 			}
 		}
