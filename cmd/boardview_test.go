@@ -6,12 +6,12 @@ import (
 	"testing"
 
 	"bitply/cmd/internal/browser"
-	"bitply/hex/boardview"
+	"bitply/hex/review"
 )
 
 func TestHexBoardInABrowser(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "board.html")
-	page := "<!doctype html><style>" + boardview.Style() + "</style><svg></svg><script>" + boardview.Script() + `
+	page := "<!doctype html><style>" + review.BoardStyle + "</style><svg></svg><script>" + review.BoardScript + `
 		const board = new HexBoard(document.querySelector("svg"));
 		const box = (e) => e.getBoundingClientRect(), x = (e) => box(e).x + box(e).width / 2, y = (e) => box(e).y + box(e).height / 2;
 		const named = (kind, name) => [...document.querySelectorAll(kind)].find((e) => e.textContent === name);

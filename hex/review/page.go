@@ -8,11 +8,18 @@ import (
 	"slices"
 	"strings"
 
-	"bitply/hex/boardview"
 	"bitply/hex/rules"
 )
 
 var (
+	// BoardScript defines the class HexBoard, which draws a board in a web page, and describes
+	// its use. It is safe to put inside a script element.
+	//go:embed page/board.js
+	BoardScript string
+	// BoardStyle is the CSS that BoardScript's drawing needs.
+	//go:embed page/board.css
+	BoardStyle string
+
 	//go:embed page/page.html
 	pageHTML string
 	//go:embed page/page.css
@@ -83,7 +90,7 @@ func (r *Review) Page() (string, error) {
 	// A template would bring reflection into the tournament agent, which starts for every move.
 	return strings.NewReplacer(
 		"{{title}}", html.EscapeString(r.heading()),
-		"{{style}}", boardview.Style()+pageStyle,
-		"{{script}}", dataOpening+string(data)+";\n"+boardview.Script()+pageScript,
+		"{{style}}", BoardStyle+pageStyle,
+		"{{script}}", dataOpening+string(data)+";\n"+BoardScript+pageScript,
 	).Replace(pageHTML), err
 }

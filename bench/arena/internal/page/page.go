@@ -10,7 +10,7 @@ import (
 	"iter"
 
 	"bitply/bench/stats"
-	"bitply/hex/boardview"
+	"bitply/hex/review"
 )
 
 //go:embed *.html *.css *.js
@@ -90,14 +90,14 @@ func (r Report) Write(w io.Writer) error {
 	if err := page.Execute(out, struct {
 		Report
 		Style template.CSS
-	}{r, template.CSS(boardview.Style() + read("page.css"))}); err != nil {
+	}{r, template.CSS(review.BoardStyle + read("page.css"))}); err != nil {
 		return err
 	}
 	out.WriteString(`<script type="application/json" id="data">`)
 	if err := r.writeData(out); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", boardview.Script()+read("common.js", "boards.js", "replay.js", "list.js", "cross.js", "charts.js", "main.js"))
+	fmt.Fprintf(out, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", review.BoardScript+read("common.js", "boards.js", "replay.js", "list.js", "cross.js", "charts.js", "main.js"))
 	return out.Flush()
 }
 
