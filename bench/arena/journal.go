@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gofrs/flock"
+
 	"bitply/bench/arena/internal/contest"
 )
 
@@ -18,14 +20,13 @@ type Journal struct {
 	save  Restorer
 	path  string
 	file  *os.File
+	lock  *flock.Flock
 	left  os.FileInfo // the file as the Journal left it
 	whole func(io.Writer) error
 }
 
 // Restorer writes a damaged file back whole. Foreign says that another file has taken its name.
 type Restorer func(path string, foreign bool, write func(io.Writer) error) error
-
-var errInUse = errors.New("another arena is writing to it")
 
 // Resume opens or creates a match's file, and returns the games already in it.
 func Resume(path string, settings Settings, save Restorer) (*Match, *Journal, error) {
@@ -74,17 +75,15 @@ func openJournal(path string, save Restorer, start, whole func(io.Writer) error,
 	if err != nil {
 		return nil, err
 	}
-	torn, err := 0, errInUse
-	if lock(file) {
-		torn, err = read(file)
-	}
+	torn, err := read(file)
 	if errors.Is(err, ErrEmpty) {
 		err = begin(file, start)
 	} else if err == nil {
 		err = mend(file, torn)
 	}
-	j := &Journal{save: save, path: path, file: file, whole: whole}
+	j := &Journal{save: save, path: path, file: file, whole: whole, lock: flock.New(path)}
 	if err == nil {
+		_ = j.lock.RLock() // where locks are not supported, the match goes ahead without
 		err = j.settle()
 	}
 	if err != nil {
@@ -172,6 +171,7 @@ func (j *Journal) restore() error {
 
 // rewrite replaces the whole file, and goes on in the new one.
 func (j *Journal) rewrite(replace func(path string, write func(io.Writer) error) error) (err error) {
+	j.lock.Close()
 	j.file.Close() // Windows replaces no open file
 	if err = os.MkdirAll(filepath.Dir(j.path), 0o755); err == nil {
 		err = replace(j.path, j.whole)
@@ -179,18 +179,17 @@ func (j *Journal) rewrite(replace func(path string, write func(io.Writer) error)
 	if err == nil {
 		j.file, err = os.OpenFile(j.path, os.O_RDWR|os.O_APPEND, 0)
 	}
-	if err == nil && !lock(j.file) {
-		err = errInUse
-	}
 	if err != nil {
 		return err
 	}
+	_ = j.lock.RLock()
 	return j.settle()
 }
 
 // Close leaves the file whole.
 func (j *Journal) Close() error {
 	defer contest.Results.Delete(j)
+	defer j.lock.Close()
 	if !j.intact() {
 		if err := j.restore(); err != nil {
 			return err

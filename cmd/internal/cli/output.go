@@ -11,8 +11,6 @@ import (
 // CheckOutput refuses an output that a running match or game has locked, or that
 // is one of the inputs under whatever name. The inputs are those of another kind
 // than the output; "-" is standard input, and an empty name is ignored.
-//
-// It opens the output, which drops this process's own lock on that file.
 func CheckOutput(output string, inputs ...string) error {
 	info, err := os.Stat(output)
 	if err != nil || !info.Mode().IsRegular() {

@@ -66,7 +66,10 @@ func (s *Saver) Save(path, text string) error {
 // the output is from the same source and no less complete. If not, or if continues is
 // nil, the old file is kept and standard error says so, unless no byte has changed.
 func (s *Saver) Stream(path string, continues func(old io.Reader) bool, write func(io.Writer) error) error {
-	defer s.lockLive()
+	if s.unlock != nil {
+		s.unlock() // or its own file would be refused
+	}
+	defer func() { s.unlock = lock(s.Live) }()
 	if err := CheckOutput(path, s.Inputs...); err != nil {
 		return err
 	}
@@ -84,14 +87,6 @@ func (s *Saver) Stream(path string, continues func(old io.Reader) bool, write fu
 		fmt.Fprintf(os.Stderr, "The old %s is kept as %s.\n", path, kept)
 	}
 	return err
-}
-
-// lockLive follows every save, which makes a new file or drops the lock on the old.
-func (s *Saver) lockLive() {
-	if s.unlock != nil {
-		s.unlock()
-	}
-	s.unlock = lock(s.Live)
 }
 
 func wouldLose(path string, continues func(io.Reader) bool) bool {
