@@ -32,7 +32,7 @@ func undecidedPositions(b *testing.B, board dc3.Board, count int) (positions []d
 		moves := p.AppendMoves(nil)
 		if p = p.After(moves[random.IntN(len(moves))]); p.Outcome().Over() {
 			p = board.Start()
-		} else if !slices.Contains(positions, p) && !e.Think(b.Context(), dc3.NewGame(p), dc3engine.Limits{Depth: 12}).Score.Proved() {
+		} else if !slices.Contains(positions, p) && !e.Search(b.Context(), dc3.NewGame(p), dc3engine.Limits{Depth: 12}).Score.Proved() {
 			positions = append(positions, p)
 		}
 	}
@@ -71,7 +71,7 @@ func BenchmarkDC3Threads(b *testing.B) {
 			engines := []*dc3engine.Engine{1: newDC3Engine(b, 1), 2: newDC3Engine(b, 2)}
 			compareThreads(b, len(positions), func(position, threads int) tally {
 				engines[threads].Forget()
-				a := engines[threads].Think(b.Context(), dc3.NewGame(positions[position]), dc3engine.Limits{Depth: depth})
+				a := engines[threads].Search(b.Context(), dc3.NewGame(positions[position]), dc3engine.Limits{Depth: depth})
 				return tally{a.Nodes, a.Elapsed}
 			})
 		})
@@ -92,7 +92,7 @@ func BenchmarkDC3Start(b *testing.B) {
 					b.StopTimer()
 					e.Forget()
 					b.StartTimer()
-					nodes += e.Think(b.Context(), dc3.NewGame(c.board.Start()), dc3engine.Limits{Depth: c.depth}).Nodes
+					nodes += e.Search(b.Context(), dc3.NewGame(c.board.Start()), dc3engine.Limits{Depth: c.depth}).Nodes
 				}
 				b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")
 			})

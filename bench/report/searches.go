@@ -55,16 +55,16 @@ func (v variant) measure(ctx context.Context, board dc3.Board, limit time.Durati
 	defer e.Close()
 	e.Forget() // touches the table, so that page faults are not timed
 	c, game := curve{name: v.name}, dc3.NewGame(board.Start())
-	record := func(a engine.Analysis) { c.costs = append(c.costs, cost{a.Nodes, a.Elapsed}) }
+	record := func(a engine.Result) { c.costs = append(c.costs, cost{a.Nodes, a.Elapsed}) }
 	if v.options.Algorithm == search.Full {
-		e.Think(ctx, game, engine.Limits{Time: limit, Progress: record})
+		e.Search(ctx, game, engine.Limits{Time: limit, Progress: record})
 		return c, ctx.Err()
 	}
 	for depth := 1; len(c.costs) == depth-1; depth++ {
 		// Not a deadline, which would make the search deepen step by step.
 		limited, cancel := context.WithCancel(ctx)
 		timer := time.AfterFunc(limit, cancel)
-		e.Think(limited, game, engine.Limits{Depth: depth, Progress: record})
+		e.Search(limited, game, engine.Limits{Depth: depth, Progress: record})
 		timer.Stop()
 		cancel()
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -19,25 +18,23 @@ var reportCommand = cli.Command{
 	Name: "report", Operands: "FILE...",
 	Summary:  "Write a match or a tournament as one HTML page, as scores in CSV, or as games in SGF.",
 	Examples: []string{"arena report match.jsonl", "arena report -o final.html shard-*.jsonl", "arena report -o scores.csv class.jsonl", "arena report -o games.sgf match.jsonl"},
-	Setup: func(flags *flag.FlagSet) func([]string) error {
-		output := flags.String("o", "", "the `file` to write, or - for standard output (default: the first FILE, with .html)")
-		format := flags.String("format", "", "the `kind` of file: html, csv or sgf (default: by the ending of -o, or else html)")
-		return func(paths []string) error {
-			if len(paths) == 0 {
-				return errNoFiles
-			}
-			if *output == "" {
-				*output = strings.TrimSuffix(paths[0], ".jsonl") + "." + cmp.Or(*format, "html")
-			}
-			render := renderers[cmp.Or(*format, strings.ToLower(strings.TrimPrefix(filepath.Ext(*output), ".")))]
-			if render == nil && *format != "" {
-				return cli.BadInputf("-format must be html, csv or sgf, not %q", *format)
-			} else if render == nil {
-				render = renderers["html"]
-			}
-			return report(paths, *output, render)
-		}
-	},
+	Run:      runReport,
+}
+
+func runReport(flags *cli.Flags) error {
+	output := flags.String("o", "", "the `file` to write, or - for standard output (default: the first FILE, with .html)")
+	format := flags.String("format", "", "the `kind` of file: html, csv or sgf (default: by the ending of -o, or else html)")
+	paths := flags.Parse()
+	if *output == "" {
+		*output = strings.TrimSuffix(paths[0], ".jsonl") + "." + cmp.Or(*format, "html")
+	}
+	render := renderers[cmp.Or(*format, strings.ToLower(strings.TrimPrefix(filepath.Ext(*output), ".")))]
+	if render == nil && *format != "" {
+		return cli.BadInputf("-format must be html, csv or sgf, not %q", *format)
+	} else if render == nil {
+		render = renderers["html"]
+	}
+	return report(paths, *output, render)
 }
 
 type renderer = func(arena.Event, io.Writer) error
@@ -48,18 +45,14 @@ var mergeCommand = cli.Command{
 	Name: "merge", Operands: "FILE...",
 	Summary:  "Join the shards of a match or a tournament into one file, with every game once.",
 	Examples: []string{"arena merge -o match.jsonl shard-*.jsonl"},
-	Setup: func(flags *flag.FlagSet) func([]string) error {
-		output := flags.String("o", "-", "the merged `file`; games already in it are kept")
-		return func(paths []string) error {
-			if len(paths) == 0 {
-				return errNoFiles
-			}
-			return merge(paths, *output)
-		}
-	},
+	Run:      runMerge,
 }
 
-var errNoFiles = cli.BadInputf("name at least one match file")
+func runMerge(flags *cli.Flags) error {
+	output := flags.String("o", "-", "the merged `file`; games already in it are kept")
+	paths := flags.Parse()
+	return merge(paths, *output)
+}
 
 func report(paths []string, output string, render renderer) error {
 	if err := cli.CheckOutput(fileOf(output), paths...); err != nil {

@@ -2,12 +2,11 @@
 package main
 
 import (
-	"os"
-
 	"bitply/cmd/internal/cli"
 )
 
 func main() {
-	os.Args = joinGroups(os.Args)
-	cli.Main("arena", printably(matchCommand), printably(tournamentCommand), printably(unpackCommand), printably(reportCommand), printably(mergeCommand))
+	program := matchCommand
+	program.Name, program.Commands = "arena", []cli.Command{printably(tournamentCommand), printably(unpackCommand), printably(reportCommand), printably(mergeCommand)}
+	cli.Main(printably(program))
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -39,29 +38,30 @@ folder, with a plain environment; start cmd with env NAME=VALUE to add to that.`
 		"arena -game hex -engine proto=htp cmd=mohex 'init=param_mohex max_time {time}' \\\n    -engine proto=builtin -each threads=1 -rounds 500 -sprt elo0=0 elo1=50 -out match.jsonl",
 		"arena report -o match.html match.jsonl",
 	},
-	Setup: func(flags *flag.FlagSet) func([]string) error {
-		var f matchFlags
-		f.declare(flags)
-		return func([]string) error {
-			if flags.NFlag() == 0 {
-				return cli.ErrShowHelp
-			}
-			settings, err := f.settings()
-			if err != nil {
-				return cli.BadInput(err)
-			}
-			if err := requireForMatch(settings, f.plan, f.out); err != nil {
-				return err
-			}
-			if err := settings.Check(); err != nil {
-				return cli.BadInput(err)
-			}
-			if err := f.checkRoom(settings); err != nil {
-				return err
-			}
-			return play(settings, f.plan, cmp.Or(f.out, timedName("match")))
-		}
-	},
+	Run: runMatch,
+}
+
+func runMatch(flags *cli.Flags) error {
+	var f matchFlags
+	f.declare(flags)
+	flags.Parse()
+	if flags.Count() == 0 {
+		return cli.ErrShowHelp
+	}
+	settings, err := f.settings()
+	if err != nil {
+		return cli.BadInput(err)
+	}
+	if err := requireForMatch(settings, f.plan, f.out); err != nil {
+		return err
+	}
+	if err := settings.Check(); err != nil {
+		return cli.BadInput(err)
+	}
+	if err := f.checkRoom(settings); err != nil {
+		return err
+	}
+	return play(settings, f.plan, cmp.Or(f.out, timedName("match")))
 }
 
 type matchFlags struct {
@@ -70,25 +70,26 @@ type matchFlags struct {
 	sprt    *stats.SPRT
 }
 
-func (f *matchFlags) declare(flags *flag.FlagSet) {
+func (f *matchFlags) declare(flags *cli.Flags) {
 	f.playFlags.declare(flags, "match", "10", "2 for hex, 0 with -swap, 24 for dc3")
 	flags.StringVar(&f.board, "board", "", "the board's `size`, up to 19x19 for hex (default 11 for hex, 5x4 for dc3)")
-	groupFlag(flags, "engine", "a player, as `key=value...`", func(w []string) { f.engines = append(f.engines, w) })
-	cli.Parsed(flags, &f.sprt, "sprt", "", "stop at a verdict on the first player: `elo0=E elo1=E` [alpha=0.05 beta=0.05]", parseSPRT)
+	flags.Group("engine", "a player, as `key=value...`", func(w []string) error { f.engines = append(f.engines, w); return nil })
+	flags.Group("sprt", "stop at a verdict on the first player: `elo0=E elo1=E` [alpha=0.05 beta=0.05]", f.setSPRT)
 }
 
-func parseSPRT(group string) (*stats.SPRT, error) {
+func (f *matchFlags) setSPRT(words []string) error {
 	test := &stats.SPRT{Alpha: 0.05, Beta: 0.05}
 	fields := map[string]*float64{"elo0": &test.Elo0, "elo1": &test.Elo1, "alpha": &test.Alpha, "beta": &test.Beta}
-	for _, word := range strings.Fields(strings.Join(words(group), " ")) {
+	for _, word := range strings.Fields(strings.Join(words, " ")) {
 		key, value, _ := strings.Cut(word, "=")
 		number, err := strconv.ParseFloat(value, 64)
 		if fields[key] == nil || err != nil {
-			return nil, fmt.Errorf("%q is not elo0, elo1, alpha or beta with a number", word)
+			return fmt.Errorf("%q is not elo0, elo1, alpha or beta with a number", word)
 		}
 		*fields[key] = number
 	}
-	return test, test.Check()
+	f.sprt = test
+	return test.Check()
 }
 
 func (f *matchFlags) settings() (s arena.Settings, err error) {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -13,7 +12,6 @@ import (
 
 	"bitply/bench/arena"
 	"bitply/cmd/internal/cli"
-	"bitply/cmd/internal/progress"
 )
 
 // playFlags are the flags that a match and a tournament share.
@@ -26,23 +24,19 @@ type playFlags struct {
 	plan                   arena.Plan
 }
 
-func groupFlag(flags *flag.FlagSet, name, usage string, keep func([]string)) {
-	flags.Func(name, usage, func(value string) error { keep(words(value)); return nil })
-}
-
 // declare leaves -board to the command. The rounds and plies are its defaults.
-func (f *playFlags) declare(flags *flag.FlagSet, event, rounds, plies string) {
+func (f *playFlags) declare(flags *cli.Flags, event, rounds, plies string) {
 	flags.StringVar(&f.game, "game", "hex", "the game's `name`: hex or dc3")
-	groupFlag(flags, "each", "`key=value...` for every player", func(w []string) { f.each = append(f.each, w...) })
-	groupFlag(flags, "openings", "`plies=N` random moves (default "+plies+"), or file=PATH with one opening a line", func(w []string) { f.openings = w })
+	flags.Group("each", "`key=value...` for every player", func(w []string) error { f.each = append(f.each, w...); return nil })
+	flags.Group("openings", "`plies=N` random moves (default "+plies+"), or file=PATH with one opening a line", func(w []string) error { f.openings = w; return nil })
 	flags.StringVar(&f.swap, "swap", "", "play Hex with the swap rule of this `kind`: pieces (the stone is mirrored) or sides (the players change colours)")
-	flags.BoolVar(&f.allowCentre, "allow-centre", false, "let Hex's first stone take the centre, as -swap does too")
-	cli.Parsed(flags, &f.plan.Rounds, "rounds", rounds, "play `N` openings; every two players play each with both colours", cli.Between(1, 1_000_000))
-	cli.Parsed(flags, &f.plan.Concurrency, "concurrency", "", "play `N` games at once (default: as many as fit the cores)", cli.Between(1, 1024))
-	flags.BoolVar(&f.force, "force-concurrency", false, "allow more games at once than fit the cores")
-	flags.Uint64Var(&f.seed, "srand", 1, "the `seed` of the openings and of the built-in players")
+	flags.BoolVar(&f.allowCentre, "allow-centre", "let Hex's first stone take the centre, as -swap does too")
+	cli.Var(flags, &f.plan.Rounds, "rounds", rounds, "play `N` openings; every two players play each with both colours", cli.Between(1, 1_000_000))
+	cli.Var(flags, &f.plan.Concurrency, "concurrency", "", "play `N` games at once (default: as many as fit the cores)", cli.Between(1, 1024))
+	flags.BoolVar(&f.force, "force-concurrency", "allow more games at once than fit the cores")
+	cli.Var(flags, &f.seed, "srand", "1", "the `seed` of the openings and of the built-in players", cli.Seed)
 	flags.StringVar(&f.out, "out", "", "the "+event+"'s `file`, to write or resume (default: a new one, named by the time)")
-	cli.ShardFlag(flags, &f.plan.Shard, &f.plan.Shards, "play only part `K/N` of the "+event)
+	flags.Shard(&f.plan.Shard, &f.plan.Shards, "play only part `K/N` of the "+event)
 }
 
 // apply sets the seed, the rules and the openings.
@@ -94,13 +88,13 @@ func timedName(event string) string {
 
 // gameBar counts the games as they finish.
 type gameBar struct {
-	progress.Bar
-	done    int
-	engines bool
+	*cli.Bar
+	done, games int
+	engines     bool
 }
 
 func newGameBar(games int, s arena.Settings) *gameBar {
-	return &gameBar{Bar: progress.New("games", games), engines: s.GameMemory() > 0}
+	return &gameBar{Bar: cli.NewBar("games"), games: games, engines: s.GameMemory() > 0}
 }
 
 func (b *gameBar) step() {
@@ -108,7 +102,7 @@ func (b *gameBar) step() {
 		runtime.GC() // or the next game's engines are made beside the last one's
 	}
 	b.done++
-	b.Set(b.done)
+	b.Set(b.done, b.games)
 }
 
 // resumable adds to an error how to go on.

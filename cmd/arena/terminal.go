@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -19,15 +18,12 @@ import (
 
 // printably cleans a command's errors, any of which may quote a player or a file.
 func printably(c cli.Command) cli.Command {
-	setup := c.Setup
-	c.Setup = func(flags *flag.FlagSet) func([]string) error {
-		run := setup(flags)
-		return func(operands []string) error {
-			if err := run(operands); err != nil {
-				return printableError{err}
-			}
-			return nil
+	run := c.Run
+	c.Run = func(flags *cli.Flags) error {
+		if err := run(flags); err != nil {
+			return printableError{err}
 		}
+		return nil
 	}
 	return c
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,33 +33,34 @@ entrant's games are played again.
 		"arena tournament -roster class.csv -gauntlet alice -out alice.jsonl",
 		"arena report -o scores.csv class.jsonl",
 	},
-	Setup: func(flags *flag.FlagSet) func([]string) error {
-		var f tournamentFlags
-		f.declare(flags)
-		return func([]string) error {
-			if f.roster == "" {
-				return cli.BadInputf("name the entrants with -roster; see arena tournament -h")
-			}
-			t, err := f.tournament()
-			if err != nil {
-				return cli.BadInput(err)
-			}
-			if f.out == "" {
-				f.out = timedName("tournament")
-			}
-			if err := requireForMatch(t.Largest(), f.plan, f.out); err != nil {
-				return err
-			}
-			if err := f.checkRoom(t.Largest()); err != nil {
-				return err
-			}
-			fmt.Fprintln(os.Stderr, unsandboxed)
-			if f.checkOnly {
-				return checkEntrants(t, f.plan)
-			}
-			return playTournament(t, f.plan, f.out)
-		}
-	},
+	Run: runTournament,
+}
+
+func runTournament(flags *cli.Flags) error {
+	var f tournamentFlags
+	f.declare(flags)
+	flags.Parse()
+	if f.roster == "" {
+		return cli.BadInputf("name the entrants with -roster; see arena tournament -h")
+	}
+	t, err := f.tournament()
+	if err != nil {
+		return cli.BadInput(err)
+	}
+	if f.out == "" {
+		f.out = timedName("tournament")
+	}
+	if err := requireForMatch(t.Largest(), f.plan, f.out); err != nil {
+		return err
+	}
+	if err := f.checkRoom(t.Largest()); err != nil {
+		return err
+	}
+	fmt.Fprintln(os.Stderr, unsandboxed)
+	if f.checkOnly {
+		return checkEntrants(t, f.plan)
+	}
+	return playTournament(t, f.plan, f.out)
 }
 
 type tournamentFlags struct {
@@ -79,12 +79,12 @@ var courses = map[string]struct {
 	"dc3": {"5x4,7x6", 10 * time.Second, []string{"proto=server", "overrun=game"}},
 }
 
-func (f *tournamentFlags) declare(flags *flag.FlagSet) {
+func (f *tournamentFlags) declare(flags *cli.Flags) {
 	f.playFlags.declare(flags, "tournament", "1", "0")
 	flags.StringVar(&f.board, "board", "", "the boards' `sizes`, parted by commas (default 7,9,11 for hex, 5x4,7x6 for dc3)")
 	flags.StringVar(&f.roster, "roster", "", "the CSV `file` of entrants")
 	flags.StringVar(&f.gauntlet, "gauntlet", "", "play only the games of the entrant with this `name`")
-	flags.BoolVar(&f.checkOnly, "check", false, "only check the entrants, and write no file; the status is 1 if any is broken")
+	flags.BoolVar(&f.checkOnly, "check", "only check the entrants, and write no file; the status is 1 if any is broken")
 }
 
 func (f *tournamentFlags) tournament() (*arena.Tournament, error) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"path/filepath"
 
@@ -24,24 +23,22 @@ Run it again for late or new submissions: the roster's other rows and columns st
 		"arena unpack -build 'make || cc -O2 -o hex *.c' submissions",
 		"arena unpack -cmd 'python3 main.py {host} {port} {game} {color}' submissions",
 	},
-	Setup: func(flags *flag.FlagSet) func([]string) error {
-		path := flags.String("roster", "class.csv", "the roster's `file`, to write or bring up to date")
-		command := flags.String("cmd", "", "the `command` of every submission (default: guessed from its files)")
-		build := flags.String("build", "", "a shell `command` to run in each submission that has only source")
-		return func(folders []string) error {
-			if len(folders) != 1 {
-				return cli.BadInputf("name one folder of submissions")
-			}
-			u := roster.Unpacker{Folder: filepath.Dir(*path), Command: *command}
-			if *build != "" {
-				u.Build = func(folder string) error {
-					printLines([]string{"Building " + folder + "."})
-					return arena.Build(context.Background(), folder, *build)
-				}
-			}
-			return unpack(u, folders[0], *path)
+	Run: runUnpack,
+}
+
+func runUnpack(flags *cli.Flags) error {
+	path := flags.String("roster", "class.csv", "the roster's `file`, to write or bring up to date")
+	command := flags.String("cmd", "", "the `command` of every submission (default: guessed from its files)")
+	build := flags.String("build", "", "a shell `command` to run in each submission that has only source")
+	folders := flags.Parse()
+	u := roster.Unpacker{Folder: filepath.Dir(*path), Command: *command}
+	if *build != "" {
+		u.Build = func(folder string) error {
+			printLines([]string{"Building " + folder + "."})
+			return arena.Build(context.Background(), folder, *build)
 		}
-	},
+	}
+	return unpack(u, folders[0], *path)
 }
 
 func unpack(u roster.Unpacker, submissions, path string) (err error) {

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"net"
 	"os"
@@ -28,42 +27,40 @@ var connectCommand = cli.Command{
 		"dc3 connect localhost:12345 game37 white",
 		"dc3 connect -board 7x6 -time 5s -stop-at-draw -log game.log localhost:12345 final black",
 	},
-	Setup: func(flags *flag.FlagSet) func([]string) error {
-		board := boardFlag(flags)
-		settings := playerFlags(flags, tournamentTime.String(), "the `time` for each move, from the arrival of the opponent's; it bounds -depth too")
-		client := netplay.Client{Out: os.Stdout}
-		cli.Parsed(flags, &client.Pause, "pause", "100ms", "the least `time` before each move, counted inside -time", cli.Duration)
-		flags.BoolVar(&client.StopAtDraw, "stop-at-draw", false, "stop at a threefold repetition, instead of waiting for the judge")
-		logPath := flags.String("log", "", "save the game to this `file`")
-		return func(operands []string) (err error) {
-			if len(operands) != 3 {
-				return cli.BadInputf("expected HOST:PORT, GAMEID and white or black, but got %d arguments", len(operands))
-			}
-			if host, port, err := net.SplitHostPort(operands[0]); err != nil || host == "" || port == "" {
-				return cli.BadInputf("the address must be HOST:PORT, not %q", operands[0])
-			}
-			if err := netplay.CheckGameID(operands[1]); err != nil {
-				return cli.BadInput(err)
-			}
-			if client.Color, err = dc3.ParseColor(operands[2]); err != nil {
-				return cli.BadInput(err)
-			}
-			var options engine.Options
-			options, client.Limits = settings()
-			client.Limits.Time = cmp.Or(client.Limits.Time, tournamentTime) // the server's clock runs whatever the depth
-			client.Board, client.GameID = *board, operands[1]
-			if err := cli.CheckOutput(*logPath, tablebasePath(flags)); err != nil {
-				return err
-			}
-			if note := demand(flags, *board, options).Shrink(&options.Search); note != "" {
-				fmt.Fprintln(os.Stderr, "dc3 connect:", note)
-			}
-			if client.Engine, err = engine.New(options); err != nil {
-				return err
-			}
-			return connect(client, operands[0], *logPath)
-		}
-	},
+	Run: runConnect,
+}
+
+func runConnect(flags *cli.Flags) (err error) {
+	board := boardFlag(flags)
+	settings := playerFlags(flags, tournamentTime.String(), "the `time` for each move, from the arrival of the opponent's; it bounds -depth too")
+	client := netplay.Client{Out: os.Stdout}
+	cli.Var(flags, &client.Pause, "pause", "100ms", "the least `time` before each move, counted inside -time", cli.Duration)
+	flags.BoolVar(&client.StopAtDraw, "stop-at-draw", "stop at a threefold repetition, instead of waiting for the judge")
+	logPath := flags.String("log", "", "save the game to this `file`")
+	operands := flags.Parse()
+	if host, port, err := net.SplitHostPort(operands[0]); err != nil || host == "" || port == "" {
+		return cli.BadInputf("the address must be HOST:PORT, not %q", operands[0])
+	}
+	if err := netplay.CheckGameID(operands[1]); err != nil {
+		return cli.BadInput(err)
+	}
+	if client.Color, err = dc3.ParseColor(operands[2]); err != nil {
+		return cli.BadInput(err)
+	}
+	var options engine.Options
+	options, client.Limits = settings()
+	client.Limits.Time = cmp.Or(client.Limits.Time, tournamentTime) // the server's clock runs whatever the depth
+	client.Board, client.GameID = *board, operands[1]
+	if err := cli.CheckOutput(*logPath, tablebasePath(flags)); err != nil {
+		return err
+	}
+	if note := demand(flags, *board, options).Shrink(&options.Search); note != "" {
+		fmt.Fprintln(os.Stderr, "dc3 connect:", note)
+	}
+	if client.Engine, err = engine.New(options); err != nil {
+		return err
+	}
+	return connect(client, operands[0], *logPath)
 }
 
 func connect(client netplay.Client, address, logPath string) error {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -16,19 +15,23 @@ import (
 	"bitply/search"
 )
 
-func boardFlag(flags *flag.FlagSet) *dc3.Board {
+func boardFlag(flags *cli.Flags) *dc3.Board {
 	board := new(dc3.Board)
-	cli.Parsed(flags, board, "board", "5x4", "the board's `size`: 5x4 or 7x6", dc3.ParseBoard)
+	cli.Var(flags, board, "board", "5x4", "the board's `size`: 5x4 or 7x6", dc3.ParseBoard)
 	return board
 }
 
-func tablebaseDirFlag(flags *flag.FlagSet) *string {
-	return flags.String("tablebase-dir", "", "the `folder` of the 7x6 tablebase (default: bitply in the user's cache folder)")
+// tablebaseDir is the value of -tablebase-dir.
+var tablebaseDir string
+
+func tablebaseDirFlag(flags *cli.Flags) *string {
+	flags.StringVar(&tablebaseDir, "tablebase-dir", "", "the `folder` of the 7x6 tablebase (default: bitply in the user's cache folder)")
+	return &tablebaseDir
 }
 
 // tablebasePath returns the name of the 7x6 file, or "" if there is no folder for it.
-func tablebasePath(flags *flag.FlagSet) string {
-	dir := flags.Lookup("tablebase-dir").Value.String()
+func tablebasePath(flags *cli.Flags) string {
+	dir := tablebaseDir
 	if dir == "" {
 		var err error
 		if dir, err = tablebase.DefaultDir(); err != nil {
@@ -40,10 +43,10 @@ func tablebasePath(flags *flag.FlagSet) string {
 
 // gameFlags declares -board and -turn, and returns a reader of the FILE operand:
 // a board, a game log, or nothing for the start position. The reader says if it was a board.
-func gameFlags(flags *flag.FlagSet) func(operands []string) (game *dc3.Game, isBoard bool, err error) {
+func gameFlags(flags *cli.Flags) func(operands []string) (game *dc3.Game, isBoard bool, err error) {
 	board := boardFlag(flags)
 	var turn dc3.Color
-	cli.Parsed(flags, &turn, "turn", "white", "the `colour` to move: white or black", dc3.ParseColor)
+	cli.Var(flags, &turn, "turn", "white", "the `colour` to move: white or black", dc3.ParseColor)
 	isBoard := false
 	parse := func(text string) (*dc3.Game, error) {
 		if isBoard = !gamelog.Is(text); isBoard {
@@ -67,9 +70,9 @@ func gameFlags(flags *flag.FlagSet) func(operands []string) (game *dc3.Game, isB
 		switch {
 		case err != nil:
 			return nil, err
-		case cli.IsSet(flags, "board") && game.Start().Board() != *board:
+		case flags.IsSet("board") && game.Start().Board() != *board:
 			return nil, cli.BadInputf("-board is %v, but %s holds a %v board", *board, operands[0], game.Start().Board())
-		case cli.IsSet(flags, "turn") && game.Position().Turn() != turn:
+		case flags.IsSet("turn") && game.Position().Turn() != turn:
 			return nil, cli.BadInputf("-turn is %v, but in the log %s it is %v's turn", turn, operands[0], turn.Other())
 		}
 		return game, nil
@@ -82,18 +85,18 @@ func gameFlags(flags *flag.FlagSet) func(operands []string) (game *dc3.Game, isB
 
 // engineFlags declares the flags of every command in which an engine thinks, and
 // returns their values once they are parsed.
-func engineFlags(flags *flag.FlagSet, defaultTime, timeUsage string) func() (engine.Options, engine.Limits) {
+func engineFlags(flags *cli.Flags, defaultTime, timeUsage string) func() (engine.Options, engine.Limits) {
 	var options engine.Options
 	var limits engine.Limits
-	cli.SearchFlags(flags, &options.Search)
-	cli.Parsed(flags, &limits.Time, "time", defaultTime, timeUsage, cli.PositiveDuration)
-	cli.Parsed(flags, &limits.Depth, "depth", "", "search `N` plies deep", cli.Between(1, search.MaxPly))
-	cli.Parsed(flags, &options.Search.Algorithm, "algorithm", "full", "the search's `name`: full, alphabeta or minimax", engine.ParseAlgorithm)
-	cli.Parsed(flags, &options.Heuristic, "heuristic", "improved", "the evaluation's `name`: improved or naive", engine.ParseHeuristic)
+	flags.Search(&options.Search)
+	cli.Var(flags, &limits.Time, "time", defaultTime, timeUsage, cli.PositiveDuration)
+	cli.Var(flags, &limits.Depth, "depth", "", "search `N` plies deep", cli.Between(1, search.MaxPly))
+	cli.Var(flags, &options.Search.Algorithm, "algorithm", "full", "the search's `name`: full, alphabeta or minimax", engine.ParseAlgorithm)
+	cli.Var(flags, &options.Heuristic, "heuristic", "improved", "the evaluation's `name`: improved or naive", engine.ParseHeuristic)
 	dir := tablebaseDirFlag(flags)
-	noTablebase := flags.Bool("no-tablebase", false, "search, even where there is a tablebase or a built-in draw")
+	noTablebase := flags.Bool("no-tablebase", "search, even where there is a tablebase or a built-in draw")
 	return func() (engine.Options, engine.Limits) {
-		if limits.Depth > 0 && !cli.IsSet(flags, "time") {
+		if limits.Depth > 0 && !flags.IsSet("time") {
 			limits.Time = 0
 		}
 		if !*noTablebase {
@@ -104,14 +107,14 @@ func engineFlags(flags *flag.FlagSet, defaultTime, timeUsage string) func() (eng
 }
 
 // playerFlags is engineFlags for the commands that play games.
-func playerFlags(flags *flag.FlagSet, defaultTime, timeUsage string) func() (engine.Options, engine.Limits) {
+func playerFlags(flags *cli.Flags, defaultTime, timeUsage string) func() (engine.Options, engine.Limits) {
 	values := engineFlags(flags, defaultTime, timeUsage)
 	var level engine.Level
-	cli.Parsed(flags, &level, "level", "best", "the `strength`: beginner, easy, medium, hard, expert or best", engine.ParseLevel)
-	seed := flags.Uint64("seed", 0, "the `number` that decides the engine's random choices (default: a new one)")
+	cli.Var(flags, &level, "level", "best", "the `strength`: beginner, easy, medium, hard, expert or best", engine.ParseLevel)
+	seed := cli.Flag(flags, "seed", "", "the `number` that decides the engine's random choices (default: a new one)", cli.Seed)
 	return func() (engine.Options, engine.Limits) {
 		options, limits := values()
-		if options.Level, options.Seed = level, *seed; !cli.IsSet(flags, "seed") {
+		if options.Level, options.Seed = level, *seed; !flags.IsSet("seed") {
 			options.Seed = rand.Uint64()
 		}
 		return options, limits

@@ -1,19 +1,20 @@
 package main
 
 import (
-	"flag"
 	"strings"
 	"testing"
 	"time"
+
+	"bitply/cmd/internal/cli"
 )
 
 func TestDepthIsNotCutByTheDefaultTime(t *testing.T) {
 	for line, want := range map[string]time.Duration{"": 2 * time.Second, "-depth 30": 0, "-depth 30 -time 2s": 2 * time.Second} {
-		flags := flag.NewFlagSet("", flag.ContinueOnError)
+		flags := &cli.Flags{Args: strings.Fields(line)}
 		settings := playerFlags(flags, "2s", "")
-		err := flags.Parse(strings.Fields(line))
-		if _, limits := settings(); err != nil || limits.Time != want {
-			t.Errorf("%q gave %v, %v; want %v", line, limits.Time, err, want)
+		flags.Parse()
+		if _, limits := settings(); limits.Time != want {
+			t.Errorf("%q gave %v, want %v", line, limits.Time, want)
 		}
 	}
 }

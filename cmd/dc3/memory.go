@@ -1,10 +1,10 @@
 package main
 
 import (
-	"flag"
 	"os"
 	"runtime"
 
+	"bitply/cmd/internal/cli"
 	"bitply/cmd/internal/memory"
 	"bitply/dc3"
 	"bitply/dc3/engine"
@@ -22,7 +22,7 @@ const planMemory, smallPlansMB = 6 * memory.MB, 8
 var searchDemand = memory.Demand{Engines: 1, PerThread: memory.MB / 4}
 
 // demand returns what some engines take on a board.
-func demand(flags *flag.FlagSet, board dc3.Board, engines ...engine.Options) memory.Demand {
+func demand(flags *cli.Flags, board dc3.Board, engines ...engine.Options) memory.Demand {
 	d := memory.Demand{PerThread: searchDemand.PerThread}
 	for _, options := range engines {
 		if options.Search.Algorithm != search.Full {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,7 +10,6 @@ import (
 
 	"bitply/cmd/internal/cli"
 	"bitply/cmd/internal/memory"
-	"bitply/cmd/internal/progress"
 	"bitply/dc3"
 	"bitply/dc3/tablebase"
 )
@@ -23,30 +21,31 @@ var solveCommand = cli.Command{
 already there is checked, and rebuilt only if it is damaged. The 5x4 board needs no file,
 and without one the engine still holds the draw from the 7x6 start.`,
 	Examples: []string{"dc3 solve -board 7x6", "dc3 solve -board 7x6 -tablebase-dir /data/bitply", "dc3 solve -counts"},
-	Setup: func(flags *flag.FlagSet) func([]string) error {
-		board, dir := boardFlag(flags), tablebaseDirFlag(flags)
-		counts := flags.Bool("counts", false, "list the number of positions at each distance")
-		return func([]string) (err error) {
-			ctx := cli.Interruptible()
-			var tb *tablebase.Tablebase
-			if *board == dc3.Small {
-				if err := memory.Require(smallSolveMemory); err != nil {
-					return err
-				}
-				fmt.Println("The 5x4 board needs no file: it is solved at each start. For the other, add -board 7x6.")
-				tb, err = tablebase.Solve(ctx, *board, nil)
-			} else {
-				tb, err = openOrBuild(ctx, *dir, *board)
-			}
-			if errors.Is(err, context.Canceled) {
-				return errors.New("interrupted; nothing was written")
-			} else if err != nil {
-				return err
-			}
-			printCounts(tb, *counts)
-			return nil
+	Run:      runSolve,
+}
+
+func runSolve(flags *cli.Flags) (err error) {
+	board, dir := boardFlag(flags), tablebaseDirFlag(flags)
+	counts := flags.Bool("counts", "list the number of positions at each distance")
+	flags.Parse()
+	ctx := cli.Interruptible()
+	var tb *tablebase.Tablebase
+	if *board == dc3.Small {
+		if err := memory.Require(smallSolveMemory); err != nil {
+			return err
 		}
-	},
+		fmt.Println("The 5x4 board needs no file: it is solved at each start. For the other, add -board 7x6.")
+		tb, err = tablebase.Solve(ctx, *board, nil)
+	} else {
+		tb, err = openOrBuild(ctx, *dir, *board)
+	}
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted; nothing was written")
+	} else if err != nil {
+		return err
+	}
+	printCounts(tb, *counts)
+	return nil
 }
 
 // largePlies sizes the progress bar: the longest win, and a ply that finds no more.
@@ -74,8 +73,8 @@ func openOrBuild(ctx context.Context, dir string, board dc3.Board) (tb *tablebas
 	if !errors.Is(err, fs.ErrNotExist) {
 		fmt.Fprintf(os.Stderr, "dc3 solve: %v; rebuilding it\n", err)
 	}
-	bar := progress.New("solving", largePlies)
-	err = build(ctx, dir, board, bar.Set)
+	bar := cli.NewBar("solving")
+	err = build(ctx, dir, board, func(plies int) { bar.Set(plies, largePlies) })
 	bar.End()
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -96,25 +95,23 @@ func show(d record.Source, a analysis.Result, asJSON bool) error {
 	return table.Flush()
 }
 
-// examine declares the flags that analyze and solve share, and returns the command
-// that prints what think makes of the operand.
-func examine(flags *flag.FlagSet, options *engine.Options, think func(*engine.Engine, record.Source) (analysis.Result, error)) func([]string) error {
-	read, asJSON := documentFlags(flags), flags.Bool("json", false, "print one JSON object")
-	return func(operands []string) error {
-		d, err := read(operands)
-		if err != nil {
-			return err
-		}
-		e, err := newEngine(*options)
-		if err != nil {
-			return err
-		}
-		result, err := think(e, d)
-		if err != nil {
-			return err
-		}
-		return show(d, result, *asJSON)
+// examine declares the flags that analyze and solve share, parses, and
+// prints what think makes of the operand.
+func examine(flags *cli.Flags, options *engine.Options, think func(*engine.Engine, record.Source) (analysis.Result, error)) error {
+	read, asJSON := documentFlags(flags), flags.Bool("json", "print one JSON object")
+	d, err := read(flags.Parse())
+	if err != nil {
+		return err
 	}
+	e, err := newEngine(*options)
+	if err != nil {
+		return err
+	}
+	result, err := think(e, d)
+	if err != nil {
+		return err
+	}
+	return show(d, result, *asJSON)
 }
 
 const documentDetails = `The position is in an SGF file, a tournament request, a list of moves, or a hexworld or trmph
@@ -125,24 +122,26 @@ var analyzeCommand = cli.Command{
 	Summary:  "Show a position's best move, evaluation and expected line.",
 	Details:  documentDetails,
 	Examples: []string{"hex analyze -move 12 -top 5 game.sgf", "hex analyze -swap '#11,c2'", "hex analyze -json -time 10s request.txt", "hex analyze 'https://hexworld.org/board/#11r9c1,b4:sh4g8'"},
-	Setup: func(flags *flag.FlagSet) func([]string) error {
-		options, limits := engine.Options{NoBook: true}, analysis.Limits{Exhaustive: true}
-		engineFlags(flags, &options, &limits.Playouts)
-		cli.Parsed(flags, &limits.Time, "time", "3s", "the `time` to think; with -depth or -playouts, the default is no limit", cli.PositiveDuration)
-		cli.Parsed(flags, &limits.Depth, "depth", "", "search by alpha-beta to depth `N`: that many forced moves, or fewer doubtful ones", cli.Between(1, search.MaxPly))
-		cli.Parsed(flags, &limits.Candidates, "top", "", "also list the best `N` moves, each with its chance, visits and line", cli.Between(1, rules.MaxSide*rules.MaxSide))
-		swap := flags.Bool("swap", false, "judge the first two moves by the swap rule")
-		return examine(flags, &options, func(e *engine.Engine, d record.Source) (r analysis.Result, err error) {
-			if limits.Candidates > 0 && (options.AlphaBeta || limits.Depth > 0) {
-				return r, cli.BadInputf("-top needs the best-first search: leave out -depth and -search alphabeta")
-			}
-			if *swap && d.Request {
-				return r, cli.BadInputf("-swap does not apply to a request: the tournament has no swap rule")
-			}
-			if limits.Banned = d.Banned; (limits.Depth > 0 || limits.Playouts > 0) && !cli.IsSet(flags, "time") {
-				limits.Time = 0
-			}
-			return review.Analyze(cli.Interruptible(), e, d.Game, limits, *swap), nil
-		})
-	},
+	Run:      runAnalyze,
+}
+
+func runAnalyze(flags *cli.Flags) error {
+	options, limits := engine.Options{NoBook: true}, analysis.Limits{Exhaustive: true}
+	engineFlags(flags, &options, &limits.Playouts)
+	cli.Var(flags, &limits.Time, "time", "3s", "the `time` to think; with -depth or -playouts, the default is no limit", cli.PositiveDuration)
+	cli.Var(flags, &limits.Depth, "depth", "", "search by alpha-beta to depth `N`: that many forced moves, or fewer doubtful ones", cli.Between(1, search.MaxPly))
+	cli.Var(flags, &limits.Candidates, "top", "", "also list the best `N` moves, each with its chance, visits and line", cli.Between(1, rules.MaxSide*rules.MaxSide))
+	swap := flags.Bool("swap", "judge the first two moves by the swap rule")
+	return examine(flags, &options, func(e *engine.Engine, d record.Source) (r analysis.Result, err error) {
+		if limits.Candidates > 0 && (options.AlphaBeta || limits.Depth > 0) {
+			return r, cli.BadInputf("-top needs the best-first search: leave out -depth and -search alphabeta")
+		}
+		if *swap && d.Request {
+			return r, cli.BadInputf("-swap does not apply to a request: the tournament has no swap rule")
+		}
+		if limits.Banned = d.Banned; (limits.Depth > 0 || limits.Playouts > 0) && !flags.IsSet("time") {
+			limits.Time = 0
+		}
+		return review.Analyze(cli.Interruptible(), e, d.Game, limits, *swap), nil
+	})
 }

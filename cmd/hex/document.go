@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -14,9 +13,9 @@ import (
 )
 
 // sourceFlags declares -game, and returns a reader of the whole game in the FILE or LINK operand.
-func sourceFlags(flags *flag.FlagSet) func(operands []string) (record.Source, error) {
+func sourceFlags(flags *cli.Flags) func(operands []string) (record.Source, error) {
 	var game int
-	cli.Parsed(flags, &game, "game", "", "take game `N` of a file that holds several", cli.Between(1, 1<<30))
+	cli.Var(flags, &game, "game", "", "take game `N` of a file that holds several", cli.Between(1, 1<<30))
 	parse := func(text string) (record.Source, error) {
 		if game > 0 {
 			return record.ReadGame(text, game)
@@ -28,9 +27,6 @@ func sourceFlags(flags *flag.FlagSet) func(operands []string) (record.Source, er
 		return d, err
 	}
 	return func(operands []string) (d record.Source, err error) {
-		if len(operands) != 1 {
-			return d, cli.BadInputf(`expected one file, link or "-", but got %d`, len(operands))
-		}
 		if isRecord(operands[0]) {
 			d, err = parse(operands[0])
 			return d, cli.BadInput(err)
@@ -86,16 +82,16 @@ func readRecord(path string) (string, error) {
 }
 
 // documentFlags is sourceFlags with -move, for a command that is about one position.
-func documentFlags(flags *flag.FlagSet) func(operands []string) (record.Source, error) {
+func documentFlags(flags *cli.Flags) func(operands []string) (record.Source, error) {
 	var moves int
-	cli.Parsed(flags, &moves, "move", "", "take the position after `N` moves (default: the last)", cli.Between(0, 1<<20))
+	cli.Var(flags, &moves, "move", "", "take the position after `N` moves (default: the last)", cli.Between(0, 1<<20))
 	read := sourceFlags(flags)
 	return func(operands []string) (record.Source, error) {
 		d, err := read(operands)
 		if err != nil {
 			return d, err
 		}
-		if cli.IsSet(flags, "move") {
+		if flags.IsSet("move") {
 			d.Shown, d.Aside = moves, nil
 		}
 		return d, cli.BadInput(d.Show())

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -31,39 +30,41 @@ command without -shard, to join the shards' work.`,
 		"hex solve puzzle.sgf", "hex solve -json -time 1m -hash 1024 '#8,d5'", "hex solve -proof '#9,f4c6'",
 		"hex solve -checkpoint work -shard 3/8 '#9,e4'",
 	},
-	Setup: func(flags *flag.FlagSet) func([]string) error {
-		var options engine.Options
-		var job analysis.Job
-		var limit time.Duration
-		cli.SearchFlags(flags, &options.Search)
-		cli.Parsed(flags, &limit, "time", "", "give up after this `time` (default: never)", cli.PositiveDuration)
-		flags.BoolVar(&job.UsesProof, "proof", false, "consult the built-in proof of 9x9")
-		folder := flags.String("checkpoint", "", "keep the work in this `folder`, and go on from what is there")
-		cli.ShardFlag(flags, &job.Shard, &job.Shards, "solve only part `K/N` of the moves; needs -checkpoint")
-		return examine(flags, &options, func(e *engine.Engine, d record.Source) (r analysis.Result, err error) {
-			if job.Shards > 0 && *folder == "" {
-				return r, cli.BadInputf("-shard needs -checkpoint, the folder where the shards' work is joined")
+	Run: runSolve,
+}
+
+func runSolve(flags *cli.Flags) error {
+	var options engine.Options
+	var job analysis.Job
+	var limit time.Duration
+	flags.Search(&options.Search)
+	cli.Var(flags, &limit, "time", "", "give up after this `time` (default: never)", cli.PositiveDuration)
+	flags.BoolVar(&job.UsesProof, "proof", "consult the built-in proof of 9x9")
+	folder := flags.String("checkpoint", "", "keep the work in this `folder`, and go on from what is there")
+	flags.Shard(&job.Shard, &job.Shards, "solve only part `K/N` of the moves; needs -checkpoint")
+	return examine(flags, &options, func(e *engine.Engine, d record.Source) (r analysis.Result, err error) {
+		if job.Shards > 0 && *folder == "" {
+			return r, cli.BadInputf("-shard needs -checkpoint, the folder where the shards' work is joined")
+		}
+		c := checkpoints{engine: e, folder: *folder, position: d.Position(), shard: job.Shard + min(job.Shards, 1)}
+		if err := c.resume(); err != nil {
+			return r, cli.BadInput(err)
+		}
+		ctx, cancel := cli.Interruptible(), func() {}
+		if limit > 0 {
+			ctx, cancel = context.WithTimeout(ctx, limit)
+		}
+		defer cancel()
+		start := time.Now()
+		job.Banned, job.Progress = d.Banned, func(nodes uint64) {
+			fmt.Fprintf(os.Stderr, "solving: %d nodes in %.0f s\n", nodes, time.Since(start).Seconds())
+			if time.Now().After(c.due) {
+				c.save()
 			}
-			c := checkpoints{engine: e, folder: *folder, position: d.Position(), shard: job.Shard + min(job.Shards, 1)}
-			if err := c.resume(); err != nil {
-				return r, cli.BadInput(err)
-			}
-			ctx, cancel := cli.Interruptible(), func() {}
-			if limit > 0 {
-				ctx, cancel = context.WithTimeout(ctx, limit)
-			}
-			defer cancel()
-			start := time.Now()
-			job.Banned, job.Progress = d.Banned, func(nodes uint64) {
-				fmt.Fprintf(os.Stderr, "solving: %d nodes in %.0f s\n", nodes, time.Since(start).Seconds())
-				if time.Now().After(c.due) {
-					c.save()
-				}
-			}
-			defer c.save()
-			return e.Prove(ctx, d.Position(), job), nil
-		})
-	},
+		}
+		defer c.save()
+		return e.Prove(ctx, d.Position(), job), nil
+	})
 }
 
 // checkpoints is a position's files in a folder, one for each shard. With no folder it does nothing.

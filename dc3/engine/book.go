@@ -16,14 +16,14 @@ func (e *Engine) hasBook(board dc3.Board) bool {
 // followBook plays 7x6 without the tablebase. From the start it holds the draw by the
 // book. After a slip the book has the long wins, and the search finds the others.
 // The unhurried context lacks the move's deadline.
-func (e *Engine) followBook(ctx, unhurried context.Context, game *dc3.Game, limits Limits) Analysis {
+func (e *Engine) followBook(ctx, unhurried context.Context, game *dc3.Game, limits Limits) Result {
 	p := game.Position()
 	if book.Draws(p) {
 		return fromBook(e.hold(game), Verdict{search.Draw, true})
 	}
 	unspoilt := !repeatsOutsideDraws(game)
 	known := unspoilt && book.Won(p)
-	var a Analysis
+	var a Result
 	if unspoilt && winUnderWay(game) {
 		// This search stands for a probe. Stopped early, it could turn the win into a loss.
 		a = e.search(unhurried, game, Limits{Depth: book.SearchPlies, Progress: limits.Progress})
@@ -46,8 +46,8 @@ func (e *Engine) followBook(ctx, unhurried context.Context, game *dc3.Game, limi
 	return a
 }
 
-func fromBook(move dc3.Move, v Verdict) Analysis {
-	return Analysis{Verdict: v, Move: move, PV: []dc3.Move{move}, FromTablebase: true}
+func fromBook(move dc3.Move, v Verdict) Result {
+	return Result{Verdict: v, Move: move, PV: []dc3.Move{move}, FromTablebase: true}
 }
 
 // hold picks a drawing move: the book's trap, or if that would end the game, the move to

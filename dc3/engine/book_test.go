@@ -32,11 +32,11 @@ func startSample(t *testing.T) truth.Sample {
 
 func TestBookJudgesEveryFirstMoveWithNoTime(t *testing.T) {
 	e, start := newEngine(t, withoutFile(t)), startSample(t)
-	a := e.Think(t.Context(), dc3.NewGame(start.Position), Limits{Time: 1})
+	a := e.Search(t.Context(), dc3.NewGame(start.Position), Limits{Time: 1})
 	if check(t, start.Position, a, start.Moves); !a.Exact || !a.FromTablebase {
 		t.Errorf("got %+v", a)
 	}
-	for _, m := range e.JudgeMoves(t.Context(), dc3.NewGame(start.Position), Limits{Time: 1}) {
+	for _, m := range e.Candidates(t.Context(), dc3.NewGame(start.Position), Limits{Time: 1}) {
 		if want := start.Moves[m.Move]; m.Verdict != (Verdict{want, true}) {
 			t.Errorf("%v: %v, want %v", m.Move, m.Verdict, want)
 		}
@@ -51,11 +51,11 @@ func TestSlipIsPunishedWhateverTheDepth(t *testing.T) {
 			continue
 		}
 		game := playAll(t, start.Position.Compact(), dc3.White, slip.String())
-		if a := e.Think(t.Context(), game, Limits{Depth: 1}); !a.Exact || a.Score.Parent() != want {
+		if a := e.Search(t.Context(), game, Limits{Depth: 1}); !a.Exact || a.Score.Parent() != want {
 			t.Errorf("after %v: %v, but that move is a %v", slip, a.Verdict, want)
 		}
 		wins := tally(t, e, Limits{Depth: 1}, dc3.Black, 1, game.Position, func(game *dc3.Game) dc3.Move {
-			return defender.Think(t.Context(), game, Limits{}).Move
+			return defender.Search(t.Context(), game, Limits{}).Move
 		})
 		if wins != 1 {
 			t.Errorf("%v went unpunished", slip)
@@ -67,7 +67,7 @@ func TestSlipIsPunishedWhateverTheClock(t *testing.T) {
 	e, noTime := newEngine(t, withoutFile(t)), Limits{Time: 1}
 	// Here 65W, which looks best to a short search, loses.
 	game := playAll(t, dc3.Large.Start().Compact(), dc3.White, "24E", "25N")
-	if a := e.Think(t.Context(), game, noTime); a.Move.String() != "34N" || !a.Exact || !a.Score.IsWin() {
+	if a := e.Search(t.Context(), game, noTime); a.Move.String() != "34N" || !a.Exact || !a.Score.IsWin() {
 		t.Errorf("%v by %v, want a win by 34N", a.Verdict, a.Move)
 	}
 
@@ -75,12 +75,12 @@ func TestSlipIsPunishedWhateverTheClock(t *testing.T) {
 	defender, lengths := newEngine(t, Options{Level: Expert, Search: search.Options{Threads: 1}}), map[int]bool{}
 	slips(amount(40, 400), func(game *dc3.Game) {
 		for left := search.MaxPly; !game.Outcome().Over(); {
-			a := e.Think(t.Context(), game, noTime)
+			a := e.Search(t.Context(), game, noTime)
 			if !a.Exact || !a.Score.IsWin() || a.Score.Plies() > left-2 || game.Play(a.Move) != nil {
 				t.Fatalf("from %s, after %v: %v, with %d plies left before", game.Start().Compact(), game.Moves(), a.Verdict, left)
 			}
 			if left, lengths[a.Score.Plies()] = a.Score.Plies(), true; left > 1 {
-				game.Play(defender.Think(t.Context(), game, Limits{Depth: min(left, 12)}).Move)
+				game.Play(defender.Search(t.Context(), game, Limits{Depth: min(left, 12)}).Move)
 			}
 		}
 	})
@@ -109,7 +109,7 @@ func TestWhenInterruptedItStaysInTheBook(t *testing.T) {
 	cancel()
 	slips(300, func(game *dc3.Game) {
 		move, score, found := book.Best(game.Position())
-		a := e.Think(ended, game, Limits{})
+		a := e.Search(ended, game, Limits{})
 		if !found || a.Score.IsWin() && !a.FromTablebase {
 			return
 		}
@@ -138,7 +138,7 @@ func TestBookClaimsNoWinThatARepetitionMaySpoil(t *testing.T) {
 			}
 		}
 		met++
-		if a := e.Think(t.Context(), game, Limits{Depth: 1}); a.FromTablebase || a.Exact && !a.Score.IsWin() {
+		if a := e.Search(t.Context(), game, Limits{Depth: 1}); a.FromTablebase || a.Exact && !a.Score.IsWin() {
 			t.Errorf("%v: %+v", game.Moves(), a)
 		}
 	})
@@ -155,7 +155,7 @@ func back(m dc3.Move) dc3.Move {
 func TestOnlyTheDefaultPlayerHasTheBook(t *testing.T) {
 	for _, word := range []string{"expert", "naive", "alphabeta", "minimax"} {
 		options, _ := withoutFile(t).With(word)
-		if a := newEngine(t, options).Think(t.Context(), dc3.NewGame(dc3.Large.Start()), Limits{Depth: 2}); a.Exact || a.Depth != 2 {
+		if a := newEngine(t, options).Search(t.Context(), dc3.NewGame(dc3.Large.Start()), Limits{Depth: 2}); a.Exact || a.Depth != 2 {
 			t.Errorf("%s: %+v", word, a)
 		}
 	}
@@ -180,7 +180,7 @@ func TestBookNeverLoses(t *testing.T) {
 				var first search.Score
 				won := tally(t, e, Limits{Time: time.Millisecond}, dc3.Color(i%2), 1, dc3.Large.Start, func(game *dc3.Game) dc3.Move {
 					if horizon == 0 {
-						return perfect.Think(t.Context(), game, Limits{Time: time.Millisecond}).Move
+						return perfect.Search(t.Context(), game, Limits{Time: time.Millisecond}).Move
 					}
 					move := shortSighted(t, random, tb, game.Position(), horizon)
 					if first == search.Draw {
@@ -226,7 +226,7 @@ func TestBookPlaysPerfectlyInAMillisecond(t *testing.T) {
 			var move dc3.Move
 			switch dice := random.IntN(20); {
 			case p.Turn() == us:
-				a := e.Think(t.Context(), game, limits)
+				a := e.Search(t.Context(), game, limits)
 				if move, mostNodes = a.Move, max(mostNodes, a.Nodes); byScore(move, slices.MaxFunc(moves, byScore)) < 0 {
 					misplayed++
 				}
@@ -235,7 +235,7 @@ func TestBookPlaysPerfectlyInAMillisecond(t *testing.T) {
 			case dice == 1 && len(slips) > 0:
 				move = slices.MaxFunc(slips, byScore)
 			default:
-				move = perfect.Think(t.Context(), game, limits).Move
+				move = perfect.Search(t.Context(), game, limits).Move
 			}
 			if err := game.Play(move); err != nil {
 				t.Fatal(err)
@@ -268,7 +268,7 @@ func BenchmarkTablebaseMove(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			worst = max(worst, e.Think(b.Context(), dc3.NewGame(s.Position), Limits{}).Elapsed)
+			worst = max(worst, e.Search(b.Context(), dc3.NewGame(s.Position), Limits{}).Elapsed)
 			e.Close()
 		}
 	}
@@ -282,11 +282,11 @@ func BenchmarkMoveAfterASlip(b *testing.B) {
 		b.Fatal(err)
 	}
 	defer e.Close()
-	var worst Analysis
+	var worst Result
 	for b.Loop() {
 		e.Forget()
 		slips(4000, func(game *dc3.Game) {
-			e.Think(b.Context(), game, Limits{Time: 1, Progress: func(a Analysis) {
+			e.Search(b.Context(), game, Limits{Time: 1, Progress: func(a Result) {
 				worst.Elapsed, worst.Nodes = max(worst.Elapsed, a.Elapsed), max(worst.Nodes, a.Nodes)
 			}})
 		})

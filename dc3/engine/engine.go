@@ -35,7 +35,7 @@ type Limits struct {
 	Time     time.Duration
 	Depth    int
 	Nodes    uint64
-	Progress func(Analysis) // called after each finished depth
+	Progress func(Result) // called after each finished depth
 }
 
 // Engine thinks about one position at a time.
@@ -71,9 +71,9 @@ func (e *Engine) Prepare(board dc3.Board) {
 	}
 }
 
-// Think returns a move for the game's current position, with what is known of
+// Search returns a move for the game's current position, with what is known of
 // the result. The move is legal however soon ctx ends, unless the game is over.
-func (e *Engine) Think(ctx context.Context, game *dc3.Game, limits Limits) Analysis {
+func (e *Engine) Search(ctx context.Context, game *dc3.Game, limits Limits) Result {
 	start, unhurried := time.Now(), ctx
 	if limits.Time > 0 {
 		var cancel context.CancelFunc
@@ -102,7 +102,7 @@ func (e *Engine) Think(ctx context.Context, game *dc3.Game, limits Limits) Analy
 	if e.random.Float64() < handicap.random {
 		moves := game.Position().AppendMoves(nil)
 		move := moves[e.random.IntN(len(moves))]
-		return Analysis{Move: move, PV: []dc3.Move{move}}
+		return Result{Move: move, PV: []dc3.Move{move}}
 	}
 	if handicap.depth > 0 {
 		limits.Depth = min(cmp.Or(limits.Depth, handicap.depth), handicap.depth)
@@ -111,20 +111,20 @@ func (e *Engine) Think(ctx context.Context, game *dc3.Game, limits Limits) Analy
 }
 
 // Ponder thinks on the opponent's time until ctx ends or nothing is left to
-// learn. What it finds speeds up the next Think.
+// learn. What it finds speeds up the next Search.
 func (e *Engine) Ponder(ctx context.Context, game *dc3.Game) {
 	if game.Outcome().Over() || e.options.Level > Expert || e.options.Search.Algorithm != search.Full {
 		return
 	}
 	if tb := e.options.Tablebases.For(game.Position().Board()); tb != nil {
-		// A damaged file will be met again, and reported, by Think.
+		// A damaged file will be met again, and reported, by Search.
 		_, _, _ = e.traps.explore(ctx, tb, game.Position(), game.Position().Turn().Other(), maxPlanNodes)
 		return
 	}
 	e.search(ctx, game, Limits{})
 }
 
-func (e *Engine) search(ctx context.Context, game *dc3.Game, limits Limits) Analysis {
+func (e *Engine) search(ctx context.Context, game *dc3.Game, limits Limits) Result {
 	t := tree.New(game, evaluations[e.options.Heuristic], e.options.Search.Algorithm != search.Full)
 	searchLimits := search.Limits{Depth: limits.Depth, Nodes: limits.Nodes}
 	if limits.Progress != nil {

@@ -51,7 +51,7 @@ func eachTablebase(t *testing.T, test func(*testing.T, dc3.Board, *tablebase.Lib
 }
 
 // check holds an analysis against the exact results of the position's moves.
-func check(t *testing.T, p dc3.Position, a Analysis, moves map[dc3.Move]search.Score) {
+func check(t *testing.T, p dc3.Position, a Result, moves map[dc3.Move]search.Score) {
 	t.Helper()
 	want := slices.Max(slices.Collect(maps.Values(moves)))
 	if a.Score.IsWin() && moves[a.Move] < a.Score || a.Score.IsLoss() && want > a.Score ||
@@ -77,7 +77,7 @@ func TestSearchFindsTheSamplesExactly(t *testing.T) {
 			if !s.Score.Proved() || s.Score.Plies() > 11 {
 				continue
 			}
-			a := e.Think(t.Context(), dc3.NewGame(s.Position), Limits{Depth: 30})
+			a := e.Search(t.Context(), dc3.NewGame(s.Position), Limits{Depth: 30})
 			if !a.Exact || a.Depth != s.Score.Plies() {
 				t.Errorf("%s: %v at depth %d, want %v", s.Position.Compact(), a.Verdict, a.Depth, s.Score)
 			}
@@ -96,11 +96,11 @@ func TestAlphaBetaAgreesWithMinimax(t *testing.T) {
 		full := newEngine(t, Options{Heuristic: heuristic})
 		for i := range 200 {
 			game, limits := dc3.NewGame(truth.RandomPosition(random, dc3.Board(i%2))), Limits{Depth: 1 + i%5}
-			want, got := minimax.Think(t.Context(), game, limits), alphaBeta.Think(t.Context(), game, limits)
+			want, got := minimax.Search(t.Context(), game, limits), alphaBeta.Search(t.Context(), game, limits)
 			if got.Score != want.Score || got.Move != want.Move || got.Nodes > want.Nodes {
 				t.Fatalf("%s: %+v, but minimax gives %+v", game.Position().Compact(), got, want)
 			}
-			if got := full.Think(t.Context(), game, limits); want.Exact && got.Verdict != want.Verdict {
+			if got := full.Search(t.Context(), game, limits); want.Exact && got.Verdict != want.Verdict {
 				t.Fatalf("%s: %v, but minimax proves %v", game.Position().Compact(), got.Verdict, want.Verdict)
 			}
 		}
@@ -140,7 +140,7 @@ func TestSearchWithATinyTableNeverClaimsFalsely(t *testing.T) {
 			if i%2 == 0 {
 				p = farPosition(random, tb, board)
 			}
-			a := e.Think(t.Context(), dc3.NewGame(p), Limits{Nodes: 20_000})
+			a := e.Search(t.Context(), dc3.NewGame(p), Limits{Nodes: 20_000})
 			if check(t, p, a, exactMoves(t, tb, p)); a.Score.Proved() {
 				proofs++
 			}
@@ -160,7 +160,7 @@ func TestDamagedTablebaseIsReportedAndSearchTakesOver(t *testing.T) {
 	e := newEngine(t, Options{Tablebases: tablebase.NewLibrary(dir, func(err error) { warnings = append(warnings, err.Error()) })})
 	outsideTheBook := playAll(t, "0.....1/1.....0/......./......./0.....1/1.....0", dc3.White)
 	for range 2 {
-		if a := e.Think(t.Context(), outsideTheBook, Limits{Depth: 4}); a.FromTablebase || a.Depth != 4 {
+		if a := e.Search(t.Context(), outsideTheBook, Limits{Depth: 4}); a.FromTablebase || a.Depth != 4 {
 			t.Errorf("got %+v", a)
 		}
 	}
@@ -174,11 +174,11 @@ func TestTablebaseAnswersHoweverShortTheTime(t *testing.T) {
 		e := newEngine(t, Options{Tablebases: library})
 		for _, s := range truth.Samples(board) {
 			game := dc3.NewGame(s.Position)
-			a := e.Think(t.Context(), game, Limits{Time: 1})
+			a := e.Search(t.Context(), game, Limits{Time: 1})
 			if check(t, s.Position, a, s.Moves); !a.Exact || len(a.PV) != max(1, s.Score.Plies()) {
 				t.Errorf("%s: %+v", s.Position.Compact(), a)
 			}
-			for _, m := range e.JudgeMoves(t.Context(), game, Limits{Time: 1}) {
+			for _, m := range e.Candidates(t.Context(), game, Limits{Time: 1}) {
 				if m.Verdict != (Verdict{s.Moves[m.Move], true}) {
 					t.Errorf("%s %v: %v, want %v", s.Position.Compact(), m.Move, m.Verdict, s.Moves[m.Move])
 				}

@@ -53,9 +53,9 @@ func TestHistoryAgreesWithSolvingAgain(t *testing.T) {
 			for more := true; more && branch.Plies() < game.Plies()+10; more = wander(random, branch, tb, 0) {
 				p, want := branch.Position(), solution.Moves(branch.Position())
 				// A search without the history first leaves wins in the table that it may undo.
-				searcher.Think(t.Context(), dc3.NewGame(p), Limits{Nodes: 2000})
-				check(t, p, searcher.Think(t.Context(), branch, Limits{Nodes: 5000}), want)
-				a := perfect.Think(t.Context(), branch, Limits{Time: 1})
+				searcher.Search(t.Context(), dc3.NewGame(p), Limits{Nodes: 2000})
+				check(t, p, searcher.Search(t.Context(), branch, Limits{Nodes: 5000}), want)
+				a := perfect.Search(t.Context(), branch, Limits{Time: 1})
 				check(t, p, a, want)
 				if positions++; !a.Exact {
 					unsure++
@@ -94,7 +94,7 @@ func playAll(t *testing.T, board string, turn dc3.Color, moves ...string) *dc3.G
 func TestLostSideTakesAnOfferedRepetition(t *testing.T) {
 	game := playAll(t, "00..1/..0../1...1/0.1..", dc3.White, "14E", "34E", "24W", "44W", "14E", "34E", "24W")
 	for _, library := range []*tablebase.Library{nil, tablebase.NewLibrary("", nil)} {
-		a := newEngine(t, Options{Tablebases: library}).Think(t.Context(), game, Limits{Depth: 10})
+		a := newEngine(t, Options{Tablebases: library}).Search(t.Context(), game, Limits{Depth: 10})
 		if a.Move.String() != "44W" || a.Score != search.Draw {
 			t.Errorf("%v by %v", a.Verdict, a.Move)
 		}

@@ -8,13 +8,13 @@ import (
 	"bitply/dc3/tablebase"
 )
 
-func TestJudgeMovesGivesEachMovesExactResult(t *testing.T) {
+func TestCandidatesGivesEachMovesExactResult(t *testing.T) {
 	e := newEngine(t, Options{Tablebases: tablebase.NewLibrary("", nil)})
 	for _, s := range truth.Samples(dc3.Small) {
 		if !s.Score.Proved() {
 			continue // each drawing move would cost a plan of traps
 		}
-		verdicts := e.JudgeMoves(t.Context(), dc3.NewGame(s.Position), Limits{})
+		verdicts := e.Candidates(t.Context(), dc3.NewGame(s.Position), Limits{})
 		if len(verdicts) != len(s.Moves) || len(verdicts) > 0 && verdicts[0].Score != s.Score {
 			t.Fatalf("%s: %v, want %v with the best first", s.Position.Compact(), verdicts, s.Moves)
 		}

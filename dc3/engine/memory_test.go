@@ -16,7 +16,7 @@ func TestPlannerRemembersNoMoreThanHashAllows(t *testing.T) {
 		}
 		defer e.Close()
 		game := dc3.NewGame(dc3.Small.Start())
-		e.Think(t.Context(), game, Limits{})
+		e.Search(t.Context(), game, Limits{})
 		// A walk of the 7x6 board meets positions without end.
 		for p, i := dc3.Large.Start(), uint64(1); len(e.traps.expanded) <= 7000; i = i*6364136223846793005 + 1 {
 			e.traps.expanded[p] = nil
@@ -26,7 +26,7 @@ func TestPlannerRemembersNoMoreThanHashAllows(t *testing.T) {
 				p = dc3.Large.Start()
 			}
 		}
-		e.Think(t.Context(), game, Limits{})
+		e.Search(t.Context(), game, Limits{})
 		if _, kept := e.traps.expanded[dc3.Large.Start()]; kept == forgets {
 			t.Errorf("-hash %d: remembered is %v, with %d positions", hashMB, kept, len(e.traps.expanded))
 		}

@@ -67,17 +67,17 @@ func (o *oracle) score(p dc3.Position) search.Score {
 }
 
 // bestMoves returns the moves that share the best result in a live position.
-func (o *oracle) bestMoves(p dc3.Position) []MoveVerdict {
-	var all []MoveVerdict // with the tablebase's own scores
+func (o *oracle) bestMoves(p dc3.Position) []Candidate {
+	var all []Candidate // with the tablebase's own scores
 	for _, move := range p.AppendMoves(nil) {
-		all = append(all, MoveVerdict{move, Verdict{o.score(p.After(move)).Parent(), true}})
+		all = append(all, Candidate{move, Verdict{o.score(p.After(move)).Parent(), true}})
 	}
-	repeats := func(m MoveVerdict) bool { return o.draws(p.After(m.Move)) }
-	endsWithin := func(plies int) func(MoveVerdict) bool {
-		return func(m MoveVerdict) bool { return o.endsWithin(p.After(m.Move), m.Score.Plies()-1, plies-1) }
+	repeats := func(m Candidate) bool { return o.draws(p.After(m.Move)) }
+	endsWithin := func(plies int) func(Candidate) bool {
+		return func(m Candidate) bool { return o.endsWithin(p.After(m.Move), m.Score.Plies()-1, plies-1) }
 	}
 
-	if wins := those(all, func(m MoveVerdict) bool { return m.Score.IsWin() && !repeats(m) }); len(wins) > 0 {
+	if wins := those(all, func(m Candidate) bool { return m.Score.IsWin() && !repeats(m) }); len(wins) > 0 {
 		for plies := 1; plies < never && !o.gaveUp; plies += 2 {
 			if fastest := those(wins, endsWithin(plies)); len(fastest) > 0 {
 				return judged(fastest, Verdict{search.Win(plies), true})
@@ -87,7 +87,7 @@ func (o *oracle) bestMoves(p dc3.Position) []MoveVerdict {
 		return judged(highest(wins), Verdict{search.Draw, !o.gaveUp})
 	}
 	// A move that holds by itself beats a repetition, which a judge may not call.
-	if holds := those(all, func(m MoveVerdict) bool { return !m.Score.IsLoss() }); len(holds) > 0 {
+	if holds := those(all, func(m Candidate) bool { return !m.Score.IsLoss() }); len(holds) > 0 {
 		return judged(holds, Verdict{search.Draw, true})
 	}
 	if offered := those(all, repeats); len(offered) > 0 {
@@ -147,19 +147,19 @@ func (o *oracle) endsWithin(p dc3.Position, distance, plies int) bool {
 	return ends
 }
 
-func those(moves []MoveVerdict, keep func(MoveVerdict) bool) []MoveVerdict {
-	return slices.DeleteFunc(slices.Clone(moves), func(m MoveVerdict) bool { return !keep(m) })
+func those(moves []Candidate, keep func(Candidate) bool) []Candidate {
+	return slices.DeleteFunc(slices.Clone(moves), func(m Candidate) bool { return !keep(m) })
 }
 
-func highest(moves []MoveVerdict) []MoveVerdict {
+func highest(moves []Candidate) []Candidate {
 	best := search.Loss(0)
 	for _, m := range moves {
 		best = max(best, m.Score)
 	}
-	return those(moves, func(m MoveVerdict) bool { return m.Score == best })
+	return those(moves, func(m Candidate) bool { return m.Score == best })
 }
 
-func judged(moves []MoveVerdict, v Verdict) []MoveVerdict {
+func judged(moves []Candidate, v Verdict) []Candidate {
 	for i := range moves {
 		moves[i].Verdict = v
 	}

@@ -12,18 +12,18 @@ import (
 )
 
 // consult answers from the tablebase. Only the choice among drawing moves has the deadline.
-func (e *Engine) consult(ctx, unhurried context.Context, tb *tablebase.Tablebase, game *dc3.Game) (Analysis, error) {
+func (e *Engine) consult(ctx, unhurried context.Context, tb *tablebase.Tablebase, game *dc3.Game) (Result, error) {
 	o := newOracle(unhurried, tb, game)
 	best := o.bestMoves(game.Position())
 	if o.err != nil {
-		return Analysis{}, o.err
+		return Result{}, o.err
 	}
 	e.random.Shuffle(len(best), func(i, j int) { best[i], best[j] = best[j], best[i] })
-	a := Analysis{Verdict: best[0].Verdict, Move: best[0].Move, FromTablebase: true}
+	a := Result{Verdict: best[0].Verdict, Move: best[0].Move, FromTablebase: true}
 	if a.Score == search.Draw && len(best) > 1 && o.score(game.Position()) == search.Draw {
 		var err error
 		if a.Move, err = e.traps.choose(ctx, tb, game, best); err != nil {
-			return Analysis{}, err
+			return Result{}, err
 		}
 	}
 	a.PV = []dc3.Move{a.Move}
@@ -38,9 +38,9 @@ func (e *Engine) consult(ctx, unhurried context.Context, tb *tablebase.Tablebase
 	return a, o.err
 }
 
-// JudgeMoves returns what each legal move leads to, best first. Without a
+// Candidates returns what each legal move leads to, best first. Without a
 // tablebase it searches each move, with an equal share of the time.
-func (e *Engine) JudgeMoves(ctx context.Context, game *dc3.Game, limits Limits) []MoveVerdict {
+func (e *Engine) Candidates(ctx context.Context, game *dc3.Game, limits Limits) []Candidate {
 	moves := game.Position().AppendMoves(nil)
 	limits.Progress = nil
 	if limits.Time > 0 {
@@ -49,14 +49,14 @@ func (e *Engine) JudgeMoves(ctx context.Context, game *dc3.Game, limits Limits) 
 	if limits.Depth > 1 {
 		limits.Depth--
 	}
-	var verdicts []MoveVerdict
+	var verdicts []Candidate
 	next := game.Clone()
 	for _, move := range moves {
 		_ = next.Play(move) // legal, being the position's own
-		reply := e.Think(ctx, next, limits)
+		reply := e.Search(ctx, next, limits)
 		next.Undo()
-		verdicts = append(verdicts, MoveVerdict{move, Verdict{reply.Score.Parent(), reply.Exact}})
+		verdicts = append(verdicts, Candidate{move, Verdict{reply.Score.Parent(), reply.Exact}})
 	}
-	slices.SortStableFunc(verdicts, func(a, b MoveVerdict) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(verdicts, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	return verdicts
 }

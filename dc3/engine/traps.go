@@ -35,7 +35,7 @@ type trapPlanner struct {
 }
 
 // choose returns the most promising of the drawing moves.
-func (t *trapPlanner) choose(ctx context.Context, tb *tablebase.Tablebase, game *dc3.Game, holds []MoveVerdict) (dc3.Move, error) {
+func (t *trapPlanner) choose(ctx context.Context, tb *tablebase.Tablebase, game *dc3.Game, holds []Candidate) (dc3.Move, error) {
 	p := game.Position()
 	worth := map[dc3.Position]float32{}
 	if game.Plies() < patience {

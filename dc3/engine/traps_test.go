@@ -34,7 +34,7 @@ func TestOnePolicyTrapsBothOpponents(t *testing.T) {
 			p := dc3.Small.Start()
 			for range 20 {
 				if _, known := policy[p]; !known {
-					policy[p] = e.Think(t.Context(), dc3.NewGame(p), Limits{}).Move
+					policy[p] = e.Search(t.Context(), dc3.NewGame(p), Limits{}).Move
 				}
 				p = p.After(policy[p])
 				p = p.After(shortSighted(t, random, tb, p, horizon))
@@ -57,7 +57,7 @@ func tally(t *testing.T, e *Engine, limits Limits, us dc3.Color, games int, star
 		for !game.Outcome().Over() {
 			var move dc3.Move
 			if game.Position().Turn() == us {
-				move = e.Think(t.Context(), game, limits).Move
+				move = e.Search(t.Context(), game, limits).Move
 			} else {
 				move = opponent(game)
 			}
@@ -111,7 +111,7 @@ func TestNeverLosesToAnyLevel(t *testing.T) {
 			}
 			for us := range dc3.Color(2) {
 				wins += tally(t, e, limits, us, games, drawn, func(game *dc3.Game) dc3.Move {
-					return opponent.Think(t.Context(), game, theirLimits).Move
+					return opponent.Search(t.Context(), game, theirLimits).Move
 				})
 			}
 			t.Logf("%v: %d wins and %d draws", level, wins, 2*games-wins)

@@ -239,11 +239,11 @@ func (s *session) ourTurn(ctx context.Context, started time.Time) error {
 	if len(s.game.Position().AppendMoves(nil)) == 1 {
 		limits.Depth = 1
 	}
-	var a engine.Analysis
+	var a engine.Result
 	var short string
 	err := s.whileListening(ctx, true, func(ctx context.Context) {
 		began := time.Now()
-		a = s.Engine.Think(ctx, s.current, limits)
+		a = s.Engine.Search(ctx, s.current, limits)
 		if a.Depth < limits.Depth && !a.Exact && !a.FromTablebase && limits.Time > 0 && time.Since(began) >= limits.Time {
 			short = fmt.Sprintf("; time ran out at depth %d of %d", a.Depth, limits.Depth)
 		}

@@ -50,7 +50,7 @@ func (s Session) Run(ctx context.Context) error {
 		}
 		turn := s.Game.Position().Turn()
 		if e := s.Engines[turn]; e != nil {
-			s.play(e.Think(ctx, s.Game, s.Limits).Move)
+			s.play(e.Search(ctx, s.Game, s.Limits).Move)
 			continue
 		}
 		fmt.Fprintf(s.Out, "%v> ", turn)
@@ -73,7 +73,7 @@ func (s Session) obey(ctx context.Context, line string) (quit bool) {
 	case "moves":
 		fmt.Fprintln(s.Out, strings.Trim(fmt.Sprint(s.Game.Position().AppendMoves(nil)), "[]"))
 	case "hint":
-		a := s.Adviser.Think(ctx, s.Game, s.Limits)
+		a := s.Adviser.Search(ctx, s.Game, s.Limits)
 		fmt.Fprintf(s.Out, "Hint: %v (%v).\n", a.Move, a.Verdict)
 	case "undo":
 		s.undo()

@@ -64,7 +64,7 @@ func (g Game) Opening(random *rand.Rand, plies int) (moves []string, key string)
 	}
 	defer judge.Close()
 	undecided := func(p dc3.Position, depth int) bool {
-		return !judge.Think(context.Background(), dc3.NewGame(p), engine.Limits{Depth: depth}).Score.Proved()
+		return !judge.Search(context.Background(), dc3.NewGame(p), engine.Limits{Depth: depth}).Score.Proved()
 	}
 	// From a dead end the walk takes back a few moves, and tries others.
 	game := dc3.NewGame(g.Board.Start())
@@ -188,7 +188,7 @@ func (s *builtinSeat) Move(ctx context.Context) (string, error) {
 		moves := s.now.game.Position().AppendMoves(nil)
 		return moves[s.random.IntN(len(moves))].String(), nil
 	}
-	return s.engine.Think(ctx, s.now.game, s.limits).Move.String(), nil
+	return s.engine.Search(ctx, s.now.game, s.limits).Move.String(), nil
 }
 
 func (s *builtinSeat) Close() {

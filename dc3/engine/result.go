@@ -19,8 +19,8 @@ type Verdict struct {
 	Exact bool
 }
 
-// Result returns "win", "loss", "draw" or "unknown".
-func (v Verdict) Result() string {
+// word returns "win", "loss", "draw" or "unknown".
+func (v Verdict) word() string {
 	switch {
 	case v.Score.IsWin():
 		return "win"
@@ -39,21 +39,21 @@ func (v Verdict) String() string {
 	case !v.Score.Proved():
 		return fmt.Sprintf("unknown (score %v)", v.Score)
 	case !v.Exact:
-		return fmt.Sprintf("%s in at most %d plies", v.Result(), v.Score.Plies())
+		return fmt.Sprintf("%s in at most %d plies", v.word(), v.Score.Plies())
 	case v.Score.Plies() == 1:
-		return v.Result() + " in 1 ply"
+		return v.word() + " in 1 ply"
 	}
-	return fmt.Sprintf("%s in %d plies", v.Result(), v.Score.Plies())
+	return fmt.Sprintf("%s in %d plies", v.word(), v.Score.Plies())
 }
 
-// MoveVerdict is what a move leads to, for the side that makes it.
-type MoveVerdict struct {
+// Candidate is what a move leads to, for the side that makes it.
+type Candidate struct {
 	Move dc3.Move
 	Verdict
 }
 
-// Analysis is the engine's answer for a position.
-type Analysis struct {
+// Result is the engine's answer for a position.
+type Result struct {
 	Verdict
 	Move          dc3.Move // zero if the game is over
 	PV            []dc3.Move
@@ -61,11 +61,11 @@ type Analysis struct {
 	Nodes         uint64
 	Elapsed       time.Duration
 	FromTablebase bool
-	Moves         []MoveVerdict // left for the caller to fill from JudgeMoves
+	Candidates    []Candidate // left for the caller to fill from Candidates
 }
 
-func finished(outcome dc3.Outcome, turn dc3.Color) Analysis {
-	a := Analysis{Verdict: Verdict{Exact: true}}
+func finished(outcome dc3.Outcome, turn dc3.Color) Result {
+	a := Result{Verdict: Verdict{Exact: true}}
 	if outcome.Decisive() {
 		if a.Score = search.Loss(0); outcome.Winner == turn {
 			a.Score = search.Win(0)
@@ -74,8 +74,8 @@ func finished(outcome dc3.Outcome, turn dc3.Color) Analysis {
 	return a
 }
 
-func searched(t *tree.Tree, p dc3.Position, r search.Result) Analysis {
-	a := Analysis{Verdict: Verdict{r.Score, r.Exact}, Move: t.Move(r.Move), Depth: r.Depth, Nodes: r.Nodes, Elapsed: r.Elapsed}
+func searched(t *tree.Tree, p dc3.Position, r search.Result) Result {
+	a := Result{Verdict: Verdict{r.Score, r.Exact}, Move: t.Move(r.Move), Depth: r.Depth, Nodes: r.Nodes, Elapsed: r.Elapsed}
 	for _, m := range r.PV {
 		a.PV = append(a.PV, t.Move(m))
 		p = p.After(t.Move(m))
@@ -93,10 +93,10 @@ func searched(t *tree.Tree, p dc3.Position, r search.Result) Analysis {
 }
 
 // Line returns the expected moves, separated by spaces.
-func (a Analysis) Line() string { return strings.Trim(fmt.Sprint(a.PV), "[]") }
+func (a Result) Line() string { return strings.Trim(fmt.Sprint(a.PV), "[]") }
 
 // MarshalJSON writes the object that "dc3 analyze -json" prints.
-func (a Analysis) MarshalJSON() ([]byte, error) {
+func (a Result) MarshalJSON() ([]byte, error) {
 	type verdict struct {
 		Move   string `json:"move"`
 		Result string `json:"result"`
@@ -113,14 +113,14 @@ func (a Analysis) MarshalJSON() ([]byte, error) {
 		Tablebase bool         `json:"tablebase"`
 		Moves     []verdict    `json:"moves,omitempty"`
 	}{
-		verdict{"", a.Result(), a.Score.Plies(), a.Exact},
+		verdict{"", a.word(), a.Score.Plies(), a.Exact},
 		a.Score, a.Depth, a.Nodes, a.Elapsed.Seconds(), append([]dc3.Move{}, a.PV...), a.FromTablebase, nil,
 	}
 	if a.Move != (dc3.Move{}) {
 		object.Move = a.Move.String()
 	}
-	for _, m := range a.Moves {
-		object.Moves = append(object.Moves, verdict{m.Move.String(), m.Result(), m.Score.Plies(), m.Exact})
+	for _, m := range a.Candidates {
+		object.Moves = append(object.Moves, verdict{m.Move.String(), m.word(), m.Score.Plies(), m.Exact})
 	}
 	return json.Marshal(object)
 }
