@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 			panic(err)
 		}
 		defer os.RemoveAll(binaries)
-		build := exec.Command("go", "build", "-o", binaries, "./...")
+		build := exec.Command("go", "build", "-o", binaries, "./hex", "./dc3", "./arena")
 		build.Env = append(os.Environ(), "CGO_ENABLED=0") // as they are shipped
 		if output, err := build.CombinedOutput(); err != nil {
 			panic(fmt.Sprintf("cannot build the programs (or set BITPLY_BIN): %v\n%s", err, output))

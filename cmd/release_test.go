@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"bitply/dc3"
-	"bitply/dc3/gamelog"
 	"bitply/dc3/tablebase"
 	"bitply/hex/analysis"
 	"bitply/hex/engine"
@@ -174,7 +173,7 @@ func TestReleasedSGFOpens(t *testing.T) {
 
 func TestReleasedGameLogOpens(t *testing.T) {
 	eachRelease(t, func(r release) {
-		log, err := gamelog.Parse(r.read("game.log"))
+		log, err := dc3.ParseLog(r.read("game.log"))
 		r.must(err)
 		if log.Players != [2]string{"human", "human"} || log.Start != dc3.Small.Start() ||
 			fmt.Sprint(log.Moves) != "[11E 51W 21W 41E 11E 51W 21W 41E]" || log.Result != "draw by threefold repetition" {
@@ -191,7 +190,7 @@ func TestReleasedTablebaseOpens(t *testing.T) {
 		image, err := io.ReadAll(packed)
 		r.must(err)
 		r.must(os.WriteFile(filepath.Join(r.dir, "dc3-5x4.tb"), image, 0o644))
-		stored, err := tablebase.Open(r.dir, dc3.Small)
+		stored, err := tablebase.Open(filepath.Join(r.dir, "dc3-5x4.tb"), dc3.Small)
 		r.must(err)
 		defer stored.Close()
 		r.must(stored.Verify())

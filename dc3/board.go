@@ -1,4 +1,4 @@
-// Package dc3 holds the rules and notation of Dynamic Connect-3.
+// Package dc3 holds the rules, notation and game log of Dynamic Connect-3.
 //
 // Each side has four pieces. A move slides one piece one square north, south,
 // east or west onto an empty square, and three pieces in a line win. A side

@@ -33,7 +33,7 @@ type Move struct {
 // ParseMove reads a move such as "14E". Letter case and blanks do not matter.
 func ParseMove(text string) (Move, error) {
 	s := strings.ToUpper(strings.Join(strings.Fields(text), ""))
-	if len(s) == 3 && isDigit(s[0]) && isDigit(s[1]) {
+	if len(s) == 3 && s[0]-'0' <= 9 && s[1]-'0' <= 9 {
 		if d := strings.IndexByte(directionLetters, s[2]); d >= 0 {
 			return Move{s[0] - '0', s[1] - '0', Direction(d)}, nil
 		}
@@ -41,7 +41,20 @@ func ParseMove(text string) (Move, error) {
 	return Move{}, fmt.Errorf("%.20q is not a move: write the column, the row and N, S, E or W, as in 14E", text)
 }
 
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+// AppendParsedMoves reads moves that are separated by blanks, and appends them.
+func AppendParsedMoves(moves []Move, text string) ([]Move, error) {
+	for word := range strings.FieldsSeq(text) {
+		move, err := ParseMove(word)
+		if err != nil {
+			return moves, err
+		}
+		moves = append(moves, move)
+	}
+	return moves, nil
+}
+
+// JoinMoves writes moves with spaces between them.
+func JoinMoves(moves []Move) string { return strings.Trim(fmt.Sprint(moves), "[]") }
 
 func (m Move) String() string {
 	return fmt.Sprintf("%d%d%c", m.Column, m.Row, directionLetters[m.Direction&3])

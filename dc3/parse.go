@@ -3,6 +3,7 @@ package dc3
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -42,19 +43,24 @@ func parsePosition(text string, turn Color) (Position, error) {
 		return Position{}, err
 	}
 	header := ""
-	if i := slices.IndexFunc(rows, func(row textRow) bool { return !isEmptyRow(row) }); i >= 0 && isHeaderRow(rows[i]) {
+	if i := slices.IndexFunc(rows, func(row textRow) bool { return !isEmptyRow(row) }); i >= 0 && isColumnHeader(rows[i]) {
 		header, rows = rows[i].text, rows[i+1:]
 	}
-	board, err := boardWithRows(len(rows))
-	if err == nil {
-		var p Position
-		if p, err = parseRows(rows, header, board, turn); err == nil {
-			return p, nil
+	if len(rows) == 0 {
+		return Position{}, errors.New("there is no board: the text is empty, or all words")
+	}
+	var p Position
+	err = fmt.Errorf("the board has %d rows; a 5x4 board has 4 and a 7x6 board has 6", len(rows))
+	for board := range Board(2) {
+		if len(rows) == board.Grid().Height() {
+			if p, err = parseRows(rows, header, board, turn); err == nil {
+				return p, nil
+			}
 		}
 	}
 	var readings []Position
 	wide := slices.ContainsFunc(rows, func(row textRow) bool { return len(splitCells(row.text, 0)) > Small.Grid().Width() })
-	for _, board := range []Board{Small, Large} {
+	for board := range Board(2) {
 		for _, part := range withoutSpareRows(rows, board.Grid().Height(), header != "", titled) {
 			if p, partErr := parseRows(part, header, board, turn); partErr == nil {
 				readings = append(readings, p)
@@ -119,8 +125,8 @@ func parseRows(rows []textRow, header string, board Board, turn Color) (Position
 var (
 	// caption matches a word, a board's size or a ruled line, which no row has.
 	caption = regexp.MustCompile(`(?i)[^\PLox]\pL|\pL[^\PLox]|[57] ?[x×] ?[46]|^[-=\s]+$`)
-	// fence matches Markdown's line before or after code.
-	fence = regexp.MustCompile("^(```+|~~~+) *(\\pL[\\pL\\d]*)?$")
+	// boardFence matches Markdown's line before or after code, if no board is on it.
+	boardFence = regexp.MustCompile("^(```+|~~~+) *(\\pL[\\pL\\d]*)?$")
 	// tabRow matches an empty row as a spreadsheet copies it.
 	tabRow = regexp.MustCompile(`(?m)^( *\t){4,} *\r?$`)
 	// mover finds the side that a caption gives the move.
@@ -143,18 +149,28 @@ func isSeparator(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ';
 // maxBoardBytes bounds the lines that are not blank or comments, whose squares take far more memory.
 const maxBoardBytes = 64 << 10
 
+// contentLines yields the lines that are not blank, comments or code fences, with their numbers.
+func contentLines(text string, fence *regexp.Regexp) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		number := 0
+		for line := range strings.SplitSeq(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), "\n") {
+			number++
+			if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' && !fence.MatchString(trimmed) && !yield(number, line) {
+				return
+			}
+		}
+	}
+}
+
 // splitRows returns what lies between the captions, and whether any was above.
 func splitRows(text string, turn Color) (rows []textRow, titled bool, err error) {
 	var lines []textRow
-	number, size := 0, 0
-	for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n", `"`, "").Replace(text), "\n") {
-		number++
-		if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' && !fence.MatchString(trimmed) {
-			if size += len(line); size > maxBoardBytes {
-				return nil, false, fmt.Errorf("line %d: the text is too long for a board, at over %d KB", number, maxBoardBytes>>10)
-			}
-			lines = append(lines, textRow{number, strings.ReplaceAll(line, "`", "")})
+	size := 0
+	for number, line := range contentLines(strings.ReplaceAll(text, `"`, ""), boardFence) {
+		if size += len(line); size > maxBoardBytes {
+			return nil, false, fmt.Errorf("line %d: the text is too long for a board, at over %d KB", number, maxBoardBytes>>10)
 		}
+		lines = append(lines, textRow{number, strings.ReplaceAll(line, "`", "")})
 	}
 	first, end := 0, len(lines)
 	for i := 0; i < end && (isCaption(lines[i].text) || isEmptyRow(lines[i])); i++ {
@@ -180,28 +196,9 @@ func splitRows(text string, turn Color) (rows []textRow, titled bool, err error)
 	return rows, first > 0, nil
 }
 
-func isHeaderRow(row textRow) bool { return isColumnHeader(row.text) }
-
-func isColumnHeader(row string) bool {
-	digits := strings.Map(func(r rune) rune {
-		if isSeparator(r) {
-			return -1
-		}
-		return r
-	}, row)
+func isColumnHeader(row textRow) bool {
+	digits := strings.Join(strings.FieldsFunc(row.text, isSeparator), "")
 	return digits == "12345" || digits == "1234567"
-}
-
-func boardWithRows(rows int) (Board, error) {
-	for _, b := range []Board{Small, Large} {
-		if b.Grid().Height() == rows {
-			return b, nil
-		}
-	}
-	if rows == 0 {
-		return Small, errors.New("there is no board: the text is empty, or all words")
-	}
-	return Small, fmt.Errorf("the board has %d rows; a 5x4 board has 4 and a 7x6 board has 6", rows)
 }
 
 // splitSquares returns each row's squares, without its number or trailing commas.

@@ -3,6 +3,8 @@ package dc3
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"bitply/bitboard"
 )
@@ -95,7 +97,7 @@ func (p Position) Check(m Move) error {
 	dx, dy := m.Direction.Step()
 	switch {
 	case p.Outcome().Over():
-		return errGameOver
+		return errors.New("the game is over")
 	case !grid.Contains(x, y):
 		return fmt.Errorf("square %d,%d is off the board", x+1, y+1)
 	case !p.pieces[p.turn].Has(y*grid.Width() + x):
@@ -108,25 +110,23 @@ func (p Position) Check(m Move) error {
 	return nil
 }
 
-var errGameOver = errors.New("the game is over")
-
 // After returns the position after a move, which must be legal.
 func (p Position) After(m Move) Position {
 	width := p.board.Grid().Width()
 	dx, dy := m.Direction.Step()
 	from := (int(m.Row)-1)*width + int(m.Column) - 1
 	p.pieces[p.turn] ^= bitboard.Cell64(from) | bitboard.Cell64(from+dy*width+dx)
+	return p.Passed()
+}
+
+// Passed returns the same pieces with the other side to move.
+func (p Position) Passed() Position {
 	p.turn = p.turn.Other()
 	return p
 }
 
 // before takes back the move that led to p. The same two squares change.
-func (p Position) before(m Move) Position {
-	p.turn = p.turn.Other()
-	earlier := p.After(m)
-	earlier.turn = p.turn
-	return earlier
-}
+func (p Position) before(m Move) Position { return p.Passed().After(m).Passed() }
 
 // Perft counts the move sequences of exactly that length. A won game is not
 // continued, and repetition is ignored.
@@ -146,4 +146,25 @@ func (p Position) Perft(depth int) uint64 {
 		total += p.After(m).Perft(depth - 1)
 	}
 	return total
+}
+
+// String returns the board in the assignment's comma form, a line for each row.
+func (p Position) String() string { return p.draw(" ", ",", "\n") + "\n" }
+
+// Compact returns the board on one line, as in "0...1/1...0/0...1/1...0".
+func (p Position) Compact() string { return p.draw(".", "", "/") }
+
+func (p Position) draw(empty, betweenCells, betweenRows string) string {
+	grid := p.board.Grid()
+	cells := slices.Repeat([]string{empty}, grid.All().Count())
+	for color, mark := range [...]string{White: "0", Black: "1"} {
+		for square := range p.pieces[color].Cells() {
+			cells[square] = mark
+		}
+	}
+	var rows []string
+	for row := range slices.Chunk(cells, grid.Width()) {
+		rows = append(rows, strings.Join(row, betweenCells))
+	}
+	return strings.Join(rows, betweenRows)
 }

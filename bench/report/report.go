@@ -23,8 +23,8 @@ type Report struct {
 	MoveTime time.Duration
 	// Machine names the hardware.
 	Machine string
-	// Progress, if not nil, hears of each step as it begins.
-	Progress func(done int, step string)
+	// Progress hears of each step as it begins, and of the end.
+	Progress func(done, total int, step string)
 	// Save writes each file.
 	Save func(path, text string) error
 
@@ -34,13 +34,8 @@ type Report struct {
 
 var boards = []dc3.Board{dc3.Small, dc3.Large}
 
-// Steps returns how often Progress is called.
-func (r *Report) Steps() int { return len(boards) * (len(searches) + len(r.contests())) }
-
 func (r *Report) begin(format string, args ...any) {
-	if r.Progress != nil {
-		r.Progress(r.done, fmt.Sprintf(format, args...))
-	}
+	r.Progress(r.done, len(boards)*(len(searches)+len(r.contests())), fmt.Sprintf(format, args...))
 	r.done++
 }
 
@@ -56,6 +51,9 @@ func (r *Report) Run(ctx context.Context) error {
 	}
 	if err == nil {
 		err = r.compareHeuristics(ctx)
+	}
+	if err == nil {
+		r.begin("finished")
 	}
 	return err
 }

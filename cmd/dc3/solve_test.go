@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -10,6 +11,8 @@ import (
 	"bitply/dc3"
 	"bitply/dc3/tablebase"
 )
+
+func pathIn(dir string) string { return filepath.Join(dir, "dc3-5x4.tb") }
 
 // holds checks the names in a folder, and that a tablebase among them is whole.
 func holds(t *testing.T, dir string, want ...string) {
@@ -20,7 +23,7 @@ func holds(t *testing.T, dir string, want ...string) {
 		if names = append(names, entry.Name()); entry.Name() != "dc3-5x4.tb" || entry.IsDir() {
 			continue
 		}
-		tb, err := tablebase.Open(dir, dc3.Small)
+		tb, err := tablebase.Open(pathIn(dir), dc3.Small)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -35,12 +38,12 @@ func holds(t *testing.T, dir string, want ...string) {
 
 func TestBuildReplacesOnlyADamagedTablebase(t *testing.T) {
 	dir := t.TempDir()
-	path := tablebase.Path(dir, dc3.Small)
+	path := pathIn(dir)
 	rebuild := func(old []byte) {
 		if err := os.WriteFile(path, old, 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if err := build(t.Context(), dir, dc3.Small, nil); err != nil {
+		if err := build(t.Context(), pathIn(dir), dc3.Small, nil); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -59,7 +62,7 @@ func TestBuildsSideBySideLeaveOneWholeFile(t *testing.T) {
 	var builds sync.WaitGroup
 	for range 2 {
 		builds.Go(func() {
-			if err := build(t.Context(), dir, dc3.Small, nil); err != nil {
+			if err := build(t.Context(), pathIn(dir), dc3.Small, nil); err != nil {
 				t.Error(err)
 			}
 		})
@@ -73,7 +76,7 @@ func TestNoFileExistsWhileSolvingOrAfterAnInterrupt(t *testing.T) {
 	dir := t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err := build(ctx, dir, dc3.Small, func(plies int) {
+	err := build(ctx, pathIn(dir), dc3.Small, func(plies int) {
 		if holds(t, dir); plies > 10 {
 			cancel()
 		}
@@ -85,11 +88,11 @@ func TestNoFileExistsWhileSolvingOrAfterAnInterrupt(t *testing.T) {
 
 func TestFailedWritePublishesNothing(t *testing.T) {
 	dir := t.TempDir()
-	if build(t.Context(), dir, dc3.Small, func(int) { os.Mkdir(tablebase.Path(dir, dc3.Small), 0o755) }) == nil {
+	if build(t.Context(), pathIn(dir), dc3.Small, func(int) { os.Mkdir(pathIn(dir), 0o755) }) == nil {
 		t.Error("a folder was replaced")
 	}
 	holds(t, dir, "dc3-5x4.tb")
-	if build(t.Context(), dir, dc3.Small, func(int) { t.Error("solved with nowhere to write") }) == nil {
+	if build(t.Context(), pathIn(dir), dc3.Small, func(int) { t.Error("solved with nowhere to write") }) == nil {
 		t.Error("a folder was replaced")
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"bitply/dc3"
-	"bitply/dc3/internal/book"
 	"bitply/dc3/internal/truth"
 	"bitply/dc3/tablebase"
 	"bitply/search"
@@ -20,6 +19,8 @@ import (
 func withoutFile(t testing.TB) Options {
 	return Options{Tablebases: tablebase.NewLibrary(t.TempDir(), func(error) {}), Search: search.Options{Threads: 1}}
 }
+
+func builtIn() *tablebase.Book { return tablebase.NewLibrary("", nil).Book(dc3.Large) }
 
 func startSample(t *testing.T) truth.Sample {
 	samples := truth.Samples(dc3.Large)
@@ -84,7 +85,7 @@ func TestSlipIsPunishedWhateverTheClock(t *testing.T) {
 			}
 		}
 	})
-	if !lengths[book.SearchPlies] {
+	if !lengths[tablebase.SearchPlies] {
 		t.Errorf("the longest search was not tried, but only %v", lengths)
 	}
 }
@@ -94,11 +95,11 @@ func slips(plies int, visit func(*dc3.Game)) {
 	random, p := rand.New(rand.NewPCG(5, 5)), dc3.Large.Start()
 	for range plies {
 		for _, move := range p.AppendMoves(nil) {
-			if game := dc3.NewGame(p); !book.Draws(p.After(move)) && game.Play(move) == nil {
+			if game := dc3.NewGame(p); !builtIn().Draws(p.After(move)) && game.Play(move) == nil {
 				visit(game)
 			}
 		}
-		holds := book.Holds(p)
+		holds := builtIn().Holds(p)
 		p = p.After(holds[random.IntN(len(holds))])
 	}
 }
@@ -108,7 +109,7 @@ func TestWhenInterruptedItStaysInTheBook(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	slips(300, func(game *dc3.Game) {
-		move, score, found := book.Best(game.Position())
+		move, score, found := builtIn().Best(game.Position())
 		a := e.Search(ended, game, Limits{})
 		if !found || a.Score.IsWin() && !a.FromTablebase {
 			return
@@ -126,7 +127,7 @@ func TestBookClaimsNoWinThatARepetitionMaySpoil(t *testing.T) {
 	e, met := newEngine(t, withoutFile(t)), 0
 	slips(100, func(game *dc3.Game) {
 		p := game.Position()
-		move, score, _ := book.Best(p)
+		move, score, _ := builtIn().Best(p)
 		if !score.IsWin() || met == 5 {
 			return
 		}

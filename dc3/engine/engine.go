@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"bitply/dc3"
-	"bitply/dc3/internal/book"
 	"bitply/dc3/internal/tree"
 	"bitply/dc3/tablebase"
 	"bitply/search"
@@ -40,10 +40,11 @@ type Limits struct {
 
 // Engine thinks about one position at a time.
 type Engine struct {
-	options  Options
-	searcher *search.Searcher
-	random   *rand.Rand
-	traps    trapPlanner
+	options    Options
+	searcher   *search.Searcher
+	random     *rand.Rand
+	evaluation *tree.Evaluation
+	traps      tablebase.Planner
 }
 
 // New returns an Engine. Close it to free its table.
@@ -55,7 +56,10 @@ func New(options Options) (*Engine, error) {
 	if options.Search.Algorithm != search.Full || options.Heuristic != Improved || options.Level != Best {
 		options.Tablebases = nil
 	}
-	return &Engine{options: options, searcher: searcher, random: rand.New(rand.NewPCG(options.Seed, 0)), traps: trapPlanner{hashMB: options.Search.HashMB}}, nil
+	return &Engine{
+		options: options, searcher: searcher, evaluation: evaluations[options.Heuristic],
+		random: rand.New(rand.NewPCG(options.Seed, 0)), traps: tablebase.Planner{HashMB: options.Search.HashMB},
+	}, nil
 }
 
 // Close frees the transposition table.
@@ -66,43 +70,63 @@ func (e *Engine) Forget() { e.searcher.Clear() }
 
 // Prepare loads the board's tablebase or book now, rather than on the first move's clock.
 func (e *Engine) Prepare(board dc3.Board) {
-	if e.options.Tablebases.For(board) == nil && e.hasBook(board) {
-		book.Draws(board.Start())
+	if e.options.Tablebases.For(board) == nil {
+		e.options.Tablebases.Book(board)
 	}
 }
 
 // Search returns a move for the game's current position, with what is known of
 // the result. The move is legal however soon ctx ends, unless the game is over.
-func (e *Engine) Search(ctx context.Context, game *dc3.Game, limits Limits) Result {
+func (e *Engine) Search(ctx context.Context, game *dc3.Game, limits Limits) (r Result) {
 	start, unhurried := time.Now(), ctx
-	if limits.Time > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, limits.Time)
-		defer cancel()
-	}
+	ctx, cancel := search.Within(ctx, limits.Time)
+	defer cancel()
 	if outcome := game.Outcome(); outcome.Over() {
 		return finished(outcome, game.Position().Turn())
 	}
-	board := game.Position().Board()
-	if tb := e.options.Tablebases.For(board); tb != nil {
-		a, err := e.consult(ctx, unhurried, tb, game)
-		if err == nil {
-			a.Elapsed = time.Since(start)
-			return a
+	board, library := game.Position().Board(), e.options.Tablebases
+	if tb := library.For(board); tb != nil {
+		r = e.consult(ctx, unhurried, tb, game)
+	}
+	if library.For(board) == nil { // it may have turned out damaged
+		book := library.Book(board)
+		if book == nil {
+			return e.searchAtLevel(ctx, game, limits)
 		}
-		e.options.Tablebases.Reject(board, err)
+		r = e.followBook(ctx, unhurried, book, game, limits)
 	}
-	if e.hasBook(board) {
-		a := e.followBook(ctx, unhurried, game, limits)
-		a.Elapsed = time.Since(start)
-		return a
-	}
+	r.Elapsed = time.Since(start)
+	return r
+}
 
+// Candidates returns what each legal move leads to, best first. Without a
+// tablebase it searches each move, with an equal share of the time.
+func (e *Engine) Candidates(ctx context.Context, game *dc3.Game, limits Limits) (all []Candidate) {
+	moves := game.Position().AppendMoves(nil)
+	limits.Progress = nil
+	if limits.Time > 0 {
+		limits.Time = limits.Time/time.Duration(max(len(moves), 1)) + 1
+	}
+	if limits.Depth > 1 {
+		limits.Depth--
+	}
+	next := game.Clone()
+	for _, move := range moves {
+		_ = next.Play(move) // legal, being the position's own
+		reply := e.Search(ctx, next, limits)
+		next.Undo()
+		all = append(all, Candidate{move, Verdict{reply.Score.Parent(), reply.Exact}})
+	}
+	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
+	return all
+}
+
+func (e *Engine) searchAtLevel(ctx context.Context, game *dc3.Game, limits Limits) Result {
 	handicap := handicaps[e.options.Level]
 	if e.random.Float64() < handicap.random {
 		moves := game.Position().AppendMoves(nil)
 		move := moves[e.random.IntN(len(moves))]
-		return Result{Move: move, PV: []dc3.Move{move}}
+		return Result{Candidate: Candidate{Move: move}, PV: []dc3.Move{move}}
 	}
 	if handicap.depth > 0 {
 		limits.Depth = min(cmp.Or(limits.Depth, handicap.depth), handicap.depth)
@@ -117,15 +141,14 @@ func (e *Engine) Ponder(ctx context.Context, game *dc3.Game) {
 		return
 	}
 	if tb := e.options.Tablebases.For(game.Position().Board()); tb != nil {
-		// A damaged file will be met again, and reported, by Search.
-		_, _, _ = e.traps.explore(ctx, tb, game.Position(), game.Position().Turn().Other(), maxPlanNodes)
-		return
+		e.traps.Ponder(ctx, tb, game.Position())
+	} else {
+		e.search(ctx, game, Limits{})
 	}
-	e.search(ctx, game, Limits{})
 }
 
 func (e *Engine) search(ctx context.Context, game *dc3.Game, limits Limits) Result {
-	t := tree.New(game, evaluations[e.options.Heuristic], e.options.Search.Algorithm != search.Full)
+	t := tree.New(game, e.evaluation, e.options.Search.Algorithm != search.Full)
 	searchLimits := search.Limits{Depth: limits.Depth, Nodes: limits.Nodes}
 	if limits.Progress != nil {
 		searchLimits.Progress = func(r search.Result) { limits.Progress(searched(t, game.Position(), r)) }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -119,11 +120,16 @@ func exactMoves(t *testing.T, tb *tablebase.Tablebase, p dc3.Position) map[dc3.M
 	return moves
 }
 
-// farPosition returns a random position that is drawn, or takes 8 plies or more.
+// isFar reports whether a position is drawn, or takes 8 plies or more.
+func isFar(tb *tablebase.Tablebase, p dc3.Position) bool {
+	score, _ := tb.Probe(p)
+	return score == search.Draw || score.Plies() >= 8
+}
+
 func farPosition(random *rand.Rand, tb *tablebase.Tablebase, board dc3.Board) dc3.Position {
 	for {
 		p := truth.RandomPosition(random, board)
-		if _, far, _ := tb.ProbeFar(p); far {
+		if isFar(tb, p) {
 			return p
 		}
 	}
@@ -153,7 +159,7 @@ func TestSearchWithATinyTableNeverClaimsFalsely(t *testing.T) {
 
 func TestDamagedTablebaseIsReportedAndSearchTakesOver(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(tablebase.Path(dir, dc3.Large), []byte("BITPLYTB"), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "dc3-7x6.tb"), []byte("BITPLYTB"), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	var warnings []string

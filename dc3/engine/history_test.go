@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"bitply/dc3"
-	"bitply/dc3/internal/truth"
 	"bitply/dc3/tablebase"
 	"bitply/search"
 )
@@ -20,7 +19,7 @@ func wander(random *rand.Rand, game *dc3.Game, tb *tablebase.Tablebase, repeat f
 	wantsRepeat, best, highest := random.Float64() < repeat, dc3.Move{}, 0.0
 	for _, move := range p.AppendMoves(nil) {
 		seen, appeal := game.Occurrences(p.After(move)), random.Float64()
-		if _, far, _ := tb.ProbeFar(p.After(move)); far {
+		if isFar(tb, p.After(move)) {
 			appeal += 0.9
 		}
 		if seen == 1 {
@@ -46,12 +45,12 @@ func TestHistoryAgreesWithSolvingAgain(t *testing.T) {
 		game := dc3.NewGame(farPosition(random, tb, dc3.Small))
 		for plies := 20 + random.IntN(200); game.Plies() < plies && wander(random, game, tb, 0.8); {
 		}
-		solution := truth.Solve(slices.Collect(game.Repeated()))
+		solved := solvePlainly(slices.Collect(game.Repeated()))
 		// Going on through new positions keeps the same ones twice seen.
 		for range 100 {
 			branch := game.Clone()
 			for more := true; more && branch.Plies() < game.Plies()+10; more = wander(random, branch, tb, 0) {
-				p, want := branch.Position(), solution.Moves(branch.Position())
+				p, want := branch.Position(), solved.moves(branch.Position())
 				// A search without the history first leaves wins in the table that it may undo.
 				searcher.Search(t.Context(), dc3.NewGame(p), Limits{Nodes: 2000})
 				check(t, p, searcher.Search(t.Context(), branch, Limits{Nodes: 5000}), want)

@@ -3,7 +3,6 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
 
 	"bitply/dc3"
@@ -54,28 +53,30 @@ type Candidate struct {
 
 // Result is the engine's answer for a position.
 type Result struct {
-	Verdict
-	Move          dc3.Move // zero if the game is over
+	Candidate     // its Move is zero if the game is over
 	PV            []dc3.Move
 	Depth         int
 	Nodes         uint64
 	Elapsed       time.Duration
 	FromTablebase bool
-	Candidates    []Candidate // left for the caller to fill from Candidates
+	Candidates    []Candidate // left for the caller to fill from [Engine.Candidates]
 }
 
-func finished(outcome dc3.Outcome, turn dc3.Color) Result {
-	a := Result{Verdict: Verdict{Exact: true}}
-	if outcome.Decisive() {
-		if a.Score = search.Loss(0); outcome.Winner == turn {
-			a.Score = search.Win(0)
-		}
+func finished(outcome dc3.Outcome, turn dc3.Color) (r Result) {
+	if r.Exact = true; outcome.Decisive() && outcome.Winner == turn {
+		r.Score = search.Win(0)
+	} else if outcome.Decisive() {
+		r.Score = search.Loss(0)
 	}
-	return a
+	return r
+}
+
+func lookedUp(move dc3.Move, v Verdict) Result {
+	return Result{Candidate: Candidate{move, v}, PV: []dc3.Move{move}, FromTablebase: true}
 }
 
 func searched(t *tree.Tree, p dc3.Position, r search.Result) Result {
-	a := Result{Verdict: Verdict{r.Score, r.Exact}, Move: t.Move(r.Move), Depth: r.Depth, Nodes: r.Nodes, Elapsed: r.Elapsed}
+	a := Result{Candidate: Candidate{t.Move(r.Move), Verdict{r.Score, r.Exact}}, Depth: r.Depth, Nodes: r.Nodes, Elapsed: r.Elapsed}
 	for _, m := range r.PV {
 		a.PV = append(a.PV, t.Move(m))
 		p = p.After(t.Move(m))
@@ -91,9 +92,6 @@ func searched(t *tree.Tree, p dc3.Position, r search.Result) Result {
 	}
 	return a
 }
-
-// Line returns the expected moves, separated by spaces.
-func (a Result) Line() string { return strings.Trim(fmt.Sprint(a.PV), "[]") }
 
 // MarshalJSON writes the object that "dc3 analyze -json" prints.
 func (a Result) MarshalJSON() ([]byte, error) {

@@ -118,3 +118,9 @@ func TestNeverLosesToAnyLevel(t *testing.T) {
 		}
 	})
 }
+
+func TestHashBoundsThePlannersMemory(t *testing.T) {
+	if e := newEngine(t, Options{Search: search.Options{HashMB: 2}}); e.traps.HashMB != 2 {
+		t.Errorf("the planner has %d MB", e.traps.HashMB)
+	}
+}

@@ -11,7 +11,6 @@ import (
 
 	"bitply/dc3"
 	"bitply/dc3/engine"
-	"bitply/dc3/gamelog"
 	"bitply/search"
 )
 
@@ -30,7 +29,7 @@ func scripted(text string) net.Conn {
 func FuzzServer(f *testing.F) {
 	f.Add("g white\n11E\n21W junk\r\n", "g BLACK\r51W\n99N\n41E\n")
 	f.Fuzz(func(t *testing.T, first, second string) {
-		s := &Server{Referee: true, Wait: 3 * time.Millisecond, Finished: func(log gamelog.Log) {
+		s := &Server{Referee: true, Wait: 3 * time.Millisecond, Finished: func(log dc3.Log) {
 			if _, err := log.Game(); err != nil {
 				t.Errorf("the referee let through %v", err)
 			}

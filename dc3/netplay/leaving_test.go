@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"bitply/dc3/gamelog"
+	"bitply/dc3"
 )
 
 // leaves ends the client's input, which is all that the server sees of a close.
@@ -51,8 +51,8 @@ func TestLogHasTheResultWithoutAReferee(t *testing.T) {
 		"11E 51W 21W 41E 11E 51W 21W 41E 77N":     "black left",
 		"11E 51W":                                 "black left",
 	} {
-		logs := make(chan gamelog.Log, 1)
-		address, _ := serve(t, &Server{Finished: func(log gamelog.Log) { logs <- log }})
+		logs := make(chan dc3.Log, 1)
+		address, _ := serve(t, &Server{Finished: func(log dc3.Log) { logs <- log }})
 		var players [2]client
 		players[0], players[1] = pair(t, address, "g")
 		for i, move := range strings.Fields(moves) {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"bitply/dc3"
-	"bitply/dc3/gamelog"
 )
 
 // match is one game on the server. A single goroutine does all its writing, so
@@ -42,8 +41,8 @@ func (m *match) reclaim(color dc3.Color) {
 	}
 }
 
-func (m *match) play(ctx context.Context) gamelog.Log {
-	log := gamelog.Log{ID: m.id, Start: m.server.Board.Start()}
+func (m *match) play(ctx context.Context) dc3.Log {
+	log := dc3.Log{ID: m.id, Start: m.server.Board.Start()}
 	for color, player := range m.players {
 		log.Players[color] = player.conn.RemoteAddr().String()
 		_ = player.Send(m.id + " " + dc3.Color(color).String()) // a failure shows as Gone
@@ -57,7 +56,7 @@ func (m *match) play(ctx context.Context) gamelog.Log {
 }
 
 // relay passes moves on, and returns why the game ended.
-func (m *match) relay(ctx context.Context, log *gamelog.Log) error {
+func (m *match) relay(ctx context.Context, log *dc3.Log) error {
 	game := dc3.NewGame(log.Start)
 	for turn := dc3.White; len(log.Moves) < MaxGameMoves; turn = turn.Other() {
 		gap := time.After(m.server.Gap)

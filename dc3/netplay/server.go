@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"bitply/dc3"
-	"bitply/dc3/gamelog"
 )
 
 // The server's default and fixed limits.
@@ -41,7 +40,7 @@ type Server struct {
 	// Logger, if not nil, hears of each game's start and end.
 	Logger *slog.Logger
 	// Finished, if not nil, receives each game's log. Calls may overlap.
-	Finished func(gamelog.Log)
+	Finished func(dc3.Log)
 
 	mu      sync.Mutex
 	matches map[string]*match

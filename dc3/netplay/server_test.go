@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"bitply/dc3/gamelog"
+	"bitply/dc3"
 )
 
 func serve(t *testing.T, s *Server) (address string, stop func()) {
@@ -114,8 +114,8 @@ func TestFloodStallsNoOtherGame(t *testing.T) {
 }
 
 func TestRefereeAndLog(t *testing.T) {
-	logs := make(chan gamelog.Log, 1)
-	address, _ := serve(t, &Server{Referee: true, Finished: func(log gamelog.Log) { logs <- log }})
+	logs := make(chan dc3.Log, 1)
+	address, _ := serve(t, &Server{Referee: true, Finished: func(log dc3.Log) { logs <- log }})
 	white, black := pair(t, address, "../\x1b[2J")
 	white.say("11S\n").hears("Refused: square 1,2 is occupied").say("11E\n21W\n11E\n21W\n")
 	black.say("51W\n41E\n51W\n41E\n").hears("11E", "51W", "21W", "41E", "11E", "51W", "21W", "41E", "Game over: draw by threefold repetition.\n", closed)

@@ -4,41 +4,35 @@ import (
 	"context"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
 	"bitply/dc3"
-	"bitply/dc3/internal/sparse"
 )
 
-// encode returns the bytes of the file.
-func (s *solver) encode(ctx context.Context, board dc3.Board) ([]byte, error) {
-	parts := make([]sparse.Part, s.strips())
+// encode makes the file in memory.
+func (s *solver) encode(ctx context.Context, board dc3.Board) (*Tablebase, error) {
+	parts := make([]part, s.strips())
 	err := s.eachStrip(ctx, func(strip int, w *scratch) {
-		parts[strip] = w.packer.pack(s.perStrip[strip].runs, uint32(strip*s.Orbits())<<8, s.Orbits()<<8)
+		parts[strip] = w.packer.pack(s.perStrip[strip].runs, uint32(strip*s.orbits())<<8, s.orbits()<<8)
 	})
 	if err != nil {
 		return nil, err
 	}
+	body := joinParts(parts...)
 	h := header{
-		Magic: [8]byte([]byte(magic)), Version: formatVersion,
-		Width: uint16(board.Grid().Width()), Height: uint16(board.Grid().Height()),
-		BodyBytes: uint64(sparse.Size(parts...)),
+		Magic: [8]byte([]byte(magic)), Version: formatVersion, BodyBytes: uint64(len(body)),
+		Width: uint16(s.grid.Width()), Height: uint16(s.grid.Height()),
 	}
 	for ply := range h.Counts {
 		h.Counts[ply] = s.count(ply)
 	}
-	image := sparse.Append(make([]byte, h.bodyStart(), h.bodyStart()+int(h.BodyBytes)), parts...)
-
-	front, err := binary.Append(nil, order, &h)
-	if err != nil {
-		return nil, err
+	front, _ := binary.Append(nil, order, &h) // it has a fixed size
+	for block := range slices.Chunk(body, blockBytes) {
+		front = order.AppendUint64(front, xxhash.Sum64(block))
 	}
-	for i := range h.blocks() {
-		front = order.AppendUint64(front, xxhash.Sum64(block(image[h.bodyStart():], i)))
-	}
-	copy(image, order.AppendUint64(front, xxhash.Sum64(front)))
-	return image, nil
+	return decode(slices.Concat(order.AppendUint64(front, xxhash.Sum64(front)), body), board)
 }
 
 // window is how many positions a packer sorts at a time, in the first-level cache.
@@ -48,11 +42,12 @@ const window = 1 << 14
 type packer struct {
 	present [window / 64]uint64
 	values  [window]byte
-	writer  sparse.Writer
+	writer  listWriter
 }
 
 // pack uses up the runs of a strip, which has so many positions from the key first on.
-func (p *packer) pack(runs []run, first uint32, positions int) sparse.Part {
+func (p *packer) pack(runs []run, first uint32, positions int) part {
+	p.writer.code = fileCode
 	last := make([]int, len(runs))
 	for start := 0; start < positions; start += window {
 		for i := range runs {
@@ -61,12 +56,12 @@ func (p *packer) pack(runs []run, first uint32, positions int) sparse.Part {
 		for i, word := range &p.present {
 			for ; word != 0; word &= word - 1 {
 				at := 64*i + bits.TrailingZeros64(word)
-				p.writer.Add(code, first+uint32(start+at), p.values[at])
+				p.writer.add(first+uint32(start+at), p.values[at])
 			}
 		}
 		clear(p.present[:])
 	}
-	return p.writer.Take()
+	return p.writer.take()
 }
 
 // spread moves a run's positions below end into the window, and returns the last.

@@ -2,8 +2,10 @@ package tablebase
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,16 +18,16 @@ import (
 )
 
 func smallImage() []byte {
-	tb, _ := small()
+	tb := small()
 	return slices.Clone(tb.image)
 }
 
 func openImage(t *testing.T, image []byte) (*Tablebase, error) {
-	dir := t.TempDir()
-	if err := os.WriteFile(Path(dir, dc3.Small), image, 0o644); err != nil {
+	path := filepath.Join(t.TempDir(), "dc3-5x4.tb")
+	if err := os.WriteFile(path, image, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	tb, err := Open(dir, dc3.Small)
+	tb, err := Open(path, dc3.Small)
 	if err == nil {
 		t.Cleanup(func() { tb.Close() })
 	}
@@ -62,11 +64,11 @@ func TestOpenNamesTheDamage(t *testing.T) {
 }
 
 func TestAlteredBodyGivesErrorsButNoWrongResult(t *testing.T) {
-	good, _ := small()
+	good := small()
 	random := rand.New(rand.NewPCG(4, 4))
 	for range 10 {
 		image := smallImage()
-		image[len(image)-1-random.IntN(len(good.body))] ^= 1 << random.IntN(8)
+		image[len(image)-1-random.IntN(len(good.body.data))] ^= 1 << random.IntN(8)
 		tb, err := openImage(t, image)
 		if err != nil {
 			t.Fatal(err)
@@ -77,7 +79,7 @@ func TestAlteredBodyGivesErrorsButNoWrongResult(t *testing.T) {
 				t.Fatalf("%s: a wrong %v", p.Compact(), score)
 			}
 		}
-		if damage := new(DamageError); !errors.As(tb.Verify(), &damage) {
+		if fresh, _ := openImage(t, image); !strings.Contains(fmt.Sprint(fresh.Verify()), "cannot be used") {
 			t.Error("Verify missed a flipped bit")
 		}
 	}
@@ -85,7 +87,7 @@ func TestAlteredBodyGivesErrorsButNoWrongResult(t *testing.T) {
 
 func TestFileThatShrinksWhileMapped(t *testing.T) {
 	if runtime.GOOS == "windows" {
-		t.Skip("the file is read, not mapped")
+		t.Skip("a mapped file cannot shrink")
 	}
 	tb, err := openImage(t, smallImage())
 	if err != nil {
@@ -101,14 +103,20 @@ func TestFileThatShrinksWhileMapped(t *testing.T) {
 
 func TestLibraryWarnsOnce(t *testing.T) {
 	var warnings []error
-	library := NewLibrary(t.TempDir(), func(err error) { warnings = append(warnings, err) })
-	for range 2 {
-		if library.For(dc3.Large) != nil {
-			t.Error("found a tablebase in an empty folder")
-		}
-		library.Reject(dc3.Small, errors.New("damaged"))
+	warn := func(err error) { warnings = append(warnings, err) }
+	empty, damaged := NewLibrary(t.TempDir(), warn), NewLibrary("", warn)
+	image := smallImage()
+	image[len(image)-1]++
+	damaged.opened.Do(func() { damaged.large, damaged.err = openImage(t, image) })
+	if damaged.For(dc3.Large).Verify() == nil {
+		t.Error("the damage was missed")
 	}
-	if len(warnings) != 2 || !errors.Is(warnings[0], ErrNotBuilt) || library.For(dc3.Small) != nil {
+	for range 2 {
+		if empty.For(dc3.Large) != nil || damaged.For(dc3.Large) != nil {
+			t.Error("found a tablebase in an empty folder, or went on with a damaged one")
+		}
+	}
+	if len(warnings) != 2 || !errors.Is(warnings[0], ErrNotBuilt) {
 		t.Errorf("warnings: %v", warnings)
 	}
 }

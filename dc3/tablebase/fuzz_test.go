@@ -15,7 +15,7 @@ import (
 func FuzzDecode(f *testing.F) {
 	f.Add(uint32(16), []byte{1}, uint32(0), false)
 	f.Add(uint32(2000), []byte{255, 255, 255, 255}, uint32(0), true)
-	good, _ := small()
+	good := small()
 	var positions []dc3.Position
 	for random := rand.New(rand.NewPCG(1, 1)); len(positions) < 300; {
 		positions = append(positions, truth.RandomPosition(random, dc3.Small))
@@ -25,7 +25,7 @@ func FuzzDecode(f *testing.F) {
 		copy(image[int(at)%len(image):], patch)
 		if start := good.header.bodyStart(); mend {
 			for i := range good.header.blocks() {
-				order.PutUint64(image[headerBytes+8*i:], xxhash.Sum64(block(image[start:], i)))
+				order.PutUint64(image[headerBytes+8*i:], xxhash.Sum64(image[start+i*blockBytes:min(len(image), start+(i+1)*blockBytes)]))
 			}
 			order.PutUint64(image[start-8:], xxhash.Sum64(image[:start-8]))
 		}

@@ -3,7 +3,9 @@ package tablebase
 import (
 	"context"
 	"errors"
-	"io/fs"
+	"fmt"
+	"os"
+	"path/filepath"
 	"sync"
 
 	"bitply/dc3"
@@ -11,75 +13,76 @@ import (
 
 // Library finds each board's tablebase when it is first needed: 5x4 is solved on
 // the spot, and 7x6 is read from a folder. It is safe for concurrent use, and a
-// nil Library has no tablebases.
+// nil Library has no tablebases and no book.
 type Library struct {
-	dir    string
-	warn   func(error)
-	mu     sync.Mutex
-	asked  [2]bool
-	opened [2]*Tablebase
-	failed [2]bool
+	dir            string
+	warn           func(error)
+	opened, warned sync.Once
+	large          *Tablebase
+	err            error // why large is nil
 }
 
 // ErrNotBuilt is the warning that the 7x6 file does not exist.
 var ErrNotBuilt = errors.New("there is no 7x6 tablebase")
 
-// NewLibrary returns a Library on dir, or on DefaultDir if dir is empty. If a
-// board's tablebase is missing or damaged, warn hears of it, once.
+// NewLibrary returns a Library on the folder dir, which may be empty as in [Path].
+// If the 7x6 file is missing or damaged, warn hears of it, once.
 func NewLibrary(dir string, warn func(error)) *Library { return &Library{dir: dir, warn: warn} }
 
-var small = sync.OnceValues(func() (*Tablebase, error) { return Solve(context.Background(), dc3.Small, nil) })
+// Path returns the name of the 7x6 file in dir, or if that is empty, in the user's cache.
+func Path(dir string) (string, error) {
+	if dir == "" {
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("there is no cache folder for the tablebase: %w", err)
+		}
+		dir = filepath.Join(cache, "bitply")
+	}
+	return filepath.Join(dir, "dc3-7x6.tb"), nil
+}
 
-// For returns the board's tablebase, or nil.
+var small = sync.OnceValue(func() *Tablebase {
+	t, _ := Solve(context.Background(), dc3.Small, nil) // it fails only if it is cancelled
+	return t
+})
+
+// For returns the board's tablebase, or nil if that is missing or a probe has found it damaged.
 func (l *Library) For(board dc3.Board) *Tablebase {
 	if l == nil {
 		return nil
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !l.asked[board] {
-		l.asked[board] = true
-		var err error
-		if l.opened[board], err = l.open(board); err != nil {
-			l.warn(err)
-		}
-	}
-	if l.failed[board] {
-		return nil
-	}
-	return l.opened[board]
-}
-
-func (l *Library) open(board dc3.Board) (t *Tablebase, err error) {
-	if board == dc3.Small {
+	} else if board == dc3.Small {
 		return small()
 	}
-	dir := l.dir
-	if dir == "" {
-		if dir, err = DefaultDir(); err != nil {
-			return nil, errors.Join(ErrNotBuilt, err)
+	l.opened.Do(func() {
+		if path, err := Path(l.dir); err != nil {
+			l.err = errors.Join(ErrNotBuilt, err)
+		} else if l.large, l.err = Open(path, board); errors.Is(l.err, os.ErrNotExist) {
+			l.err = ErrNotBuilt
 		}
+	})
+	err := l.err
+	if err == nil {
+		err = l.large.Err()
 	}
-	if t, err = Open(dir, board); errors.Is(err, fs.ErrNotExist) {
-		return nil, ErrNotBuilt
+	if err != nil {
+		l.warned.Do(func() { l.warn(err) })
+		return nil
 	}
-	return t, err
+	return l.large
 }
 
-// Reject stops the use of a tablebase whose probe has failed.
-func (l *Library) Reject(board dc3.Board, cause error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !l.failed[board] {
-		l.failed[board] = true
-		l.warn(cause)
+// Book returns the board's built-in book, or nil.
+func (l *Library) Book(board dc3.Board) *Book {
+	if l == nil || board != dc3.Large {
+		return nil
 	}
+	return builtIn()
 }
 
 // Close unmaps the file, if one was opened.
 func (l *Library) Close() error {
-	if l == nil || l.opened[dc3.Large] == nil {
+	if l == nil {
 		return nil
 	}
-	return l.opened[dc3.Large].Close()
+	return l.large.Close()
 }

@@ -6,13 +6,12 @@ import (
 	"math/bits"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
 	"bitply/bitboard"
 	"bitply/dc3"
-	"bitply/dc3/internal/orbit"
+	"bitply/search"
 )
 
 // The solver works backwards from the end, one ply at a time, on two bit
@@ -23,7 +22,7 @@ import (
 // The matrices are stored in strips of 64 column orbits. One strip of the
 // transpose fits the second-level cache, where the OR then runs.
 type solver struct {
-	index
+	*index
 	rows       int              // orbits, padded to whole blocks of 64
 	notWon     []group          // legal positions not yet won for the mover
 	lost       []group          // positions lost for the mover
@@ -40,7 +39,7 @@ type stripState struct {
 	// decided has, for the last ply of each parity and each block of 64 rows, the
 	// columns in which that ply decided a position.
 	decided  [2][]uint64
-	quarters [maxPlies + 1]uint64
+	quarters [drawSlot + 1]uint64
 }
 
 type scratch struct {
@@ -58,14 +57,10 @@ type run struct {
 	gaps  []byte
 }
 
-// drawSlot is where draws are counted, beyond every real distance. It is odd, like
-// the wins that are stored with them.
-const drawSlot = maxPlies
-
 // Solve computes a board's tablebase in memory, on every core. The 7x6 board
 // needs 1 GB. If progress is not nil, it hears of each finished ply.
 func Solve(ctx context.Context, board dc3.Board, progress func(plies int)) (*Tablebase, error) {
-	s := newSolver(index{orbit.Of(board)})
+	s := newSolver(indexes[board]())
 	if err := s.eachStrip(ctx, s.seed); err != nil {
 		return nil, err
 	}
@@ -84,33 +79,29 @@ func Solve(ctx context.Context, board dc3.Board, progress func(plies int)) (*Tab
 		s.notWon, s.lost = nil, nil
 		runtime.GC() // so that the file takes their place in memory
 	}
-	image, err := s.encode(ctx, board)
-	if err != nil {
-		return nil, err
-	}
-	return decode(image, board)
+	return s.encode(ctx, board)
 }
 
-func newSolver(x index) *solver {
+func newSolver(x *index) *solver {
 	s := &solver{index: x, rows: 64 * x.strips(), perStrip: make([]stripState, x.strips())}
 	s.notWon, s.lost = make([]group, s.rows*x.strips()), make([]group, s.rows*x.strips())
 	var all []setID // one array, so that the rows' lists lie in order
 	ends := []int{0}
-	for orbit := range x.Orbits() {
-		set := x.Images[orbit*symmetries]
+	for orbit := range x.orbits() {
+		set := x.images[orbit*symmetries]
 		var lineMakers bitboard.Set64
 		for from := range set.Cells() {
-			for to := range (x.Grid.Around(bitboard.Cell64(from)) &^ set).Cells() {
-				if moved := set ^ bitboard.Cell64(from) ^ bitboard.Cell64(to); x.Grid.HasThree(moved) {
+			for to := range (x.grid.Around(bitboard.Cell64(from)) &^ set).Cells() {
+				if moved := set ^ bitboard.Cell64(from) ^ bitboard.Cell64(to); x.grid.HasThree(moved) {
 					lineMakers |= bitboard.Cell64(to)
 				} else {
-					all = append(all, x.ID(moved))
+					all = append(all, x.id(moved))
 				}
 			}
 		}
 		s.lineMakers = append(s.lineMakers, lineMakers)
 		ends = append(ends, len(all))
-		size := x.Size(orbit)
+		size := x.size(orbit)
 		s.sizes = append(s.sizes, uint64(size))
 		for i, most := range [2]int{2, 1} {
 			if size <= most {
@@ -118,7 +109,7 @@ func newSolver(x index) *solver {
 			}
 		}
 	}
-	for orbit := range x.Orbits() {
+	for orbit := range x.orbits() {
 		s.successors = append(s.successors, all[ends[orbit]:ends[orbit+1]])
 	}
 	for strip := range s.perStrip {
@@ -132,17 +123,13 @@ func newSolver(x index) *solver {
 
 func (s *solver) eachStrip(ctx context.Context, work func(strip int, w *scratch)) error {
 	var next atomic.Int64
-	var threads sync.WaitGroup
-	for i := range s.scratch {
-		threads.Go(func() {
-			w := s.scratch[i] // a copy, so that threads share no cache line
-			for strip := int(next.Add(1) - 1); strip < s.strips() && ctx.Err() == nil; strip = int(next.Add(1) - 1) {
-				work(strip, &w)
-			}
-			s.scratch[i] = w
-		})
-	}
-	threads.Wait()
+	search.RunThreads(len(s.scratch), func(thread int) {
+		w := s.scratch[thread] // a copy, so that threads share no cache line
+		for strip := int(next.Add(1) - 1); strip < s.strips() && ctx.Err() == nil; strip = int(next.Add(1) - 1) {
+			work(strip, &w)
+		}
+		s.scratch[thread] = w
+	}, nil)
 	return ctx.Err()
 }
 
@@ -150,20 +137,20 @@ func (s *solver) eachStrip(ctx context.Context, work func(strip int, w *scratch)
 func (s *solver) seed(strip int, w *scratch) {
 	var columns group
 	var holding [64]group // by square: the columns with a piece on it
-	for i, set := range s.Images[strip*64*symmetries : min(len(s.Images), (strip+1)*64*symmetries)] {
+	for i, set := range s.images[strip*64*symmetries : min(len(s.images), (strip+1)*64*symmetries)] {
 		columns[i%symmetries] |= 1 << (i / symmetries)
 		for square := range set.Cells() {
 			holding[square][i%symmetries] |= 1 << (i / symmetries)
 		}
 	}
-	for orbit := range s.Orbits() {
-		own := s.Images[orbit*symmetries]
+	for orbit := range s.orbits() {
+		own := s.images[orbit*symmetries]
 		legal := columns
 		for square := range own.Cells() {
 			legal = legal.andNot(holding[square])
 		}
 		blocked, notWon := legal, legal
-		for square := range (s.Grid.Around(own) &^ own).Cells() {
+		for square := range (s.grid.Around(own) &^ own).Cells() {
 			blocked = blocked.and(holding[square])
 		}
 		for square := range s.lineMakers[orbit].Cells() {
@@ -246,7 +233,7 @@ func gather(words []uint64, sets []setID) (a, b, c, d uint64) {
 }
 
 func (s *solver) collectDraws(strip int, w *scratch) {
-	for orbit := range s.Orbits() {
+	for orbit := range s.orbits() {
 		at := strip*s.rows + orbit
 		drawn := s.notWon[at].andNot(s.lost[at])
 		s.decide(drawSlot, strip, orbit, &drawn, w)

@@ -1,106 +1,86 @@
-// Package tablebase solves Dynamic Connect-3, and answers with the exact result
-// and distance of any position. Tablebases know nothing of a game's history.
+// Package tablebase solves Dynamic Connect-3, and answers with the exact result and distance
+// of any position. It knows nothing of a game's history. It also holds what is derived from
+// those answers: the traps among the draws, and a built-in book of the 7x6 board.
 package tablebase
 
 import (
-	"errors"
-	"runtime"
-	"runtime/debug"
+	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 
+	"github.com/edsrzf/mmap-go"
+
 	"bitply/dc3"
-	"bitply/dc3/internal/sparse"
 	"bitply/dc3/internal/tree"
 	"bitply/search"
 )
 
 // Tablebase holds one board's results. It is safe for concurrent use.
 type Tablebase struct {
-	board     dc3.Board
-	index     index
-	header    header
-	image     []byte
-	checksums []byte
-	body      []byte
-	verified  []atomic.Bool
-	list      func() (*sparse.List, error) // the body, from version 2
-	path      string                       // empty if it was solved in memory
-	unmap     func() error                 // likewise nil
+	board  dc3.Board
+	index  *index
+	header header
+	image  mmap.MMap // the whole file
+	path   string    // empty if it was solved in memory
+	body   body
+	list   func() (*list, error) // the body, from version 2
+	damage atomic.Pointer[error] // the first that was met
 }
 
-// Probe returns a position's result for the side to move: a win, a loss or
-// [search.Draw]. An error means that the file is damaged, or for the other board.
+// Probe returns a position's result for the side to move: a win, a loss or [search.Draw].
+// An error means that the position is on the other board, or is that of [Tablebase.Err].
 func (t *Tablebase) Probe(p dc3.Position) (search.Score, error) {
-	if outcome := p.Outcome(); outcome.Over() {
-		if outcome.Winner == p.Turn() {
-			return search.Win(0), nil
-		}
-		return search.Loss(0), nil
+	if p.Board() != t.board {
+		return 0, fmt.Errorf("the position is not on the tablebase's %v board", t.board)
 	}
-	score, stored, err := t.stored(p)
-	if stored || err != nil {
-		return score, err
+	score := t.score(p)
+	return score, t.Err()
+}
+
+// Err returns the first damage that was met in the file. After that, no answer means anything.
+func (t *Tablebase) Err() error {
+	if cause := t.damage.Load(); cause != nil {
+		return unusable(t.path, *cause)
 	}
-	if score = tree.Near(p, farPlies-1); score != search.Draw {
-		return score, nil
+	return nil
+}
+
+func (t *Tablebase) score(p dc3.Position) search.Score {
+	if outcome := p.Outcome(); outcome.Over() && outcome.Winner == p.Turn() {
+		return search.Win(0)
+	} else if outcome.Over() {
+		return search.Loss(0)
+	}
+	if score, found := t.stored(p); found {
+		return score
+	}
+	if score := tree.Near(p, farPlies-1); score != search.Draw {
+		return score
 	}
 	// Neither near nor stored, so it is a far loss, as long as its longest move.
-	score = search.Loss(farPlies)
+	score := search.Loss(farPlies)
 	var buffer [dc3.MaxMoves]dc3.Move
 	for _, move := range p.AppendMoves(buffer[:0]) {
-		reply, stored, err := t.stored(p.After(move))
-		if err != nil {
-			return 0, err
-		} else if stored {
+		if reply, found := t.stored(p.After(move)); found {
 			score = max(score, reply.Parent())
 		}
 	}
-	return score, nil
+	return score
 }
 
-// ProbeFar is Probe for draws and for games that last 8 plies or more. For any other
-// position, found is false. [Tablebase.ProbeHeld] is faster.
-func (t *Tablebase) ProbeFar(p dc3.Position) (score search.Score, found bool, err error) {
-	if score, found, err = t.stored(p); found || err != nil || t.header.Version == 1 {
-		return score, found, err
-	}
-	if score, err = t.Probe(p); err != nil || score.Plies() < farPlies {
-		return 0, false, err
-	}
-	return score, true, nil
-}
-
-// ProbeHeld is a Probe that never searches. It finds the draws, and the wins of 9 plies
-// or more. For any other position, found is false.
-func (t *Tablebase) ProbeHeld(p dc3.Position) (score search.Score, found bool, err error) {
-	if score, found, err = t.stored(p); score.IsLoss() {
-		return 0, false, nil
-	}
-	return score, found, err
-}
-
-// stored returns what the file has for a position.
-func (t *Tablebase) stored(p dc3.Position) (score search.Score, found bool, err error) {
-	if p.Board() != t.board {
-		return 0, false, errors.New("the position is not on the tablebase's " + t.board.String() + " board")
-	}
+// stored never searches. It finds the draws, and the wins of 9 plies or more.
+func (t *Tablebase) stored(p dc3.Position) (score search.Score, found bool) {
 	own, other := p.Pieces(p.Turn()), p.Pieces(p.Turn().Other())
-	if t.index.Grid.HasThree(own) || t.index.Grid.HasThree(other) {
-		return 0, false, nil
+	if t.index.grid.HasThree(own) || t.index.grid.HasThree(other) {
+		return 0, false
 	}
-	switch plies, err := t.lookUp(t.index.locate(own, other)); {
-	case err != nil:
-		return 0, false, &DamageError{t.path, err}
-	case plies == 0:
-		return 0, false, nil
-	case plies == drawSlot:
-		return search.Draw, true, nil
+	switch plies := int(t.lookUp(t.index.locate(own, other))); {
+	case plies == 0, plies == drawSlot:
+		return search.Draw, plies == drawSlot
 	case plies%2 == 1:
-		return search.Win(plies), true, nil
+		return search.Win(plies), true
 	default:
-		return search.Loss(plies), true, nil
+		return search.Loss(plies), true // only in version 1
 	}
 }
 
@@ -112,40 +92,4 @@ func (t *Tablebase) Counts() (byPlies []uint64, draws uint64) {
 		counts = counts[:len(counts)-1]
 	}
 	return slices.Clone(counts), t.header.Counts[drawSlot]
-}
-
-// Verify checks every block now, instead of on first use.
-func (t *Tablebase) Verify() error {
-	verify := func() (err error) {
-		defer surviveFault(debug.SetPanicOnFault(true), &err)
-		_, err = t.read(0, len(t.body))
-		return err
-	}
-	if err := verify(); err != nil {
-		return &DamageError{t.path, err}
-	}
-	return nil
-}
-
-// Close unmaps the file. The Tablebase must not be used afterwards.
-func (t *Tablebase) Close() error {
-	unmap := t.unmap
-	t.image, t.body, t.list, t.unmap = nil, nil, nil, nil
-	if unmap == nil {
-		return nil
-	}
-	return unmap()
-}
-
-// surviveFault, deferred, turns the fault from a mapped file that has shrunk or
-// become unreadable into an error, and restores the goroutine's setting.
-func surviveFault(panicOnFault bool, err *error) {
-	debug.SetPanicOnFault(panicOnFault)
-	// Known by its words, since not every system gives the fault an address.
-	cause := recover()
-	if fault, isError := cause.(runtime.Error); isError && strings.Contains(fault.Error(), "invalid memory address") {
-		*err = errors.New("it was cut short or became unreadable while in use")
-	} else if cause != nil {
-		panic(cause)
-	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"bitply/bitboard"
 	"bitply/dc3"
-	"bitply/dc3/internal/orbit"
 	"bitply/dc3/internal/truth"
 	"bitply/search"
 )
@@ -73,11 +72,11 @@ func TestProbingEverySmallPositionGivesTheCounts(t *testing.T) {
 	if testing.Short() {
 		t.Skip("probes seven million positions")
 	}
-	tb, _ := small()
+	tb := small()
 	byPlies, draws := make([]uint64, 34), uint64(0)
-	for white := bitboard.Set64(15); white < 1<<20; white = orbit.NextSet(white) {
-		for black := bitboard.Set64(15); black < 1<<20; black = orbit.NextSet(black) {
-			if white&black != 0 || tb.index.Grid.HasThree(white) || tb.index.Grid.HasThree(black) {
+	for white := bitboard.Set64(15); white < 1<<20; white = nextSet(white) {
+		for black := bitboard.Set64(15); black < 1<<20; black = nextSet(black) {
+			if white&black != 0 || tb.index.grid.HasThree(white) || tb.index.grid.HasThree(black) {
 				continue
 			}
 			p, _ := dc3.NewPosition(dc3.Small, white, black, dc3.White)

@@ -10,7 +10,6 @@ import (
 
 	"bitply/dc3"
 	"bitply/dc3/engine"
-	"bitply/dc3/gamelog"
 )
 
 // Session is a game between people, engines or one of each.
@@ -71,7 +70,7 @@ func (s Session) obey(ctx context.Context, line string) (quit bool) {
 	case "board":
 		fmt.Fprint(s.Out, s.Game.Position())
 	case "moves":
-		fmt.Fprintln(s.Out, strings.Trim(fmt.Sprint(s.Game.Position().AppendMoves(nil)), "[]"))
+		fmt.Fprintln(s.Out, dc3.JoinMoves(s.Game.Position().AppendMoves(nil)))
 	case "hint":
 		a := s.Adviser.Search(ctx, s.Game, s.Limits)
 		fmt.Fprintf(s.Out, "Hint: %v (%v).\n", a.Move, a.Verdict)
@@ -95,7 +94,7 @@ func (s Session) obey(ctx context.Context, line string) (quit bool) {
 	return false
 }
 
-func (s Session) save(path string) error { return s.Save(path, gamelog.Of(s.Game, s.Names).String()) }
+func (s Session) save(path string) error { return s.Save(path, s.Game.Log(s.Names).String()) }
 
 func (s Session) play(move dc3.Move) {
 	mover := s.Game.Position().Turn()
@@ -129,7 +128,7 @@ func show(out io.Writer, number int, move dc3.Move, after dc3.Position) {
 }
 
 // Replay prints every position of a log, calling pause before each move.
-func Replay(out io.Writer, log gamelog.Log, pause func()) error {
+func Replay(out io.Writer, log dc3.Log, pause func()) error {
 	fmt.Fprintf(out, "White: %q\nBlack: %q\n%v", log.Players[dc3.White], log.Players[dc3.Black], log.Start)
 	game, err := log.Game()
 	p := log.Start

@@ -22,18 +22,17 @@ type Weights struct {
 	Contempt int
 }
 
-//go:generate go run ../fit
+//go:generate go run ../../../cmd/gen dc3-weights -o fitted.go
 
 // Evaluation is a heuristic, with its tables for both boards built on first use.
 type Evaluation struct{ tables [2]func() *tables }
 
 // NewEvaluation returns the heuristic with the given weights for 5x4 and 7x6.
-func NewEvaluation(weights [2]Weights) *Evaluation {
-	var e Evaluation
-	for board := range e.tables {
-		e.tables[board] = sync.OnceValue(func() *tables { return newTables(dc3.Board(board), weights[board]) })
-	}
-	return &e
+func NewEvaluation(small, large Weights) *Evaluation {
+	return &Evaluation{[2]func() *tables{
+		sync.OnceValue(func() *tables { return newTables(dc3.Small, small) }),
+		sync.OnceValue(func() *tables { return newTables(dc3.Large, large) }),
+	}}
 }
 
 // adjacentPairs scores 1 for two pieces that touch in a row, column or diagonal.
@@ -41,9 +40,9 @@ var adjacentPairs = Weights{Pair: [6 * classStride]int{1: 1, classStride: 1, cla
 
 var (
 	// Naive is the assignment's heuristic: runs of two, own less the opponent's.
-	Naive = NewEvaluation([2]Weights{adjacentPairs, adjacentPairs})
+	Naive = NewEvaluation(adjacentPairs, adjacentPairs)
 	// Improved has weights fitted to exact results.
-	Improved = NewEvaluation(fitted)
+	Improved = NewEvaluation(fitted[dc3.Small], fitted[dc3.Large])
 )
 
 func squareClass(grid *bitboard.SquareGrid, square int) int {
@@ -57,9 +56,9 @@ func pairClass(grid *bitboard.SquareGrid, a, b int) int {
 }
 
 // Features returns how many times each weight counts in a position's evaluation.
-func Features(p dc3.Position) Weights {
+func Features(p dc3.Position) *Weights {
 	t, grid := Naive.tables[p.Board()](), p.Board().Grid()
-	f := Weights{Tempo: 1, Contempt: 1}
+	f := &Weights{Tempo: 1, Contempt: 1}
 	var shapes [2]shape
 	for side, c := range [2]dc3.Color{p.Turn(), p.Turn().Other()} {
 		t.measure(&shapes[side], p.Pieces(c))

@@ -1,5 +1,4 @@
-// Package truth gives tests independently computed results, and a plain solver.
-// Nothing that plays imports it.
+// Package truth gives tests independently computed results. Nothing that plays imports it.
 package truth
 
 import (

@@ -1,4 +1,4 @@
-package truth
+package engine
 
 import (
 	"slices"
@@ -8,18 +8,18 @@ import (
 	"bitply/search"
 )
 
-// Solution holds the result of every 5x4 position, for either side to move.
-type Solution struct {
+// solution holds the result of every 5x4 position, for either side to move.
+type solution struct {
 	number []int32 // by set of squares
 	sets   []bitboard.Set64
 	plies  [2][]int8 // by colour to move: the distance plus 1, or 0 for a draw
 }
 
-// Solve is a plain retrograde analysis of 5x4, in which the given positions are
+// solvePlainly is a plain retrograde analysis of 5x4, in which the given positions are
 // draws. It shares nothing with the tablebase.
-func Solve(drawn []dc3.Position) *Solution {
+func solvePlainly(drawn []dc3.Position) *solution {
 	grid := dc3.Small.Grid()
-	s := &Solution{number: make([]int32, grid.All()+1)}
+	s := &solution{number: make([]int32, grid.All()+1)}
 	for set := range grid.All() + 1 {
 		if set.Count() == dc3.PiecesPerSide {
 			s.number[set], s.sets = int32(len(s.sets)), append(s.sets, set)
@@ -80,12 +80,12 @@ func Solve(drawn []dc3.Position) *Solution {
 	return s
 }
 
-func (s *Solution) index(own, other bitboard.Set64) int32 {
+func (s *solution) index(own, other bitboard.Set64) int32 {
 	return s.number[own]*int32(len(s.sets)) + s.number[other]
 }
 
-// Moves returns the result of each move in p, for the side that makes it.
-func (s *Solution) Moves(p dc3.Position) map[dc3.Move]search.Score {
+// moves returns the result of each move in p, for the side that makes it.
+func (s *solution) moves(p dc3.Position) map[dc3.Move]search.Score {
 	scores := map[dc3.Move]search.Score{}
 	for _, move := range p.AppendMoves(nil) {
 		next := p.After(move)

@@ -1,22 +1,18 @@
-package book
+package tablebase
 
 import (
-	"flag"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"bitply/dc3"
 	"bitply/dc3/internal/truth"
-	"bitply/dc3/tablebase"
 	"bitply/search"
 )
 
-var largeDir = flag.String("large", "", "a folder with the 7x6 tablebase, to check the book against")
-
 func TestBookFitsFourMegabytes(t *testing.T) {
-	if len(packed) > 4_000_000 {
-		t.Errorf("it has %d bytes", len(packed))
+	if len(bookBytes) > 4_000_000 {
+		t.Errorf("it has %d bytes", len(bookBytes))
 	}
 }
 
@@ -29,21 +25,21 @@ func agree(t *testing.T, p dc3.Position, moves map[dc3.Move]search.Score) {
 			holds++
 		}
 	}
-	move, score, found := Best(p)
+	move, score, found := builtIn().Best(p)
 	switch {
 	case found && moves[move] != score:
 		t.Fatalf("%s: %v is a %v, but the moves give %v", p.Compact(), move, score, moves)
-	case Won(p) && (!want.IsWin() || want.Plies() > SearchPlies && score != want):
+	case builtIn().Won(p) && (!want.IsWin() || want.Plies() > SearchPlies && score != want):
 		t.Fatalf("%s is won, by %v, but the moves give %v", p.Compact(), score, moves)
-	case Draws(p) && (want != search.Draw || len(Holds(p)) != holds || slices.ContainsFunc(Holds(p), func(m dc3.Move) bool { return moves[m] != search.Draw })):
-		t.Fatalf("%s is drawn by %v, but the moves give %v", p.Compact(), Holds(p), moves)
+	case builtIn().Draws(p) && (want != search.Draw || len(builtIn().Holds(p)) != holds || slices.ContainsFunc(builtIn().Holds(p), func(m dc3.Move) bool { return moves[m] != search.Draw })):
+		t.Fatalf("%s is drawn by %v, but the moves give %v", p.Compact(), builtIn().Holds(p), moves)
 	}
 }
 
-func TestSamplesMatchTruth(t *testing.T) {
+func TestBookMatchesTruth(t *testing.T) {
 	drawn := 0
 	for _, s := range truth.Samples(dc3.Large) {
-		if agree(t, s.Position, s.Moves); Draws(s.Position) {
+		if agree(t, s.Position, s.Moves); builtIn().Draws(s.Position) {
 			drawn++
 		}
 	}
@@ -52,12 +48,12 @@ func TestSamplesMatchTruth(t *testing.T) {
 	}
 }
 
-// The walks leave the draws by the longest slip, and follow the book's win against any defence.
-func TestWalksMatchTheTablebase(t *testing.T) {
+// The walks leave the draws by the longest mistake, and follow the book's win against any defence.
+func TestBookWalksMatchTheTablebase(t *testing.T) {
 	if *largeDir == "" {
 		t.Skip("needs -large; see make test-7x6")
 	}
-	tb := tablebase.NewLibrary(*largeDir, func(err error) { t.Fatal(err) }).For(dc3.Large)
+	tb := NewLibrary(*largeDir, func(err error) { t.Fatal(err) }).For(dc3.Large)
 	defer tb.Close()
 	checked := func(p dc3.Position) (longest dc3.Move) {
 		moves := map[dc3.Move]search.Score{}
@@ -79,21 +75,21 @@ func TestWalksMatchTheTablebase(t *testing.T) {
 			p = dc3.Large.Start()
 		}
 		for lost := p; ; longWins++ {
-			slip := checked(lost)
-			if slip == (dc3.Move{}) {
+			mistake := checked(lost)
+			if mistake == (dc3.Move{}) {
 				break
 			}
-			won := lost.After(slip)
-			if checked(won); !Won(won) {
-				t.Fatalf("%s: the book does not know that %v loses", lost.Compact(), slip)
+			won := lost.After(mistake)
+			if checked(won); !builtIn().Won(won) {
+				t.Fatalf("%s: the book does not know that %v loses", lost.Compact(), mistake)
 			}
-			move, score, _ := Best(won)
+			move, score, _ := builtIn().Best(won)
 			if exact, _ := tb.Probe(won); score != exact {
 				break
 			}
 			lost = won.After(move)
 		}
-		holds := Holds(p)
+		holds := builtIn().Holds(p)
 		p = p.After(holds[random.IntN(len(holds))])
 	}
 	if t.Logf("%d long wins", longWins); longWins == 0 {
@@ -114,7 +110,7 @@ func TestDrawingMovesReachTheKnownNumber(t *testing.T) {
 	}
 	for meet(queue[0]); len(queue) > 0; queue = queue[1:] {
 		for _, move := range queue[0].AppendMoves(nil) {
-			if next := queue[0].After(move); Draws(next) && meet(next) {
+			if next := queue[0].After(move); builtIn().Draws(next) && meet(next) {
 				queue = append(queue, next)
 			}
 		}

@@ -1,4 +1,4 @@
-package gamelog
+package dc3
 
 import (
 	"strings"
@@ -16,9 +16,9 @@ moves 11E 51W 21W 41E 11E 51W 21W 41E
 result "draw by threefold repetition"
 `
 
-func TestVersion1RoundTrips(t *testing.T) {
+func TestLogVersion1RoundTrips(t *testing.T) {
 	for _, text := range []string{version1, "# mine\r\n" + strings.NewReplacer("\n", " \r\n\r\n", "11E", "11e", "moves ", "MOVES\t").Replace(version1)} {
-		log, err := Parse(text)
+		log, err := ParseLog(text)
 		if err != nil || log.String() != version1 {
 			t.Fatalf("%v:\n%v", err, log)
 		}
@@ -38,7 +38,7 @@ func TestBrokenLogsNameTheCause(t *testing.T) {
 		{"turn white", "game"}: "line 6: a second game line",
 		{"start", "#"}:         "no start line",
 	} {
-		log, err := Parse(strings.Replace(version1, change[0], change[1], 1))
+		log, err := ParseLog(strings.Replace(version1, change[0], change[1], 1))
 		if err == nil {
 			_, err = log.Game()
 		}
@@ -50,7 +50,7 @@ func TestBrokenLogsNameTheCause(t *testing.T) {
 
 func TestLogInACodeFence(t *testing.T) {
 	const text = "bitply dc3 log 1\nstart 0...1/1...0/0...1/1...0\nturn white\nmoves 11E\n"
-	if log, err := Parse("```text\n" + text + "```\n"); err != nil || log.String() != text {
+	if log, err := ParseLog("```text\n" + text + "```\n"); err != nil || log.String() != text {
 		t.Errorf("got %q, %v", log, err)
 	}
 }

@@ -10,11 +10,10 @@ import (
 
 func TestDepthIsNotCutByTheDefaultTime(t *testing.T) {
 	for line, want := range map[string]time.Duration{"": 2 * time.Second, "-depth 30": 0, "-depth 30 -time 2s": 2 * time.Second} {
-		flags := &cli.Flags{Args: strings.Fields(line)}
-		settings := playerFlags(flags, "2s", "")
-		flags.Parse()
-		if _, limits := settings(); limits.Time != want {
-			t.Errorf("%q gave %v, want %v", line, limits.Time, want)
+		s := newSetup(&cli.Flags{Args: strings.Fields(line)})
+		s.playerFlags("2s", "")
+		if s.Parse(); s.limits.Time != want {
+			t.Errorf("%q gave %v, want %v", line, s.limits.Time, want)
 		}
 	}
 }
