@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"bitply/bench/arena"
-	"bitply/cmd/internal/browser"
 )
 
 const hostileName = "</script><script>window.injected=1</script><img src=x><b> & a name that goes on and on #1"
@@ -58,9 +57,9 @@ const (
 )
 
 func TestArenaPageInABrowser(t *testing.T) {
-	browser.Require(t)
+	requireBrowser(t)
 	f := reportPages(t)
-	browser.Each(t, func(p *browser.Page) {
+	eachBrowser(t, func(p *browserTab) {
 		replaysAndRemembers(p, f.path("hex.html"))
 		marksAndFiltersFaults(p, f.path("hex.html"))
 		explainsScores(p, f.path("four.html"))
@@ -84,7 +83,7 @@ func TestArenaPageInABrowser(t *testing.T) {
 	})
 }
 
-func replaysAndRemembers(p *browser.Page, page string) {
+func replaysAndRemembers(p *browserTab, page string) {
 	p.Open(page, "")
 	p.Want(`[`+stones+`, `+ending+`, $(".chain").points.length]`, "5,a joins top and bottom, and wins.,3")
 	buttons := `$$("#controls button").map((b) => [b.offsetLeft, b.offsetTop, Math.min(b.offsetWidth, b.offsetHeight) >= 44])`
@@ -93,7 +92,7 @@ func replaysAndRemembers(p *browser.Page, page string) {
 	p.Want(`[`+stones+`, `+ending+`, $(".chain")]`, "0,,")
 	p.Click("#forward")
 	p.Want(status, "Move 1 of 5: a plays 1 1 (c1 on this board), in 12 µs")
-	p.Press(browser.Right + browser.Right + browser.Left)
+	p.Press(keyRight + keyRight + keyLeft)
 	p.Want(`[`+status+`, location.hash]`, "Move 2 of 5: b plays a1, in 500 ms,#game=1&move=2")
 	if p.Want(buttons, before); strings.Contains(before, "false") {
 		p.Errorf("a button is small: %s", before)
@@ -111,7 +110,7 @@ func replaysAndRemembers(p *browser.Page, page string) {
 	p.Want(`[$("#count").textContent, $("#replay").hidden]`, "3 games; game 99 is not among them,true")
 }
 
-func marksAndFiltersFaults(p *browser.Page, page string) {
+func marksAndFiltersFaults(p *browserTab, page string) {
 	p.Open(page, "")
 	p.Want(`$$("#list mark").map((m) => m.textContent).join("|")`, "||lost by a crash, 1 late move")
 	// The move of 1.2 s is within the margin.
@@ -131,7 +130,7 @@ func marksAndFiltersFaults(p *browser.Page, page string) {
 	p.Want(`[`+listed+`, $("[name=result]").value]`, "1,2,3,")
 }
 
-func explainsScores(p *browser.Page, page string) {
+func explainsScores(p *browserTab, page string) {
 	p.Open(page, "")
 	p.Screenshot("top")
 	p.Want(`[...$(".sheet table").rows[4].cells].slice(0, 6).map((cell) => cell.textContent)`, "crashes,0.0%,0.0 to 17.6,+0 =0 -36,18,+0 =0 -0")
@@ -149,7 +148,7 @@ func explainsScores(p *browser.Page, page string) {
 
 // The log gives the time that the page takes to open.
 func TestClassOfAHundredInABrowser(t *testing.T) {
-	browser.Require(t)
+	requireBrowser(t)
 	f, s := matchFolder{t, t.TempDir()}, arena.TournamentSettings{Rounds: 1}
 	for _, size := range []string{"7", "9", "11"} {
 		board, err := arena.NewSettings("hex", size)
@@ -176,7 +175,7 @@ func TestClassOfAHundredInABrowser(t *testing.T) {
 	f.must(class.WritePage(page))
 	f.write("blank.html", "")
 
-	browser.Each(t, func(p *browser.Page) {
+	eachBrowser(t, func(p *browserTab) {
 		p.Open(f.path("blank.html"), "") // the browser's own start is not the page's
 		began := time.Now()
 		p.Open(page.Name(), "")

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"bitply/cmd/internal/browser"
 	"bitply/hex/review"
 )
 
@@ -19,7 +18,7 @@ func TestHexBoardInABrowser(t *testing.T) {
 	if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	browser.Each(t, func(p *browser.Page) {
+	eachBrowser(t, func(p *browserTab) {
 		p.Open(path, "")
 		for _, size := range []string{"width: 7, height: 7", "width: 19, height: 6", "width: 6, height: 19", "width: 19, height: 19"} {
 			p.Eval(`board.show({` + size + `, stones: {f1: "black", b2: "white"}, last: "b2", marks: {f1: {label: "<b>"}, c3: {label: 61, class: "best"}}})`)

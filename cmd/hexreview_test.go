@@ -11,8 +11,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-
-	"bitply/cmd/internal/browser"
 )
 
 // reviewedGame has three blunders: moves 1, 4 and 5. Its names are hostile.
@@ -137,7 +135,7 @@ func TestHexSwapMap(t *testing.T) {
 }
 
 func TestHexReviewInABrowser(t *testing.T) {
-	browser.Require(t)
+	requireBrowser(t)
 	dir := t.TempDir()
 	page, swapped := filepath.Join(dir, "review.html"), filepath.Join(dir, "swapped.html")
 	run(t, reviewedGame, "hex review -playouts 1000 -threads 1 - -o", page).ends(0, "", "")
@@ -146,11 +144,11 @@ func TestHexReviewInABrowser(t *testing.T) {
 	run(t, "(;GM[11]SZ[5];B[a2];W[c4];B[e1];W[swap-pieces];B[forfeit])", "hex review -playouts 20 - -o", late).ends(0, "", "")
 	const stones = `$$(".stone").map((e) => e.classList[1][0] + e.dataset.on).sort()`
 	const fits = `document.documentElement.scrollWidth <= innerWidth`
-	browser.Each(t, func(p *browser.Page) {
+	eachBrowser(t, func(p *browserTab) {
 		p.Open(page, "")
 		p.Want(`[$("#x"), document.title.startsWith('Black (</script><b id="x">{{script}})'), $$(".stone").length, $$("#marked a").map((e) => e.hash)]`, ",true,0,#1,#4,#5")
 		p.Click("#status a")
-		p.Press(browser.Right)
+		p.Press(keyRight)
 		p.Want(`location.hash + `+stones, "#2ba1,wc3")
 		p.Press("n")
 		p.Want(`$("#status").textContent.startsWith("4. White e5: proved blunder") && $(".label[data-on=e5]").textContent`, "??")
@@ -163,7 +161,7 @@ func TestHexReviewInABrowser(t *testing.T) {
 		p.Click("#forward")
 		p.Want(`[$$(".label").map((e) => e.textContent), $$(".stone.black").length]`, "1,2,3")
 		p.Screenshot("line")
-		p.Press(browser.Left + browser.Left)
+		p.Press(keyLeft + keyLeft)
 		p.Want(stones, "ba1,bd2,wc3,we5")
 		p.Press("b")
 		p.Want("location.hash", "#4/"+better+"/1")
@@ -178,7 +176,7 @@ func TestHexReviewInABrowser(t *testing.T) {
 		p.Want(stones, "ba1")
 		p.Click("#graph .even") // the middle, between moves 3 and 4
 		p.Want(`["#3", "#4"].includes(location.hash)`, true)
-		p.Press(browser.End)
+		p.Press(keyEnd)
 		p.Want(`[location.hash, $("#forward").ariaDisabled]`, "#7,true")
 		p.Open(page, "#99/zz/-3")
 		p.Want(`$("#moves [aria-current]").hash`, "#7")
