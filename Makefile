@@ -4,6 +4,7 @@ FUZZTIME ?= 30s
 # The folder of the 7x6 tablebase, for the long checks.
 TABLEBASES ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bitply
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
+PROGRAMS := ./cmd/hex ./cmd/dc3 ./cmd/arena
 PLATFORMS := solaris/amd64 illumos/amd64 linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 # Nothing of the machine or the checkout goes into a released binary.
 RELEASE := -buildvcs=false -ldflags=-s
@@ -16,7 +17,7 @@ export MATRIC
 	test-proof test-kernels test-avx512 fuzz bench profile pgo lint lint-python cross dist submission hand-in record clean
 
 build:
-	$(GO) build -o bin/ ./cmd/...
+	$(GO) build -o bin/ $(PROGRAMS)
 
 sample: build
 	bin/hex < docs/sample-request.txt
@@ -35,7 +36,7 @@ test-packages: hand-in
 	.release/check-hand-in.sh
 
 test-training:
-	$(GO) test -count 1 ./hex/train -python python3
+	$(GO) test -count 1 ./hex/selfplay -python python3
 
 test-7x6: build
 	bin/dc3 solve -board 7x6 -tablebase-dir '$(TABLEBASES)'
@@ -43,10 +44,10 @@ test-7x6: build
 
 test-long: test-7x6
 	$(GO) test -count 1 -timeout 0 -v ./dc3/engine -thorough -large '$(TABLEBASES)'
-	$(GO) test -count 1 -timeout 0 -v ./hex/internal/solver -thorough
+	$(GO) test -count 1 -timeout 0 -v ./hex/internal/core/side11 -thorough
 
 test-proof:
-	$(GO) run ./hex/internal/gen/strategy verify hex/internal/strategy/9x9.strategy
+	$(GO) run ./cmd/gen hex-strategy verify hex/internal/strategy/9x9.strategy
 
 test-qemu: build
 	bin/dc3 solve -board 7x6 -tablebase-dir '$(TABLEBASES)'
@@ -95,7 +96,7 @@ lint:
 		{ echo 'kernel_amd64.s is stale: run go generate ./hex/internal/neural'; exit 1; }
 
 lint-python:
-	cd hex/train && ruff check --no-cache && ruff format --no-cache --check && mypy --strict --untyped-calls-exclude torch --cache-dir /dev/null *.py
+	cd hex/selfplay && ruff check --no-cache && ruff format --no-cache --check && mypy --strict --untyped-calls-exclude torch --cache-dir /dev/null *.py
 
 cross: $(PLATFORMS:%=cross/%)
 
@@ -104,7 +105,7 @@ cross/%: export GOARCH = $(*F)
 cross/%: folder = bin/$(*D)-$(*F)
 cross/%:
 	rm -rf $(folder)
-	GOAMD64=v1 $(GO) build $(RELEASE) -o $(folder)/ ./cmd/...
+	GOAMD64=v1 $(GO) build $(RELEASE) -o $(folder)/ $(PROGRAMS)
 	@case $* in solaris/amd64|linux/amd64) GOAMD64=v3 $(GO) build $(RELEASE) -o $(folder)/v3/ ./cmd/hex ./cmd/dc3;; esac
 	@case $(*D) in solaris|illumos|linux) \
 		cp .release/run-tests $(folder); \

@@ -9,9 +9,19 @@ import (
 	"bitply/bitboard"
 )
 
-func ExampleHexFlood() {
-	stones := bitboard.HexRect(0, 0, 2, 0).With(14).With(50)
-	fmt.Println(slices.Collect(bitboard.HexFlood(bitboard.Cell128(0), stones).Cells()))
+// hexRect returns the cells in columns x0 to x1 and rows y0 to y1, inclusive.
+func hexRect(x0, y0, x1, y1 int) (cells bitboard.Set128) {
+	for y := y0; y <= y1; y++ {
+		for x := x0; x <= x1; x++ {
+			cells = cells.With(y*bitboard.HexStride + x)
+		}
+	}
+	return cells
+}
+
+func ExampleSet128_HexFlood() {
+	stones := bitboard.Set128{Lo: 0b111}.With(14).With(50)
+	fmt.Println(slices.Collect(bitboard.Cell128(0).HexFlood(stones).Cells()))
 	// Output: [0 1 2 14]
 }
 
@@ -48,7 +58,7 @@ func TestSet128AgreesWithSlices(t *testing.T) {
 }
 
 func TestHexShiftsAgreeWithArrays(t *testing.T) {
-	random, board := rand.New(rand.NewPCG(2, 2)), bitboard.HexRect(0, 0, 10, 10)
+	random, board := rand.New(rand.NewPCG(2, 2)), hexRect(0, 0, 10, 10)
 	for range 5000 {
 		within, _ := randomSet(random, 0.3+0.5*random.Float64())
 		seed, seeds := randomSet(random, 0.02)
@@ -64,7 +74,7 @@ func TestHexShiftsAgreeWithArrays(t *testing.T) {
 				flooded, stack = flooded.With(cell), append(stack, plainNeighbours(cell)...)
 			}
 		}
-		if bitboard.HexGrow(seed).And(board) != grown || bitboard.HexFlood(seed, within) != flooded {
+		if seed.HexGrow().And(board) != grown || seed.HexFlood(within) != flooded {
 			t.Fatalf("seed %x within %x", seed, within)
 		}
 	}
@@ -88,12 +98,12 @@ func TestSquareGridKnowsItsLines(t *testing.T) {
 }
 
 func TestHexTouchesCountsNeighbours(t *testing.T) {
-	random, all := rand.New(rand.NewPCG(9, 9)), bitboard.HexRect(0, 0, bitboard.HexStride-1, bitboard.HexStride-1)
+	random, all := rand.New(rand.NewPCG(9, 9)), hexRect(0, 0, bitboard.HexStride-1, bitboard.HexStride-1)
 	for range 200 {
 		s := bitboard.Set128{Lo: random.Uint64(), Hi: random.Uint64()}.And(all)
-		once, twice := bitboard.HexTouches(s)
+		once, twice := s.HexTouches()
 		for cell := range all.Cells() {
-			if n := bitboard.HexGrow(bitboard.Cell128(cell)).Without(cell).And(s).Count(); once.Has(cell) != (n >= 1) || twice.Has(cell) != (n >= 2) {
+			if n := bitboard.Cell128(cell).HexGrow().Without(cell).And(s).Count(); once.Has(cell) != (n >= 1) || twice.Has(cell) != (n >= 2) {
 				t.Fatalf("cell %d has %d neighbours in %x", cell, n, s)
 			}
 		}

@@ -19,20 +19,9 @@ const (
 	lastLo, lastHi   uint64 = lastColumn & (1<<64 - 1), lastColumn >> 64
 )
 
-// HexRect returns the cells in columns x0 to x1 and rows y0 to y1, inclusive.
-func HexRect(x0, y0, x1, y1 int) Set128 {
-	var cells Set128
-	for y := y0; y <= y1; y++ {
-		for x := x0; x <= x1; x++ {
-			cells = cells.With(y*HexStride + x)
-		}
-	}
-	return cells
-}
-
 // HexGrow returns s with all its neighbours. The caller masks the result with
 // its board.
-func HexGrow(s Set128) Set128 {
+func (s Set128) HexGrow() Set128 {
 	eastLo := s.Lo | s.Lo<<1&^firstLo
 	eastHi := s.Hi | (s.Hi<<1|s.Lo>>63)&^firstHi
 	westLo := s.Lo | (s.Lo>>1|s.Hi<<63)&^lastLo
@@ -45,7 +34,7 @@ func HexGrow(s Set128) Set128 {
 
 // HexTouches returns the cells with at least one neighbour in s, and those with
 // at least two. The caller masks the results with its board.
-func HexTouches(s Set128) (once, twice Set128) {
+func (s Set128) HexTouches() (once, twice Set128) {
 	east := Set128{s.Lo << 1 &^ firstLo, (s.Hi<<1 | s.Lo>>63) &^ firstHi}
 	west := Set128{(s.Lo>>1 | s.Hi<<63) &^ lastLo, s.Hi >> 1 &^ lastHi}
 	above, below := rowDown(s.Or(east)), rowUp(s.Or(west))
@@ -60,19 +49,18 @@ func rowDown(s Set128) Set128 {
 }
 func rowUp(s Set128) Set128 { return Set128{s.Lo>>HexStride | s.Hi<<(64-HexStride), s.Hi >> HexStride} }
 
-// HexFlood returns the cells of within that are joined to seed through within.
-func HexFlood(seed, within Set128) Set128 {
-	reached, _ := flood(seed, within, Set128{})
+// HexFlood returns the cells of within that are joined to s through within.
+func (s Set128) HexFlood(within Set128) Set128 {
+	reached, _ := flood(s, within, Set128{})
 	return reached
 }
 
-// HexJoins reports whether a chain of cells in within leads from one set to
-// the other.
-func HexJoins(from, to, within Set128) bool {
+// HexJoins reports whether a chain of cells in within leads from s to another set.
+func (s Set128) HexJoins(to, within Set128) bool {
 	if !to.Meets(within) {
 		return false
 	}
-	_, joined := flood(from, within, to)
+	_, joined := flood(s, within, to)
 	return joined
 }
 

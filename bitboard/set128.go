@@ -21,6 +21,12 @@ var singles = func() (sets [128]Set128) {
 // Cell128 returns the set that holds only cell.
 func Cell128(cell int) Set128 { return singles[cell&127] }
 
+// Join128 returns the set with these words, lowest first.
+func Join128(w [2]uint64) Set128 { return Set128{w[0], w[1]} }
+
+// Words is the inverse of Join128.
+func (s Set128) Words() [2]uint64 { return [2]uint64{s.Lo, s.Hi} }
+
 // Or returns the union.
 func (s Set128) Or(t Set128) Set128 { return Set128{s.Lo | t.Lo, s.Hi | t.Hi} }
 

@@ -13,6 +13,18 @@ type Set64 uint64
 // Cell64 returns the set that holds only cell.
 func Cell64(cell int) Set64 { return 1 << (cell & 63) }
 
+// Or returns the union.
+func (s Set64) Or(t Set64) Set64 { return s | t }
+
+// With returns the set with cell added.
+func (s Set64) With(cell int) Set64 { return s | Cell64(cell) }
+
+// Without returns the set with cell removed.
+func (s Set64) Without(cell int) Set64 { return s &^ Cell64(cell) }
+
+// Empty reports whether the set has no cell.
+func (s Set64) Empty() bool { return s == 0 }
+
 // Has reports whether cell is in the set.
 func (s Set64) Has(cell int) bool { return s&Cell64(cell) != 0 }
 

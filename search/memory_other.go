@@ -2,7 +2,7 @@
 
 package search
 
-// The race detector sees only the heap.
-func allocate(bytes int) (memory []byte, release func() error, err error) {
+// Reserve returns zeroed memory for tables. It takes the heap, which is all that the race detector sees.
+func Reserve(bytes int) (memory []byte, release func() error, err error) {
 	return make([]byte, bytes), func() error { return nil }, nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -76,36 +77,52 @@ type Result struct {
 type Searcher struct {
 	options   Options
 	table     *table
+	release   func() error
 	searching searchingSet
 	workers   []*worker
 }
 
+// Check returns the number of threads that a search would use, or why the options are wrong.
+func (o Options) Check() (threads int, err error) {
+	switch {
+	case o.Threads < 0 || o.Threads > MaxThreads:
+		return 0, fmt.Errorf("threads must be between 1 and %d, not %d", MaxThreads, o.Threads)
+	case o.HashMB < 0 || o.HashMB > MaxHashMB:
+		return 0, fmt.Errorf("the table size must be between 1 and %d MB, not %d", MaxHashMB, o.HashMB)
+	case o.Algorithm != Full:
+		return 1, nil
+	}
+	return cmp.Or(o.Threads, min(runtime.GOMAXPROCS(0), MaxThreads)), nil
+}
+
 // New returns a Searcher. Close it to free its table.
 func New(options Options) (*Searcher, error) {
-	if options.Threads < 0 || options.Threads > MaxThreads {
-		return nil, fmt.Errorf("threads must be between 1 and %d, not %d", MaxThreads, options.Threads)
-	}
-	if options.HashMB < 0 || options.HashMB > MaxHashMB {
-		return nil, fmt.Errorf("the table size must be between 1 and %d MB, not %d", MaxHashMB, options.HashMB)
-	}
-	threads := cmp.Or(options.Threads, min(runtime.GOMAXPROCS(0), MaxThreads))
-	bytes := cmp.Or(options.HashKB<<10, options.HashMB<<20, DefaultHashMB<<20)
-	if options.Algorithm != Full {
-		threads, bytes = 1, bucketBytes
-	}
-	t, err := newTable(bytes)
-	if err != nil {
+	if _, err := options.Check(); err != nil {
 		return nil, err
 	}
-	s := &Searcher{options: options, table: t}
-	for range threads {
-		s.workers = append(s.workers, new(worker))
+	bytes := cmp.Or(options.HashKB<<10, options.HashMB<<20, DefaultHashMB<<20)
+	if options.Algorithm != Full {
+		bytes = bucketBytes
 	}
+	memory, release, err := Reserve(bytes)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reserve %d MB for the transposition table: %w", bytes>>20, err)
+	}
+	s := NewIn(memory, options)
+	s.release = sync.OnceValue(release)
 	return s, nil
 }
 
-// Threads returns the number of threads that a search uses.
-func (s *Searcher) Threads() int { return len(s.workers) }
+// NewIn returns a Searcher with its table in memory: at least 64 bytes of zeros, from make
+// or [Reserve]. The options must have passed [Options.Check].
+func NewIn(memory []byte, options Options) *Searcher {
+	threads, _ := options.Check()
+	s := &Searcher{options: options, table: newTable(memory), release: func() error { return nil }}
+	for range threads {
+		s.workers = append(s.workers, new(worker))
+	}
+	return s
+}
 
 // Clear forgets all earlier searches.
 func (s *Searcher) Clear() {
@@ -126,11 +143,8 @@ func (s *Searcher) Import(key, word uint64) {
 
 // Close frees the table. The Searcher must not be used afterwards.
 func (s *Searcher) Close() error {
-	if s.table.buckets == nil {
-		return nil
-	}
 	s.table.buckets = nil
-	return s.table.release()
+	return s.release()
 }
 
 // Search deepens until a limit is reached, ctx ends, or the result is settled.

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"fmt"
 	"math/bits"
 	"sync/atomic"
 	"unsafe"
@@ -49,24 +48,12 @@ var _ [bucketBytes]byte = [unsafe.Sizeof(bucket{})]byte{}
 // table is the transposition table that all threads share.
 type table struct {
 	buckets []bucket
-	release func() error
 	age     uint8 // counts searches; changed only between them
 }
 
-// Reserve returns zeroed memory for tables that hold no pointers. Where the system can
-// map it, a page costs nothing until it is touched, and a refusal is only an error.
-// Go's allocator would end the program, and may clear gigabytes under a running clock.
-func Reserve(bytes int) (memory []byte, release func() error, err error) { return allocate(bytes) }
-
-func newTable(bytes int) (*table, error) {
-	count := max(bytes/bucketBytes, 1)
-	memory, release, err := Reserve(count * bucketBytes)
-	if err != nil {
-		return nil, fmt.Errorf("cannot reserve %d MB for the transposition table: %w", bytes>>20, err)
-	}
+func newTable(memory []byte) *table {
 	adviseHugePages(memory)
-	buckets := unsafe.Slice((*bucket)(unsafe.Pointer(unsafe.SliceData(memory))), count)
-	return &table{buckets: buckets, release: release}, nil
+	return &table{buckets: unsafe.Slice((*bucket)(unsafe.Pointer(&memory[0])), len(memory)/bucketBytes)}
 }
 
 func (t *table) bucket(key uint64) *bucket {

@@ -7,8 +7,7 @@ import (
 	"time"
 
 	"bitply/hex/analysis"
-	"bitply/hex/internal/board"
-	"bitply/hex/internal/features"
+	"bitply/hex/internal/core/side11"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/truth"
 	"bitply/hex/rules"
@@ -26,13 +25,13 @@ func BenchmarkPlayouts(b *testing.B) {
 
 func playouts(b *testing.B, network *neural.Network, p rules.Position) {
 	const evaluations = 2000
-	root, evaluator, in, out := board.New(p), neural.NewEvaluator(network), new(features.Input), new(neural.Output)
+	root, evaluator, in, out := side11.New(p), neural.NewEvaluator(network), new(side11.Input), new(neural.Output)
 	var playouts uint64
 	var searching, evaluating time.Duration
 	for b.Loop() {
 		start := time.Now()
 		e := newEngine(b, Options{Search: search.Options{Threads: 1, HashMB: search.DefaultHashMB}, NoBook: true})
-		e.network = network
+		e.ownNetwork = network
 		playouts += e.Search(b.Context(), p, analysis.Limits{Playouts: 2000}).Playouts
 		e.Close()
 		searched := time.Now()

@@ -24,7 +24,7 @@ func TestGraphsClaimsAgreeWithBruteForceOnEightThreads(t *testing.T) {
 	}
 	for i := 0; sources["search"] < wanted && i < 100_000; i++ {
 		p, brute := truth.LatePosition(random, 13), truth.Brute{}
-		e.setup.Parameters.SolverShare = []float32{0, 0.1}[i%2]
+		e.options.Parameters.SolverShare = []float32{0, 0.1}[i%2]
 		// A ban keeps the solver from the root, and one on a dead cell changes nothing else.
 		limits := analysis.Limits{Playouts: 100_000}
 		if dead := e.Inspect(p).Dead; i%3 > 0 && !dead.Empty() && dead != p.Empty() {

@@ -91,3 +91,16 @@ func TestBreadthVisitsMoreMoves(t *testing.T) {
 		t.Errorf("%d moves, and %d with breadth", narrow, broad)
 	}
 }
+
+func TestNamedLevelsAreNumberedOnes(t *testing.T) {
+	for name, want := range map[string]Level{"Beginner": 1, "easy": 3, "medium": 5, "hard": 8, "best": 0, "10": 10} {
+		if level, err := ParseLevel(name); level != want || err != nil {
+			t.Errorf("%s is %v: %v", name, level, err)
+		}
+	}
+	for _, name := range []string{"0", "11", "-1", "expert"} {
+		if _, err := ParseLevel(name); err == nil {
+			t.Errorf("%s is a level", name)
+		}
+	}
+}

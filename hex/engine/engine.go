@@ -3,16 +3,15 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math/rand/v2"
 
-	"bitply/hex/analysis"
+	"bitply/hex/internal/core"
 	"bitply/hex/internal/neural"
-	"bitply/hex/internal/setup"
-	"bitply/hex/internal/tuning"
+	"bitply/hex/internal/tree"
 	"bitply/hex/rules"
 	"bitply/search"
+	"bitply/search/mcts"
 )
 
 // Options configures an Engine. The zero value is the strongest.
@@ -20,119 +19,161 @@ type Options struct {
 	// Search.HashMB is shared between the searches, their evaluations and the solver.
 	Search search.Options
 	// AlphaBeta selects the alpha-beta search in place of the best-first one. So do a
-	// named Level below Best, a limit on depth, and Search.Algorithm or Search.Without.
+	// limit on depth, and Search.Algorithm or Search.Without.
 	AlphaBeta bool
 	Level     Level
 	NoBook    bool
 	// Network names a file to evaluate with, in place of the built-in networks. The solver
 	// keeps its own.
 	Network string
-	Seed    uint64 // decides the random moves of low levels
+	// Parameters, if not nil, replaces [Tuned].
+	Parameters *Parameters
+	Seed       uint64 // decides the random moves of low levels
 }
+
+// Parameters holds the numbers of the best-first search that games decide.
+type Parameters = tree.Parameters
+
+// Tuned returns the parameters that the engine plays with.
+func Tuned() Parameters { return tree.Tuned }
 
 // Engine thinks about one position at a time.
 type Engine struct {
-	setup   setup.Setup
-	network *neural.Network // nil to choose one by the board
-	memory  []byte
-	release func() error
-
-	core  core // nil until the first position
-	width *width
+	options     Options
+	threadCount int
+	random      *rand.Rand
+	ownNetwork  *neural.Network // nil to choose one by the board
+	memory      []byte
+	release     func() error
+	tables
 }
 
-// Alpha-beta's table gets a sixteenth of Search.HashMB, and the core the rest.
-const tableParts = 16
+// tables is what an engine has learnt, at one width and with one network.
+type tables struct {
+	core      core.Engine // nil until the first position
+	network   *neural.Network
+	solver    core.Solver
+	threads   []tree.Thread
+	games     []*tree.BestFirst // the graph's, by thread
+	graph     *mcts.Searcher
+	alphaBeta *search.Searcher // nil until it is needed
 
-// mostTableKB is enough for alpha-beta's slow nodes. Keys scatter over the whole of its
-// table, and a larger one would spend a short move on clearing pages.
-const mostTableKB = 16 << 10
+	// The last Search was about expectedFrom, filled in as root, and found the line expected.
+	expected     []rules.Cell
+	expectedFrom rules.Position
+	root         core.Board
+}
+
+// The memory has so many parts. The graph and the cache each take one entry a playout.
+const cacheParts, solverParts, graphParts, allParts = 4, 8, 3, 16
+
+// mostAlphaBetaBytes bounds the last part. Keys scatter over the whole of alpha-beta's table,
+// and a larger one would spend a short move on clearing pages.
+const mostAlphaBetaBytes = 16 << 20
 
 // New returns an Engine. Close it to free its tables.
-func New(options Options) (*Engine, error) {
+func New(options Options) (e *Engine, err error) {
 	if _, err := neural.Chosen(); err != nil {
 		return nil, err
+	} else if options.Level < 0 || int(options.Level) >= len(handicaps) {
+		return nil, fmt.Errorf("there is no level %d", options.Level)
 	}
-	parameters, own := tuning.Engine, options.Search
-	s := setup.Setup{
-		Network: neural.Small(), Parameters: &parameters, Handicap: handicaps[options.Level], Random: rand.New(rand.NewPCG(options.Seed, 0)),
-		UsesBook: options.Level == Best && !options.NoBook,
-	}
-	s.UsesAlphaBeta = options.AlphaBeta || own.Algorithm != search.Full || own.Without != 0
-	var err error
-	var network *neural.Network
+	options.Parameters = cmp.Or(options.Parameters, new(tree.Tuned))
+	options.AlphaBeta = options.AlphaBeta || options.Search.Algorithm != search.Full || options.Search.Without != 0
+	options.NoBook = options.NoBook || options.Level != Best
+	options.Search.HashMB = cmp.Or(options.Search.HashMB, search.DefaultHashMB)
+	e = &Engine{options: options, random: rand.New(rand.NewPCG(options.Seed, 0))}
 	if options.Network != "" {
-		if network, err = neural.Load(options.Network); err != nil {
+		if e.ownNetwork, err = neural.Load(options.Network); err != nil {
 			return nil, err
 		}
-	} else if s.UsesAlphaBeta || options.Level != Best {
-		network = neural.Small()
+	} else if options.AlphaBeta || options.Level != Best {
+		e.ownNetwork = neural.Small()
 	}
-	megabytes := cmp.Or(own.HashMB, search.DefaultHashMB)
-	part := megabytes << 20 / tableParts
-	own.HashKB = min(part>>10, mostTableKB)
-	if s.AlphaBeta, err = search.New(own); err != nil {
+	if e.threadCount, err = options.Search.Check(); err != nil {
 		return nil, err
 	}
-	memory, release, err := search.Reserve((tableParts - 1) * part)
-	if err != nil {
-		s.AlphaBeta.Close()
-		return nil, fmt.Errorf("cannot reserve %d MB for the search: %w", megabytes, err)
+	if e.memory, e.release, err = search.Reserve((allParts-1)*e.part() + min(e.part(), mostAlphaBetaBytes)); err != nil {
+		return nil, fmt.Errorf("cannot reserve %d MB for the search: %w", options.Search.HashMB, err)
 	}
-	return &Engine{setup: s, network: network, memory: memory, release: release}, nil
+	return e, nil
 }
+
+func (e *Engine) part() int { return e.options.Search.HashMB << 20 / allParts }
 
 // Close frees the tables. The Engine must not be used afterwards.
 func (e *Engine) Close() error {
 	if e.memory == nil {
 		return nil
 	}
-	e.core, e.width, e.memory = nil, nil, nil
-	return cmp.Or(e.release(), e.setup.AlphaBeta.Close())
+	e.tables, e.memory = tables{}, nil
+	return e.release()
 }
 
-// Search returns a move, however soon ctx ends, with what is known of the result.
-func (e *Engine) Search(ctx context.Context, p rules.Position, limits analysis.Limits) analysis.Result {
-	return e.coreFor(p.Size()).Search(ctx, p, limits)
+// Forget drops the graph, the evaluations and the proofs of earlier searches.
+func (e *Engine) Forget() {
+	if e.core == nil {
+		return
+	}
+	e.tables = tables{}
+	// New pages cost nothing until they are used, and clearing the old ones would touch them all.
+	memory, release, err := search.Reserve(len(e.memory))
+	if err != nil {
+		clear(e.memory)
+		return
+	}
+	_ = e.release() // at worst the old pages stay mapped
+	e.memory, e.release = memory, release
 }
 
-// Prove finds who wins, unless ctx ends first; then the Score is not proved. Only a win
-// comes with a Move, which is not a banned one. It never reads the opening book.
-func (e *Engine) Prove(ctx context.Context, p rules.Position, job analysis.Job) analysis.Result {
-	return e.coreFor(p.Size()).Prove(ctx, p, job)
+// mostSmallCells is the largest board that is more the solver's than the search's.
+const mostSmallCells = 64
+
+// prepare starts the tables afresh, if a board needs another width or network.
+func (e *Engine) prepare(size rules.Size) {
+	network := e.ownNetwork
+	if network == nil && size.Cells().Count() > mostSmallCells {
+		network = neural.Large()
+	} else if network == nil {
+		network = neural.Small()
+	}
+	c := tree.CoreFor(size)
+	if e.core == c && e.network == network {
+		return
+	}
+	e.Forget()
+	parts := func(first, count int) []byte { return e.memory[first*e.part():][:count*e.part()] }
+	evaluators := c.NewEvaluators(parts(0, cacheParts), core.Running(network, e.threadCount)...)
+	guides := evaluators
+	if network != neural.Small() {
+		guides = nil
+	}
+	e.tables = tables{core: c, network: network, solver: c.NewSolver(parts(cacheParts, solverParts), e.threadCount, guides...)}
+	var games []mcts.Game
+	for i, evaluator := range evaluators {
+		thread := tree.Thread{Core: c, Evaluator: evaluator, Solver: e.solver, Number: i}
+		game := tree.NewBestFirst(e.options.Parameters, thread)
+		game.Cost = float64(network.MultiplyAdds()) / float64(neural.Small().MultiplyAdds())
+		e.threads, e.games, games = append(e.threads, thread), append(e.games, game), append(games, game)
+	}
+	e.graph = mcts.New(e.options.Parameters.Parameters, parts(cacheParts+solverParts, graphParts), games...)
+	e.root = e.unfilled(rules.Position{})
 }
 
-// Checkpoint returns the solver's work so far, for Resume. A job's Progress may call it.
-func (e *Engine) Checkpoint() []byte { return e.lastCore().Checkpoint() }
-
-// Resume takes in a checkpoint of work on this size of board, beside any others.
-func (e *Engine) Resume(data []byte, size rules.Size) error { return e.coreFor(size).Resume(data) }
-
-// Inspect builds both players' virtual connections.
-func (e *Engine) Inspect(p rules.Position) analysis.Connections {
-	return e.coreFor(p.Size()).Inspect(p)
+// prepared sees that there are tables, for a call that names no board.
+func (e *Engine) prepared() {
+	if e.core == nil {
+		e.prepare(rules.Size{})
+	}
 }
 
-// Evaluate scores the position after each move, row by row, without searching further.
-func (e *Engine) Evaluate(p rules.Position) []analysis.Candidate {
-	return e.coreFor(p.Size()).Evaluate(p)
+func (e *Engine) alphaBetaSearcher() *search.Searcher {
+	if e.alphaBeta == nil {
+		e.alphaBeta = search.NewIn(e.memory[(allParts-1)*e.part():], e.options.Search)
+	}
+	return e.alphaBeta
 }
 
-// Policy asks the network once. It returns the mover's score, and the Prior of each move
-// that is not provably inferior, row by row. If fill-in decides the game there are none.
-func (e *Engine) Policy(p rules.Position) (search.Score, []analysis.Candidate) {
-	return e.coreFor(p.Size()).Policy(p)
-}
+func (e *Engine) evaluator() core.Evaluator { return e.threads[0].Evaluator }
 
-// MaxMemoryBytes is the most that Remember returns, and that Restore reads.
-const MaxMemoryBytes = setup.MaxStateBytes
-
-// Remember returns what the last Search found that can still be of use after its
-// move: proofs, the graph with its evaluations, and the expected line.
-func (e *Engine) Remember() []byte { return e.lastCore().Remember() }
-
-// Restore takes in what Remember returned, in this release or an earlier one, if it is
-// whole and for this size of board. Otherwise it says why not, and learns nothing.
-func (e *Engine) Restore(data []byte, size rules.Size) error {
-	return e.coreFor(size).Restore(data, size)
-}
+func (e *Engine) unfilled(p rules.Position) core.Board { return e.core.Unfilled(p, rules.Cells{}) }

@@ -4,21 +4,19 @@ import (
 	"strings"
 	"time"
 
-	"bitply/hex/internal/board"
-	"bitply/hex/internal/features"
 	"bitply/hex/internal/neural"
+	"bitply/hex/internal/tree"
 	"bitply/hex/rules"
 )
 
 // Kernel names the code that runs the network: the one that the environment variable
-// BITPLY_KERNEL names, or else the fastest for this processor. It spells avx2 and plain as
-// "AVX2" and "plain Go", which programs may compare it with.
+// BITPLY_KERNEL names, or else the fastest for this processor.
 func Kernel() string {
 	k, err := neural.Chosen()
 	if err != nil {
 		return "none (" + err.Error() + ")"
 	}
-	return strings.NewReplacer("avx2", "AVX2", "plain", "plain Go").Replace(k.Name)
+	return k.Name
 }
 
 // KernelSpeed is a kernel's whole evaluations a second, input planes included.
@@ -37,7 +35,7 @@ func KernelSpeeds(within time.Duration) []KernelSpeed {
 		cell, _ := p.Size().ParseName(name)
 		p = p.After(cell)
 	}
-	b, in, out := board.New(p), new(features.Input), new(neural.Output)
+	b, grid, out := tree.CoreFor(p.Size()).Filled(p), new(neural.Grid), new(neural.Output)
 	speeds, evaluators := make([]KernelSpeed, len(neural.Kernels)), make([]neural.Evaluator, len(neural.Kernels))
 	for i, k := range neural.Kernels {
 		speeds[i].Name, evaluators[i].Network, evaluators[i].Kernel = k.Name, neural.Small(), k
@@ -46,8 +44,8 @@ func KernelSpeeds(within time.Duration) []KernelSpeed {
 		for i := range evaluators {
 			start, count := time.Now(), 0
 			for ; count == 0 || time.Since(start) < turn; count++ {
-				in.Set(&b, b.Vulnerable())
-				evaluators[i].Evaluate(&in.Grid, out)
+				b.Planes(grid)
+				evaluators[i].Evaluate(grid, out)
 			}
 			speeds[i].PerSecond = max(speeds[i].PerSecond, float64(count)/time.Since(start).Seconds())
 		}

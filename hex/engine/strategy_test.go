@@ -16,7 +16,7 @@ func TestEveryMoveOf9x9IsProved(t *testing.T) {
 	if testing.Short() {
 		games = 1
 	}
-	black, white := newEngine(t, Options{Search: options}), newEngine(t, Options{Search: options, Level: Beginner + 5, Seed: 9})
+	black, white := newEngine(t, Options{Search: options}), newEngine(t, Options{Search: options, Level: 5, Seed: 9})
 	for game := range games {
 		p := rules.NewPosition(rules.Square(9))
 		for banned := (rules.Cells{}).With(p.Size().Centre()); ; banned = (rules.Cells{}) {

@@ -8,7 +8,6 @@ import (
 
 	"bitply/hex/analysis"
 	"bitply/hex/internal/book"
-	"bitply/hex/internal/timeman"
 	"bitply/hex/rules"
 	"bitply/search"
 )
@@ -18,22 +17,20 @@ const swapPlayouts = 2000
 
 // bounded applies the limit on time to ctx, and returns the limit on playouts, or 0 for none.
 func bounded(ctx context.Context, limits analysis.Limits) (context.Context, context.CancelFunc, uint64) {
-	playouts := cmp.Or(limits.Playouts, limits.Nodes)
-	if limits.Time > 0 {
-		ctx, cancel := context.WithTimeout(ctx, limits.Time)
-		return ctx, cancel, playouts
-	}
+	ctx, cancel := search.Within(ctx, limits.Time)
 	if _, timed := ctx.Deadline(); !timed {
-		playouts = cmp.Or(playouts, swapPlayouts)
+		return ctx, cancel, cmp.Or(limits.Playouts, limits.Nodes, swapPlayouts)
 	}
-	return ctx, func() {}, playouts
+	return ctx, cancel, cmp.Or(limits.Playouts, limits.Nodes)
 }
 
 // weigh searches a position for its score alone, with a part of the time and the playouts.
 func (e *Engine) weigh(ctx context.Context, p rules.Position, playouts uint64, part float64) analysis.Result {
-	ctx, cancel, playouts := timeman.Part(ctx, playouts, part)
+	ctx, cancel, playouts := partOf(ctx, playouts, part)
 	defer cancel()
-	return e.coreFor(p.Size()).Weigh(ctx, p, playouts)
+	t := e.newThought(p, analysis.Limits{Playouts: playouts, Exhaustive: true, Analyse: true})
+	t.weighs = true
+	return t.think(ctx)
 }
 
 // Swaps reports whether the second player should take over the one stone on the board,
@@ -41,10 +38,10 @@ func (e *Engine) weigh(ctx context.Context, p rules.Position, playouts uint64, p
 func (e *Engine) Swaps(ctx context.Context, p rules.Position, limits analysis.Limits) bool {
 	ctx, cancel, playouts := bounded(ctx, limits)
 	defer cancel()
-	if entry, found := book.Find(p.WithTurn(rules.White)); found && e.setup.UsesBook {
+	if entry, found := book.Find(p.WithTurn(rules.White)); found && !e.options.NoBook {
 		return entry.Moves[0].Score < 0
 	}
-	return e.weigh(ctx, p.WithTurn(rules.White), playouts, timeman.SwapPart).Score < 0
+	return e.weigh(ctx, p.WithTurn(rules.White), playouts, swapPart).Score < 0
 }
 
 // firstStones returns the network's view of each first stone that is not the half turn of
@@ -61,14 +58,14 @@ func (e *Engine) SwapOpening(ctx context.Context, size rules.Size, limits analys
 	defer cancel()
 	start, _ := book.Find(rules.NewPosition(size))
 	stones, shortlist := start.Moves, 1
-	if !e.setup.UsesBook || 2*len(stones) < size.Cells().Count() {
+	if e.options.NoBook || 2*len(stones) < size.Cells().Count() {
 		stones, shortlist = e.firstStones(size), 16
 	}
 	// Scores this close tell little apart, so chance decides, unless the answer must repeat.
 	const closeScores = 140
 	luck := map[rules.Cell]search.Score{}
 	for i := 0; i < len(stones) && playouts == 0; i++ {
-		luck[stones[i].Move] = search.Score(e.setup.Random.IntN(closeScores))
+		luck[stones[i].Move] = search.Score(e.random.IntN(closeScores))
 	}
 	unevenness := func(c analysis.Candidate) search.Score { return max(c.Score, -c.Score) + luck[c.Move] }
 	// Sequential halving: each round has an equal share, and keeps the more even half.

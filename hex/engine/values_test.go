@@ -42,11 +42,11 @@ func TestScoresAreForTheSideToMove(t *testing.T) {
 	}
 }
 
-// The level has no solver, so the network and the search must find the moves.
+// So short a search leaves the solver next to nothing, so the network must find the moves.
 func TestShortSearchFindsMostWinningMoves(t *testing.T) {
 	puzzles := truth.Puzzles()
 	for _, limits := range []analysis.Limits{{Depth: 4}, {Nodes: 100}} {
-		e, found, hopeful := open(t, engine.Options{Level: engine.Hard}), 0, 0
+		e, found, hopeful := open(t, engine.Options{AlphaBeta: true}), 0, 0
 		for _, puzzle := range puzzles {
 			a := e.Search(t.Context(), puzzle.Position, limits)
 			if puzzle.Winning.Has(a.Move) {

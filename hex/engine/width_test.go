@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"bitply/hex/analysis"
+	"bitply/hex/internal/core"
+	"bitply/hex/internal/tree"
 	"bitply/hex/internal/truth"
 	"bitply/hex/rules"
 	"bitply/search"
@@ -24,6 +26,15 @@ func scattered(name string, stones int) rules.Position {
 	return p
 }
 
+// atWidth returns an engine that takes every board at one width, until the next call.
+func atWidth(t *testing.T, c core.Engine) *Engine {
+	tree.Cores = []core.Engine{c}
+	t.Cleanup(func() { tree.Cores = widths })
+	return newEngine(t, Options{Search: search.Options{Threads: 1, HashMB: 16}, NoBook: true})
+}
+
+var widths = tree.Cores
+
 func TestEveryWidthSearchesAlike(t *testing.T) {
 	for _, p := range []rules.Position{scattered("7", 2), scattered("9x8", 5), after(11, middleGame...), scattered("13", 14), scattered("15x14", 9)} {
 		for _, limits := range []analysis.Limits{
@@ -34,16 +45,15 @@ func TestEveryWidthSearchesAlike(t *testing.T) {
 			}
 			var want analysis.Result
 			for _, w := range widths {
-				if w.maxSide < p.Size().Width() {
+				if w.Width().MaxSide < p.Size().Width() {
 					continue
 				}
-				e := newEngine(t, Options{Search: search.Options{Threads: 1, HashMB: 16}, NoBook: true})
-				got := w.newCore(e.setup, e.memory).Search(t.Context(), p, limits)
+				got := atWidth(t, w).Search(t.Context(), p, limits)
 				if got.Elapsed = 0; want.Nodes == 0 {
 					want = got
 				}
 				if got.Nodes < 20 || !reflect.DeepEqual(got, want) {
-					t.Errorf("at width %d, %+v\nin place of %+v on\n%v", w.maxSide, got, want, p)
+					t.Errorf("at width %d, %+v\nin place of %+v on\n%v", w.Width().MaxSide, got, want, p)
 				}
 			}
 		}
@@ -53,8 +63,7 @@ func TestEveryWidthSearchesAlike(t *testing.T) {
 func TestEveryWidthSolvesAlike(t *testing.T) {
 	var nodes []uint64
 	for _, w := range widths {
-		e := newEngine(t, Options{Search: search.Options{Threads: 1, HashMB: 16}})
-		nodes = append(nodes, w.newCore(e.setup, e.memory).Prove(t.Context(), after(6, "b2"), analysis.Job{}).Nodes)
+		nodes = append(nodes, atWidth(t, w).Prove(t.Context(), after(6, "b2"), analysis.Job{}).Nodes)
 	}
 	if nodes[0] < 20 || slices.Min(nodes) != slices.Max(nodes) {
 		t.Errorf("the proofs took %v nodes", nodes)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"iter"
 
-	"bitply/hex/internal/wide/side19/cellset"
+	"bitply/bitboard"
 )
 
 // Cell is a place on a board. Cells compare with ==.
@@ -27,16 +27,27 @@ func (c Cell) XY() (x, y int) { return int(c.column) - 1, int(c.row) - 1 }
 // String returns the tournament's form: column and row, counted from 1.
 func (c Cell) String() string { return fmt.Sprintf("%d %d", c.column, c.row) }
 
-func (c Cell) set() cellset.Set {
+// stride is the distance between the rows of a set.
+const stride = MaxSide + 1
+
+func numbered(bit int) Cell { return CellAt(bit%stride, bit/stride) }
+
+func (c Cell) set() bitboard.Set384 {
 	if c == NoCell {
-		return cellset.Set{}
+		return bitboard.Set384{}
 	}
-	return cellset.Of(cellset.At(c.XY()))
+	return bitboard.Cell384(int(c.row-1)*stride + int(c.column-1))
 }
 
 // Cells is a set of cells, which never holds NoCell. The zero value is empty, and sets
 // compare with ==.
-type Cells struct{ bits cellset.Set }
+type Cells struct{ bits bitboard.Set384 }
+
+// CellsOf is the inverse of [Cells.Bits].
+func CellsOf(bits bitboard.Set384) Cells { return Cells{bits} }
+
+// Bits returns the set as a bitboard, for code that works on whole rows.
+func (s Cells) Bits() bitboard.Set384 { return s.bits }
 
 // With returns the set with a cell added.
 func (s Cells) With(c Cell) Cells { return Cells{s.bits.Or(c.set())} }
@@ -63,13 +74,13 @@ func (s Cells) Empty() bool { return s.bits.Empty() }
 func (s Cells) Count() int { return s.bits.Count() }
 
 // First returns the first cell of All, or NoCell for the empty set.
-func (s Cells) First() Cell { return CellAt(cellset.XY(s.bits.First())) }
+func (s Cells) First() Cell { return numbered(s.bits.First()) }
 
 // All yields the cells row by row.
 func (s Cells) All() iter.Seq[Cell] {
 	return func(yield func(Cell) bool) {
 		for cell := range s.bits.Cells() {
-			if !yield(CellAt(cellset.XY(cell))) {
+			if !yield(numbered(cell)) {
 				return
 			}
 		}

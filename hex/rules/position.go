@@ -9,7 +9,7 @@ import (
 	"errors"
 	"fmt"
 
-	"bitply/hex/internal/wide/side19/cellset"
+	"bitply/bitboard"
 )
 
 // Player is a side.
@@ -102,7 +102,7 @@ func (p Position) Check(cell Cell) error {
 // Joined reports whether the player's stones join that player's edges.
 func (p Position) Joined(player Player) bool {
 	first, last := p.size.edges(player)
-	return cellset.Joins(first, last, p.stones[player].bits)
+	return first.HexJoins(last, p.stones[player].bits)
 }
 
 // Winner returns the player who has won, if one has.
@@ -116,5 +116,8 @@ func (p Position) Winner() (winner Player, over bool) {
 // WinningCells returns the empty cells where one stone would win for the player.
 func (p Position) WinningCells(player Player) Cells {
 	first, last := p.size.edges(player)
-	return Cells{cellset.Joining(first, last, p.stones[player].bits, p.Empty().bits)}
+	touching := func(edge bitboard.Set384) Cells {
+		return Cells{edge.Or(edge.HexFlood(p.stones[player].bits).HexGrow())}
+	}
+	return p.Empty().And(touching(first)).And(touching(last))
 }

@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 
-	"bitply/hex/internal/wide/side19/cellset"
+	"bitply/bitboard"
 )
 
 // MaxSide is the greatest width and height.
-const MaxSide = cellset.MaxSide
+const MaxSide = 19
 
 // Size is a board's width and height.
 type Size struct{ width, height uint8 }
@@ -53,8 +53,19 @@ func (s Size) Height() int { return int(s.height) }
 
 func (s Size) String() string { return fmt.Sprintf("%dx%d", s.width, s.height) }
 
+// left and top hold the first so many columns and rows.
+var left, top = func() (left, top [MaxSide + 1]bitboard.Set384) {
+	for n := range MaxSide {
+		left[n+1], top[n+1] = left[n], top[n]
+		for i := range MaxSide {
+			left[n+1], top[n+1] = left[n+1].With(i*stride+n), top[n+1].With(n*stride+i)
+		}
+	}
+	return left, top
+}()
+
 // Cells returns every cell.
-func (s Size) Cells() Cells { return Cells{cellset.Board(s.Width(), s.Height())} }
+func (s Size) Cells() Cells { return Cells{left[s.width].And(top[s.height])} }
 
 // Contains reports whether the cell is on the board.
 func (s Size) Contains(c Cell) bool { return c != NoCell && c.column <= s.width && c.row <= s.height }
@@ -68,9 +79,10 @@ func (s Size) Centre() Cell {
 }
 
 // edges returns the two lines of cells that the player must join.
-func (s Size) edges(player Player) (first, last cellset.Set) {
+func (s Size) edges(player Player) (first, last bitboard.Set384) {
+	all := s.Cells().bits
 	if player == Black {
-		return cellset.Rows(s.Width(), s.Height())
+		return all.And(top[1]), all.AndNot(top[max(s.height, 1)-1])
 	}
-	return cellset.Columns(s.Width(), s.Height())
+	return all.And(left[1]), all.AndNot(left[max(s.width, 1)-1])
 }

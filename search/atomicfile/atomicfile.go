@@ -54,6 +54,14 @@ func Write(path string, write func(io.Writer) error) error {
 	return nil
 }
 
+// WriteFile is [Write] for some bytes.
+func WriteFile(path string, data []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
 // Try returns the error that [Write] would meet at its start, and changes nothing.
 // It is for a file that is written after long work.
 func Try(path string) error {

@@ -13,7 +13,7 @@ import (
 	"bitply/search"
 )
 
-//go:generate go run ../gen/book book.txt
+//go:generate go run bitply/cmd/gen hex-book book.txt
 
 // text has a line for each position: its [Key], its playouts, and its moves as
 // name:score:visits, the best first.

@@ -1,63 +1,122 @@
-// Package core is the Hex engine at one width of bitboard. Package engine documents its
-// methods, and chooses the width.
+// Package core is all that the rest of the engine sees of a board's width: the interfaces
+// that side11 and its two generated copies implement, and the tables that they share.
 package core
 
 import (
-	_ "bitply/bitboard" // or Go would not inline the methods of its sets
-	"bitply/hex/internal/board"
-	"bitply/hex/internal/cellset"
-	"bitply/hex/internal/eval"
+	"context"
+	_ "embed"
+	"sync/atomic"
+
 	"bitply/hex/internal/neural"
-	"bitply/hex/internal/setup"
-	"bitply/hex/internal/solver"
-	"bitply/hex/internal/tree"
-	"bitply/hex/internal/vc"
 	"bitply/hex/rules"
 	"bitply/search/mcts"
 )
 
-type set = cellset.Set
+//go:generate go run ./gen
 
-// MaxSide is the greatest width and height that this core takes.
-const MaxSide = cellset.MaxSide
+// Templates holds the edge templates that H-search starts from, on every board.
+//
+//go:embed templates.txt
+var Templates string
 
-// Core thinks about one position at a time.
-type Core struct {
-	setup.Setup
-	hSearch *vc.HSearch
-	cache   *eval.Cache
-	solver  *solver.Solver
-	graph   *mcts.Searcher
-	games   []*tree.BestFirst // the graph's, by thread
-
-	// The last Search was about expectedFrom, filled in as root, and found the line expected.
-	expected     []rules.Cell
-	expectedFrom rules.Position
-	root         board.Board
+// Engine makes the parts that work at one width. They take only each other.
+type Engine interface {
+	// Width says how the parts number cells.
+	Width() *Width
+	// Filled returns a position with its inferior cells filled in.
+	Filled(rules.Position) Board
+	// Unfilled returns it as it stands, taking some stones to have been filled in as dead.
+	Unfilled(p rules.Position, dead rules.Cells) Board
+	// NewEvaluators returns one for each network. They share a cache in memory, which must be zeros.
+	NewEvaluators(memory []byte, networks ...Network) []Evaluator
+	// NewSolver returns one with its table in memory, which must be zeros. The guides, one for
+	// each thread, order its work. With none, it runs the small network.
+	NewSolver(memory []byte, threads int, guides ...Evaluator) Solver
 }
 
-// Shares of the memory. The graph and the cache each take one entry a playout.
-const graphShare, cacheShare, solverShare = 3, 4, 8
+// Board is a position. Filling it in never changes who wins, and a won board is full.
+type Board interface {
+	Size() rules.Size
+	Turn() rules.Player
+	Key() uint64
+	Stones(rules.Player) rules.Cells
+	Empty() rules.Cells
+	// Dead returns the stones that were filled in as dead.
+	Dead() rules.Cells
+	// Moves returns the empty cells that are not vulnerable. One of them wins, if any move does.
+	Moves() rules.Cells
+	// Result is Unproved until the board is full.
+	Result() mcts.Proof
+	// Ring returns a cell's six neighbours.
+	Ring(rules.Cell) Ring
+	// After returns the board after a move on an empty cell, and what that fills in.
+	After(rules.Cell) Board
+	// Follow makes this board parent.After(move), and returns its key. If the cell is not
+	// empty, it only returns 0.
+	Follow(parent Board, move rules.Cell) uint64
+	// Threat runs H-search for a player, on a board that nobody has won.
+	Threat(rules.Player) Threat
+	// Planes sets the network's input, for a board that is not full.
+	Planes(*neural.Grid)
+}
 
-// New returns a core whose tables are in memory, which must be zeros.
-func New(s setup.Setup, memory []byte) *Core {
-	unit := len(memory) / (graphShare + cacheShare + solverShare)
-	take := func(share int) (part []byte) {
-		part, memory = memory[:share*unit], memory[share*unit:]
-		return part
-	}
-	e := &Core{Setup: s, hSearch: new(vc.HSearch), cache: eval.NewCache(take(cacheShare), eval.Running(s.Network))}
-	options := solver.Options{Threads: s.AlphaBeta.Threads(), Memory: take(solverShare), Cache: e.cache}
-	if s.Network == neural.Small() {
-		options.Guide, options.Cache = e.cache, nil
-	}
-	e.solver = solver.New(options)
-	games := make([]mcts.Game, len(e.solver.Threads))
-	for thread := range games {
-		e.games = append(e.games, tree.NewBestFirst(s.Parameters, e.solver, thread))
-		e.games[thread].Cost = float64(s.Network.MultiplyAdds()) / float64(neural.Small().MultiplyAdds())
-		games[thread] = e.games[thread]
-	}
-	e.graph = mcts.New(s.Parameters.Parameters, take(graphShare), games...)
-	return e
+// Threat is how near a player is to joining the edges.
+type Threat struct {
+	// Semi says that the player wins by moving first, at Key. Full says that the
+	// player wins whoever moves.
+	Semi, Full bool
+	Key        rules.Cell
+	// Carrier holds the cells that the win needs or, if the player is not to move,
+	// that the semi connections need.
+	Carrier rules.Cells
+	// MustPlay holds the only cells where the opponent can stop them all.
+	MustPlay rules.Cells
+}
+
+// Evaluator is one thread's way to the network and its cache. An entry lasts until the next call.
+type Evaluator interface {
+	// Evaluate takes a board that is not full.
+	Evaluate(Board) Entry
+	// Symmetrize averages a board's entry with that of its half turn. The two positions
+	// are the same game, but the network's errors differ.
+	Symmetrize(Board)
+	Get(key uint64) (e Entry, found bool)
+	Put(key uint64, e Entry)
+}
+
+// Solver proves who wins. A budget counts expansions, and is 0 for no limit.
+type Solver interface {
+	// Solve works on all threads, with the proofs of earlier turns. It counts its expansions
+	// in expanded, which may be nil.
+	Solve(ctx context.Context, b Board, budget uint64, expanded *atomic.Uint64) Result
+	// Prove works on one thread, beside any others. It always expands the board itself.
+	Prove(ctx context.Context, thread int, b Board, budget uint64) Result
+	// Afresh works on a thread that knows nothing, and keeps nothing. Only so is the work
+	// comparable between positions, since each proof makes later ones cheaper.
+	Afresh(ctx context.Context, b Board, budget uint64) Result
+	// Known returns what the table has, and whether H-search has been run on the board. It is
+	// safe beside other calls.
+	Known(Board) (r Result, examined bool)
+	// Guide returns the first thread's evaluator.
+	Guide() Evaluator
+	// Proofs returns at most limit proofs that could still apply after a position, the
+	// costliest first, as a state file has them. Learn takes them in for a later turn.
+	Proofs(p rules.Position, limit int) []byte
+	Learn(size rules.Size, proofs []byte)
+	// Checkpoint returns what has been found so far, and is safe beside other calls. Resume takes
+	// one in, beside any others. It is about positions, so it can do no harm to another search.
+	Checkpoint() []byte
+	Resume([]byte) error
+}
+
+// Result is what the solver knows of a position.
+type Result struct {
+	Proof mcts.Proof
+	// Move wins, if the mover does and the board is not full.
+	Move rules.Cell
+	// Cells holds the empty cells that the proof needs. With no proof, it holds the moves that
+	// are not refuted, if they are known: if the mover can win, one of them does.
+	Cells    rules.Cells
+	Work     uint32 // the positions expanded below the board, in this search and earlier ones
+	Expanded uint64
 }

@@ -6,9 +6,6 @@ import (
 	"math/rand/v2"
 	"testing"
 	"time"
-
-	"bitply/hex/internal/board"
-	"bitply/hex/internal/features"
 )
 
 func eachKernel(b *testing.B, run func(b *testing.B, k *Kernel)) {
@@ -19,11 +16,8 @@ func eachKernel(b *testing.B, run func(b *testing.B, k *Kernel)) {
 
 // wholeEvaluation returns one of an 11x11 middle game, with its input planes.
 func wholeEvaluation(k *Kernel) func() {
-	e, position, in, out := &Evaluator{Network: Small(), Kernel: k}, board.New(middleGame()), new(features.Input), new(Output)
-	return func() {
-		in.Set(&position, position.Vulnerable())
-		e.Evaluate(&in.Grid, out)
-	}
+	e, planes, out := &Evaluator{Network: Small(), Kernel: k}, PlanesOf(middleGame()), new(Output)
+	return func() { e.Evaluate(planes(), out) }
 }
 
 // shortest takes turns at the works, and returns each one's least time in seconds. That

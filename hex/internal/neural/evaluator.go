@@ -3,8 +3,6 @@ package neural
 import (
 	"math"
 	"slices"
-
-	"bitply/hex/internal/planes"
 )
 
 // Output is the network's view of a position.
@@ -13,7 +11,7 @@ type Output struct {
 	ValueLogit float32
 	// Logits is indexed like the grid. It has, for each cell, the logarithm of its
 	// chance of being the best move, plus some constant.
-	Logits [planes.MostPlaces]float32
+	Logits [MostPlaces]float32
 }
 
 // Evaluator holds a thread's working memory. It is not for two threads.
@@ -59,7 +57,7 @@ func (e *Evaluator) reshape(columns, rows int) {
 }
 
 // Evaluate runs the network.
-func (e *Evaluator) Evaluate(g *planes.Grid, out *Output) {
+func (e *Evaluator) Evaluate(g *Grid, out *Output) {
 	n, j := e.Network, &e.job
 	if g.Columns != j.columns || g.Rows != j.rows {
 		e.reshape(g.Columns, g.Rows)

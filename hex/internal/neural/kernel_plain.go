@@ -1,14 +1,12 @@
 package neural
 
-import "bitply/hex/internal/planes"
-
 var plain = Kernel{Name: "plain", pack: packPlain, heads: heads{poolPlain, projectPlain, multiplyPlain}}
 
 const (
 	// A word holds three outputs' weights, so that one multiplication serves them all.
 	fieldBits = 21
 	// fieldTerms products cannot overflow a field.
-	fieldTerms = 1 << (fieldBits - 1) / (128 * planes.Full)
+	fieldTerms = 1 << (fieldBits - 1) / (128 * Full)
 	maxWords   = (maxChannels + 2) / 3
 	// termRoom is a power of two that holds a cell's inputs.
 	termRoom = 1024
@@ -60,7 +58,7 @@ func gather(room *[termRoom]term, in []activations, cell int32, offsets []int32)
 		values := &in[uint32(cell+offset)/slabChannels]
 		add := func(i term) {
 			room[count%termRoom] = row + i<<8 + term(values[i])
-			count += (uint(values[i]) + planes.Full) >> 7
+			count += (uint(values[i]) + Full) >> 7
 		}
 		for i := term(0); i < slabChannels-3; i += 4 {
 			add(i)
@@ -129,7 +127,7 @@ func finish(out *activations, stream *values, sums *[slabChannels]int32, gain, b
 	for c := range out {
 		value := saturated(scaled(saturated(sums[c]), gain[c]) + int32(bias[c]))
 		value = saturated(int32(value) + int32(stream[c]))
-		stream[c], out[c] = value, uint8(min(max(scaled(value, scale[c]), 0), planes.Full))
+		stream[c], out[c] = value, uint8(min(max(scaled(value, scale[c]), 0), Full))
 	}
 }
 

@@ -7,9 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"bitply/hex/internal/board"
-	"bitply/hex/internal/features"
-	"bitply/hex/internal/planes"
 	"bitply/hex/rules"
 )
 
@@ -22,7 +19,7 @@ func mustParse(t testing.TB, data []byte) *Network {
 }
 
 // answers lists the bits of the value and of the board's logits.
-func answers(g *planes.Grid, out *Output) []uint32 {
+func answers(g *Grid, out *Output) []uint32 {
 	bits := []uint32{math.Float32bits(out.ValueLogit)}
 	for y := range g.Rows {
 		for _, logit := range out.Logits[g.Place(0, y):][:g.Columns] {
@@ -34,7 +31,7 @@ func answers(g *planes.Grid, out *Output) []uint32 {
 
 // compare holds every kernel to the reference, and returns how many sums passed 16 bits.
 // Each has one evaluator, which shows that earlier boards leave nothing behind.
-func compare(t *testing.T, n *Network, grids ...*planes.Grid) (beyond int) {
+func compare(t *testing.T, n *Network, grids ...*Grid) (beyond int) {
 	t.Helper()
 	var evaluators []*Evaluator
 	for _, k := range Kernels {
@@ -55,7 +52,7 @@ func compare(t *testing.T, n *Network, grids ...*planes.Grid) (beyond int) {
 }
 
 var (
-	anyInput = span{0, planes.Full}
+	anyInput = span{0, Full}
 	// mild keeps most activations off their limits, so that an error reaches the answers.
 	mild = recipe{version, 2, 32, span{-12, 12}, span{2000, 9000}, span{-300, 300}, span{500, 2000}}
 )
@@ -71,7 +68,7 @@ func TestKernelsAreExactAtEveryWidth(t *testing.T) {
 func TestKernelsAreExactOnEveryBoard(t *testing.T) {
 	random, r := rand.New(rand.NewPCG(2, 2)), mild
 	r.blocks, r.channels = 1, slabChannels
-	var grids []*planes.Grid
+	var grids []*Grid
 	for _, shape := range random.Perm(rules.MaxSide * rules.MaxSide) {
 		if columns, rows := shape%rules.MaxSide+1, shape/rules.MaxSide+1; !testing.Short() || shape%12 == 0 {
 			grids = append(grids, noise(random, columns, rows, anyInput))
@@ -81,7 +78,7 @@ func TestKernelsAreExactOnEveryBoard(t *testing.T) {
 }
 
 func TestKernelsAreExactAtTheExtremes(t *testing.T) {
-	full, anyMultiplier, anyBias := span{planes.Full, planes.Full}, span{0, 32767}, span{-32768, 32767}
+	full, anyMultiplier, anyBias := span{Full, Full}, span{0, 32767}, span{-32768, 32767}
 	// With this bias and scale, only sums below -30,000 keep an activation from 127.
 	lit := func(weight span) recipe {
 		return recipe{version, 2, 48, weight, span{20000, 32767}, span{30000, 32767}, span{1000, 1100}}
@@ -112,12 +109,11 @@ func TestPoolingTheLargestBoardCannotWrap(t *testing.T) {
 	compare(t, mustParse(t, lit.file(random)), noise(random, rules.MaxSide, rules.MaxSide, anyInput))
 }
 
-func gridOf(p rules.Position) *planes.Grid {
-	var in features.Input
-	b := board.New(p)
-	in.Set(&b, b.Vulnerable())
-	return &in.Grid
-}
+// PlanesOf returns a function that sets a position's input. The external tests supply it, since
+// the package that fills in boards imports this one.
+var PlanesOf func(rules.Position) func() *Grid
+
+func gridOf(p rules.Position) *Grid { return PlanesOf(p)() }
 
 func played(size rules.Size, moves string) rules.Position {
 	p := rules.NewPosition(size)

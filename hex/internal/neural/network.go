@@ -13,8 +13,6 @@ import (
 	"os"
 	"slices"
 	"sync"
-
-	"bitply/hex/internal/planes"
 )
 
 // The file's layout is described in docs/formats.md.
@@ -97,8 +95,8 @@ func Parse(data []byte) (*Network, error) {
 		return nil, errors.New("its checksum is wrong: it is truncated or altered")
 	case !inSlabs(s.channels, maxChannels):
 		return nil, fmt.Errorf("it has %d channels, and this release runs multiples of %d up to %d", s.channels, slabChannels, maxChannels)
-	case !inSlabs(s.planes, planes.Count):
-		return nil, fmt.Errorf("it reads %d input planes, and this release has %d", s.planes, planes.Count)
+	case !inSlabs(s.planes, Planes):
+		return nil, fmt.Errorf("it reads %d input planes, and this release has %d", s.planes, Planes)
 	}
 	if n.decode(d, s); d.short || len(d.rest) > 0 {
 		return nil, errors.New("its contents disagree with its counts of blocks and channels")

@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math/rand/v2"
-
-	"bitply/hex/internal/planes"
 )
 
 func sealed(body []byte) []byte {
@@ -64,8 +62,8 @@ func (r recipe) file(random *rand.Rand) []byte {
 }
 
 // noise returns a grid of random inputs, the border too.
-func noise(random *rand.Rand, columns, rows int, inputs span) *planes.Grid {
-	g := &planes.Grid{Columns: columns, Rows: rows}
+func noise(random *rand.Rand, columns, rows int, inputs span) *Grid {
+	g := &Grid{Columns: columns, Rows: rows}
 	for place := range (columns + 2) * (rows + 2) {
 		for plane := range 16 {
 			g.Cells[place][plane] = uint8(inputs.draw(random))

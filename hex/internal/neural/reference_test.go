@@ -2,14 +2,12 @@ package neural
 
 import (
 	"math"
-
-	"bitply/hex/internal/planes"
 )
 
 // reference is the network written from its definition, in 64 bits and with no tiles.
 type reference struct {
 	*Network
-	grid *planes.Grid
+	grid *Grid
 	// beyond counts the sums that 16 bits could not hold.
 	beyond int
 }
@@ -58,7 +56,7 @@ func (r *reference) convolve(l *layer, in, stream tensor, shifts []float32) tens
 				value = clip(value + stream[place][c])
 				stream[place][c] = value
 			}
-			out[place][c] = min(max(times(value, channel(l.scale, c)), 0), planes.Full)
+			out[place][c] = min(max(times(value, channel(l.scale, c)), 0), Full)
 		}
 	}
 	return out

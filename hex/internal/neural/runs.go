@@ -4,14 +4,12 @@ package neural
 
 import (
 	"math"
-
-	"bitply/hex/internal/planes"
 )
 
 // A narrow sum takes one output's products with the first two inputs of each quad, or
 // with the last two. It cannot wrap, whatever the inputs, while its positive weights
 // total at most runWeight, and its negative ones likewise.
-const runWeight = math.MaxInt16 / planes.Full
+const runWeight = math.MaxInt16 / Full
 
 // burden has those totals in 16 bits each: for each word of a quad, the positive and then
 // the negative.

@@ -3,8 +3,7 @@ package strategy
 import (
 	"math/bits"
 
-	"bitply/hex/internal/board"
-	"bitply/hex/internal/cellset"
+	"bitply/hex/internal/core/side11"
 	"bitply/hex/rules"
 )
 
@@ -30,7 +29,7 @@ func (s Strategy) Advise(p rules.Position) Advice {
 		return a
 	}
 	turned := s.advise(Zone{s.turned(z.Stones), s.turned(z.Cells)}, p.Turn())
-	turned.Moves = board.Unpack(s.turned(board.Pack(turned.Moves)))
+	turned.Moves = side11.Unpack(s.turned(side11.Pack(turned.Moves)))
 	for i, z := range turned.Confined {
 		turned.Confined[i] = Zone{s.turned(z.Stones), s.turned(z.Cells)}
 	}
@@ -43,7 +42,7 @@ func (s Strategy) Advise(p rules.Position) Advice {
 // A half turn reverses the order of the cells.
 func (s Strategy) turned(cells set) set {
 	reversed := set{Lo: bits.Reverse64(cells.Hi), Hi: bits.Reverse64(cells.Lo)}
-	for spare := cellset.Capacity - 1 - cellset.At(s.Size.Width()-1, s.Size.Height()-1); spare > 0; spare -= 64 {
+	for spare := 128 - 1 - side11.At(s.Size.Width()-1, s.Size.Height()-1); spare > 0; spare -= 64 {
 		reversed = earlier(reversed, uint(min(spare, 64)))
 	}
 	return reversed
@@ -62,7 +61,7 @@ func (s Strategy) advise(z Zone, turn rules.Player) (a Advice) {
 			}
 		case !c.Leaf:
 			if moves := z.Reaching(s.Size, c.Zone); !moves.Empty() {
-				a, best = Advice{Won: true, Moves: board.Unpack(moves)}, c
+				a, best = Advice{Won: true, Moves: side11.Unpack(moves)}, c
 			}
 		case !missing.Empty():
 		case z.Within(s.Size, c.Zone):

@@ -7,12 +7,12 @@
 package strategy
 
 import (
-	"bitply/hex/internal/board"
-	"bitply/hex/internal/cellset"
+	"bitply/bitboard"
+	"bitply/hex/internal/core/side11"
 	"bitply/hex/rules"
 )
 
-type set = cellset.Set
+type set = bitboard.Set128
 
 // Zone is a position in which Black has Stones, Cells are empty, and White has the rest.
 type Zone struct{ Stones, Cells set }
@@ -26,17 +26,17 @@ type Claim struct {
 
 // ZoneOf returns a position as it stands.
 func ZoneOf(p rules.Position) Zone {
-	return Zone{board.Pack(p.Stones(rules.Black)), board.Pack(p.Empty())}
+	return Zone{side11.Pack(p.Stones(rules.Black)), side11.Pack(p.Empty())}
 }
 
 // Position is the inverse of ZoneOf.
 func (z Zone) Position(size rules.Size, turn rules.Player) rules.Position {
 	p := rules.NewPosition(size).WithTurn(turn)
-	for cell := range board.Cells(size).AndNot(z.Cells).Cells() {
+	for cell := range side11.Cells(size).AndNot(z.Cells).Cells() {
 		if z.Stones.Has(cell) {
-			p = p.With(rules.Black, board.Cell(cell))
+			p = p.With(rules.Black, side11.Cell(cell))
 		} else {
-			p = p.With(rules.White, board.Cell(cell))
+			p = p.With(rules.White, side11.Cell(cell))
 		}
 	}
 	return p
@@ -75,7 +75,7 @@ func (z Zone) confined(size rules.Size, claim Zone, spared set) Zone {
 				dead, stale = g.dead(z), set{}
 			}
 			if dead.Has(cell) {
-				z, stale = z.Black(cell), stale.Or(board.Neighbours[cell])
+				z, stale = z.Black(cell), stale.Or(side11.Neighbours[cell])
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func (z Zone) Reaching(size rules.Size, claim Zone) (moves set) {
 	case missing.Empty() && z.Within(size, claim):
 		return z.Cells.And(claim.Cells)
 	case missing.Empty():
-		missing = cellset.Grow(intruders).And(z.Cells)
+		missing = intruders.HexGrow().And(z.Cells)
 	}
 	if !grids[size.Width()].survivors(z, claim, missing).Empty() {
 		return moves

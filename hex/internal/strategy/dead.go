@@ -1,18 +1,23 @@
 package strategy
 
-import "bitply/hex/internal/cellset"
+import (
+	"bitply/hex/internal/core"
+	"bitply/hex/internal/core/side11"
+	"bitply/hex/rules"
+)
 
 // grid is a board's cells and edges, for finding all its dead cells at once. A lookup
 // tests thousands of zones, which takes too long ring by ring.
 type grid struct{ cells, top, bottom, left, right set }
 
 // grids holds the square boards, by their side.
-var grids = func() (all [cellset.MaxSide + 1]grid) {
+var grids = func() (all [core.NarrowSide + 1]grid) {
 	for side := range all {
 		g := &all[side]
-		g.cells = cellset.Board(side, side)
-		g.top, g.bottom = cellset.Rows(side, side)
-		g.left, g.right = cellset.Columns(side, side)
+		size, _ := rules.NewSize(side, side)
+		g.cells = side11.Cells(size)
+		g.top, g.bottom = side11.Edges(size, rules.Black)
+		g.left, g.right = side11.Edges(size, rules.White)
 	}
 	return all
 }()
@@ -55,11 +60,11 @@ func (g *grid) neighbours(s set, words *[2][6]uint64) {
 	put := func(side int, cells set) { words[0][side], words[1][side] = cells.Lo, cells.Hi }
 	east, west := earlier(s, 1).AndNot(g.right), later(s, 1).AndNot(g.left)
 	put(0, east)
-	put(1, earlier(east, cellset.Stride).Or(g.bottom))
-	put(2, earlier(s, cellset.Stride).Or(g.bottom))
+	put(1, earlier(east, core.NarrowSide).Or(g.bottom))
+	put(2, earlier(s, core.NarrowSide).Or(g.bottom))
 	put(3, west)
-	put(4, later(west, cellset.Stride).Or(g.top))
-	put(5, later(s, cellset.Stride).Or(g.top))
+	put(4, later(west, core.NarrowSide).Or(g.top))
+	put(5, later(s, core.NarrowSide).Or(g.top))
 }
 
 func earlier(s set, n uint) set { return set{Lo: s.Lo>>n | s.Hi<<(64-n), Hi: s.Hi >> n} }

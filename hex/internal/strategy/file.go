@@ -1,13 +1,15 @@
 package strategy
 
 import (
+	"bitply/hex/internal/core"
+	"bitply/hex/internal/core/side11"
+
 	_ "embed"
 	"encoding/binary"
 	"errors"
 	"iter"
 	"strings"
 
-	"bitply/hex/internal/board"
 	"bitply/hex/rules"
 )
 
@@ -40,13 +42,13 @@ func Parse(data string) (s Strategy, err error) {
 		return s, errors.New("it holds no strategy in format version 1")
 	}
 	side := int(data[len(magic)])
-	if side < 1 || side > board.NarrowSide {
+	if side < 1 || side > core.NarrowSide {
 		return s, errors.New("its size of board is damaged")
 	}
 	s = Strategy{rules.Square(side), data[headerBytes:]}
 	s.claims = s.claims[:s.Count()*claimBytes]
 	for c := range s.Claims() {
-		if c.Stones.Meets(c.Cells) || !c.All().Within(board.Cells(s.Size)) {
+		if c.Stones.Meets(c.Cells) || !c.All().Within(side11.Cells(s.Size)) {
 			return s, errors.New("one of its claims is no position")
 		}
 	}

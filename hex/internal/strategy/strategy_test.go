@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"bitply/hex/internal/board"
+	"bitply/hex/internal/core/side11"
 	"bitply/hex/internal/truth"
 	"bitply/hex/rules"
 )
@@ -23,7 +23,7 @@ func TestClaimsHoldWhereverTheyAreSaidTo(t *testing.T) {
 		claim := ZoneOf(p)
 		for cell := range claim.Cells.Cells() {
 			z := claim.White(cell)
-			if outside := slices.Collect(board.Cells(size).AndNot(claim.All()).Cells()); random.IntN(2) == 0 {
+			if outside := slices.Collect(side11.Cells(size).AndNot(claim.All()).Cells()); random.IntN(2) == 0 {
 				z = z.Black(outside[random.IntN(len(outside))])
 			}
 			moves := z.Reaching(size, claim)
@@ -32,7 +32,7 @@ func TestClaimsHoldWhereverTheyAreSaidTo(t *testing.T) {
 			}
 			for move := range moves.Cells() {
 				if withIntruders++; brute.MoverWins(z.Black(move).Position(size, rules.White)) {
-					t.Fatalf("%s does not win on\n%v", size.Name(board.Cell(move)), z.Position(size, rules.Black))
+					t.Fatalf("%s does not win on\n%v", size.Name(side11.Cell(move)), z.Position(size, rules.Black))
 				}
 			}
 		}

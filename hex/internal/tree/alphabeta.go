@@ -3,13 +3,13 @@ package tree
 import (
 	"context"
 	"math"
+	"slices"
 
 	"bitply/hex/analysis"
-	"bitply/hex/internal/board"
-	"bitply/hex/internal/cellset"
-	"bitply/hex/internal/solver"
+	"bitply/hex/internal/core"
 	"bitply/hex/rules"
 	"bitply/search"
+	"bitply/search/mcts"
 )
 
 const (
@@ -21,22 +21,56 @@ const (
 	hSearchAfter = 6
 )
 
+// Alpha-beta has 8 bits for a move, and room for 128 in a position. On a narrow board a move is
+// its cell's ID. On a wide one it is its rank by the policy, and a placeholder stands for all that
+// rank lower. That is scored as all but lost, so that leaving them out never proves a loss.
+const placeholder = search.Move(len(search.MoveList{}) - 1)
+
 // AlphaBeta is a [search.Game] whose moves [AlphaBeta.Line] translates. It reduces each move's
 // depth by its prior, as late move reductions do. The distance of a proved score counts
 // plies to the proof, not to the end of the game.
 type AlphaBeta struct {
 	stack
 	// Expected, if it is one of the root's choices, is tried first.
-	Expected  rules.Cell
-	numbering numbering
-	forks     int
+	Expected rules.Cell
+	spare    []Thread
+	narrow   bool
+	ranks    [search.MaxPly + 1][]rules.Cell // on a wide board, the cells of each ply's moves
+	skipped  [search.MaxPly + 2]bool         // the placeholder led to this ply
 	// asked counts calls of Moves by the low bits of the key. A clash costs only time.
 	asked [1 << 14]uint8
 }
 
-// NewAlphaBeta returns a game that can be forked for each of the solver's other threads.
-func NewAlphaBeta(s *solver.Solver) *AlphaBeta {
-	return &AlphaBeta{stack: newStack(s, 0), Expected: rules.NoCell}
+// NewAlphaBeta returns the first thread's game, which can be forked for each of the others.
+// The root's moves are the choices.
+func NewAlphaBeta(threads []Thread, root core.Board, choices rules.Cells) *AlphaBeta {
+	g := &AlphaBeta{stack: stack{Thread: threads[0]}, spare: threads[1:], narrow: core.Narrow(root.Size())}
+	if g.SetRoot(root, choices); !choices.Empty() {
+		g.rank(0, root, choices)
+	}
+	return g
+}
+
+func (g *AlphaBeta) rank(ply int, b core.Board, moves rules.Cells) {
+	if !g.narrow {
+		g.ranks[ply] = g.Evaluator.Evaluate(b).Ranked(g.ranks[ply][:0], moves, int(placeholder)+1)
+	}
+}
+
+func (g *AlphaBeta) move(ply int, cell rules.Cell) search.Move {
+	if g.narrow {
+		return search.Move(core.ID(cell))
+	} else if rank := slices.Index(g.ranks[ply], cell); rank >= 0 {
+		return search.Move(rank)
+	}
+	return placeholder
+}
+
+func (g *AlphaBeta) cell(ply int, move search.Move) rules.Cell {
+	if g.narrow {
+		return rules.CellAt(int(move)%core.NarrowSide, int(move)/core.NarrowSide)
+	}
+	return g.ranks[ply][min(int(move), len(g.ranks[ply])-1)]
 }
 
 // Root implements [search.Game].
@@ -46,113 +80,109 @@ func (g *AlphaBeta) Root() search.Root {
 
 // Fork implements [search.Game].
 func (g *AlphaBeta) Fork() search.Game {
-	g.forks++
-	fork := &AlphaBeta{stack: newStack(g.solver, g.forks), Expected: rules.NoCell}
-	fork.stack.SetRoot(&g.boards[0], g.choices)
-	fork.numbering = g.numbering.fork()
+	fork := g.twin(g.spare[0])
+	g.spare = g.spare[1:]
 	return fork
+}
+
+// twin returns a game with the same root, and the same numbers for its moves.
+func (g *AlphaBeta) twin(t Thread) *AlphaBeta {
+	twin := &AlphaBeta{stack: stack{Thread: t}, narrow: g.narrow}
+	twin.SetRoot(g.boards[0], g.choices)
+	twin.ranks[0] = g.ranks[0]
+	return twin
 }
 
 // Play implements [search.Game].
 func (g *AlphaBeta) Play(ply int, move search.Move) uint64 {
-	if g.numbering.leave(ply, move) {
+	if g.skipped[ply+1] = move == placeholder; move == placeholder {
 		return ^g.boards[ply].Key()
 	}
-	return g.play(ply, g.numbering.cell(ply, move))
-}
-
-// SetRoot gives the position at ply 0, and its choices of move.
-func (g *AlphaBeta) SetRoot(root *board.Board, choices cellset.Set) {
-	g.stack.SetRoot(root, choices)
-	if g.numbering.reset(root.Size); !choices.Empty() && !board.Narrow(root.Size) {
-		g.numbering.rank(0, g.evaluator.Evaluate(root), choices)
-	}
+	return g.play(ply, g.cell(ply, move))
 }
 
 // Line returns the cells of a line from the root, which has at least its first.
-func (g *AlphaBeta) Line(pv []search.Move) (cells []int) {
-	b, n := g.boards[0], g.numbering.fork()
+func (g *AlphaBeta) Line(pv []search.Move) (cells []rules.Cell) {
+	twin := g.twin(g.Thread)
 	for ply, move := range pv {
-		if ply > 0 && (move == unlisted || b.Empty.Empty()) {
+		if b := twin.boards[ply]; ply > 0 && (move == placeholder || b.Result() != mcts.Unproved) {
 			break
-		} else if ply > 0 && !board.Narrow(b.Size) {
-			n.rank(ply, g.evaluator.Evaluate(&b), b.Empty)
+		} else if ply > 0 {
+			twin.rank(ply, b, b.Empty())
 		}
-		cell := n.cell(ply, min(move, n.last(ply)))
-		if !b.Empty.Has(cell) {
+		if twin.play(ply, twin.cell(ply, move)) == 0 {
 			break
 		}
-		cells = append(cells, cell)
-		b.Play(cell)
+		cells = append(cells, twin.cell(ply, move))
 	}
 	return cells
 }
 
-func (g *AlphaBeta) proved(ply int, r *solver.Result) search.Score {
-	if g.moverWins(ply, r) {
+func provedScore(proof mcts.Proof) search.Score {
+	if proof == mcts.Won {
 		return search.Win(1)
 	}
 	return search.Loss(0)
 }
 
+// Static returns the solver's result for a board if it has one, and otherwise the network's score.
+func (t Thread) Static(b core.Board) search.Score {
+	if r, _ := t.Solver.Known(b); r.Proof != mcts.Unproved {
+		return provedScore(r.Proof)
+	}
+	return Score(float64(t.Evaluator.Evaluate(b).ValueLogit))
+}
+
 // Evaluate implements [search.Game].
 func (g *AlphaBeta) Evaluate(ply int) search.Score {
-	if g.numbering.left(ply) {
+	if g.skipped[ply] {
 		return search.MaxGuess
 	}
-	if r, _ := g.known(ply); r.Solved {
-		return g.proved(ply, &r)
-	}
-	return Score(float64(g.evaluator.Evaluate(&g.boards[ply]).ValueLogit))
+	return g.Static(g.boards[ply])
 }
 
 // Moves implements [search.Game].
 func (g *AlphaBeta) Moves(ply int, list *search.MoveList) (count int, score search.Score) {
-	if g.numbering.left(ply) {
+	if g.skipped[ply] {
 		return 0, search.MaxGuess
 	}
-	b := &g.boards[ply]
+	b, rest := g.boards[ply], g.choices
 	r, examined := g.known(ply)
 	if asked := &g.asked[b.Key()%uint64(len(g.asked))]; !examined && ply > 0 {
 		if *asked = (*asked + 1) % hSearchAfter; *asked == 0 {
-			r = g.prove(context.Background(), ply, 1)
+			r = g.Solver.Prove(context.Background(), g.Number, b, 1)
 		}
 	}
-	if r.Solved && (ply > 0 || b.Empty.Empty()) {
-		return 0, g.proved(ply, &r)
+	if r.Proof != mcts.Unproved && (ply > 0 || b.Result() != mcts.Unproved) {
+		return 0, provedScore(r.Proof)
+	} else if ply > 0 {
+		rest = g.open(ply, r)
+		g.rank(ply, b, b.Empty())
 	}
-	rest := g.choices
-	if ply > 0 {
-		rest = g.open(ply, &r)
-	}
-	e := g.evaluator.Evaluate(b)
-	if ply > 0 && !board.Narrow(b.Size) {
-		g.numbering.rank(ply, e, b.Empty)
-	}
-	var room [rankedMoves]cellset.Index
-	ranked, total := room[:e.Rank(room[:], rest)], 0.0
+	e, total := g.Evaluator.Evaluate(b), 0.0
+	ranked := e.Ranked(make([]rules.Cell, 0, rankedMoves), rest, rankedMoves)
 	for _, cell := range ranked {
-		total += math.Exp(float64(e.Logit(int(cell))))
+		total += math.Exp(e.Logit(cell))
 	}
 	total = math.Log(total)
-	reduction := func(cell cellset.Index) int { return int(ReductionPerNat*(total-float64(e.Logit(int(cell)))) + 0.5) }
-	add := func(cell, reduction int) {
-		if move := g.numbering.move(ply, cell); rest.Has(cell) && move != unlisted {
+	reduction := func(cell rules.Cell) int { return int(ReductionPerNat*(total-e.Logit(cell)) + 0.5) }
+	add := func(cell rules.Cell, reduction int) {
+		if move := g.move(ply, cell); rest.Has(cell) && move != placeholder {
 			list[count] = search.NewCandidate(move, search.MaxOrder-count, reduction)
 			count, rest = count+1, rest.Without(cell)
 		}
 	}
 	if ply == 0 && g.Expected != rules.NoCell {
-		add(board.Number(g.Expected), reduction(ranked[0]))
+		add(g.Expected, reduction(ranked[0]))
 	}
 	for _, cell := range ranked {
-		add(int(cell), reduction(cell))
+		add(cell, reduction(cell))
 	}
-	for cell := range rest.Cells() {
+	for cell := range rest.All() {
 		add(cell, unrankedReduction)
 	}
 	if !rest.Empty() {
-		list[count] = search.NewCandidate(unlisted, 0, unrankedReduction)
+		list[count] = search.NewCandidate(placeholder, 0, unrankedReduction)
 		count++
 	}
 	return count, search.Draw

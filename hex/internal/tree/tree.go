@@ -4,19 +4,27 @@
 package tree
 
 import (
-	"context"
-	"sync/atomic"
-
-	_ "bitply/bitboard" // or Go would not inline the methods of its sets
 	"bitply/hex/analysis"
-	"bitply/hex/internal/board"
-	"bitply/hex/internal/cellset"
-	"bitply/hex/internal/eval"
-	"bitply/hex/internal/solver"
-	"bitply/hex/internal/tuning"
+	"bitply/hex/internal/core"
+	"bitply/hex/internal/core/side11"
+	"bitply/hex/internal/core/side15"
+	"bitply/hex/internal/core/side19"
 	"bitply/hex/rules"
 	"bitply/search"
+	"bitply/search/mcts"
 )
+
+// Cores holds the code for each width of bitboard, the narrowest first.
+var Cores = []core.Engine{side11.Engine{}, side15.Engine{}, side19.Engine{}}
+
+// CoreFor returns the narrowest that holds a board.
+func CoreFor(size rules.Size) core.Engine {
+	i := 0
+	for Cores[i].Width().MaxSide < max(size.Width(), size.Height()) {
+		i++
+	}
+	return Cores[i]
+}
 
 // Score returns the score of a value logit.
 func Score(logit float64) search.Score {
@@ -29,67 +37,54 @@ func Calibrated(s search.Score) search.Score {
 	if s.Proved() {
 		return s
 	}
-	return Score(tuning.Confidence * float64(s) / analysis.PointsPerLogit)
+	return Score(Confidence * float64(s) / analysis.PointsPerLogit)
 }
 
-// stack is one thread's positions, by ply, and its ways to learn about them.
+// Thread is one thread's ways to learn about a position.
+type Thread struct {
+	Core      core.Engine
+	Evaluator core.Evaluator
+	Solver    core.Solver // may be nil for the best-first search
+	Number    int         // among the solver's threads
+}
+
+// stack is one thread's positions, by ply.
 type stack struct {
-	evaluator *eval.Evaluator
-	solver    *solver.Solver // may be nil, and then so is prover
-	prover    *solver.Thread
-	expanded  atomic.Uint64 // by prover, in its last call
-	choices   cellset.Set
-	boards    []board.Board
-}
-
-func newStack(s *solver.Solver, thread int) stack {
-	return stack{evaluator: s.Threads[thread].Evaluator, solver: s, prover: s.Threads[thread]}
+	Thread
+	choices rules.Cells
+	boards  []core.Board
 }
 
 // SetRoot gives the position at ply 0. Its moves are the choices, which must be empty
 // cells, and not none unless the game is over.
-func (s *stack) SetRoot(root *board.Board, choices cellset.Set) {
+func (s *stack) SetRoot(root core.Board, choices rules.Cells) {
 	if s.boards == nil {
-		s.boards = make([]board.Board, cellset.Capacity)
+		s.boards = make([]core.Board, 1)
 	}
-	s.boards[0], s.choices = *root, choices
+	s.boards[0], s.choices = root, choices
 }
 
-func (s *stack) play(ply, cell int) uint64 {
-	child := &s.boards[ply+1]
-	*child = s.boards[ply]
-	child.Play(cell)
-	return child.Key()
+// play returns 0 for a move from a forged state file, which leads nowhere.
+func (s *stack) play(ply int, move rules.Cell) uint64 {
+	if len(s.boards) == ply+1 {
+		s.boards = append(s.boards, s.Core.Unfilled(rules.Position{}, rules.Cells{}))
+	}
+	return s.boards[ply+1].Follow(s.boards[ply], move)
 }
 
 // known returns what has been proved of the position at ply, and whether H-search has
-// been run on it. If it is not solved, Open holds a winning move if there is one.
-func (s *stack) known(ply int) (r solver.Result, examined bool) {
-	b := &s.boards[ply]
-	if s.solver != nil {
-		r, examined = s.solver.Known(b)
-	} else if winner, over := b.Winner(); over {
-		return solver.Result{Solved: true, Proof: solver.Proof{Winner: uint8(winner)}}, true
+// been run on it.
+func (s *stack) known(ply int) (r core.Result, examined bool) {
+	if s.Solver == nil {
+		return core.Result{Proof: s.boards[ply].Result()}, false
 	}
-	return r, examined
+	return s.Solver.Known(s.boards[ply])
 }
 
 // open returns the moves worth trying, given what known has said.
-func (s *stack) open(ply int, r *solver.Result) cellset.Set {
-	if b := &s.boards[ply]; r.Open.Empty() {
-		return b.Empty.AndNot(b.Vulnerable())
+func (s *stack) open(ply int, r core.Result) rules.Cells {
+	if r.Proof != mcts.Unproved || r.Cells.Empty() {
+		return s.boards[ply].Moves()
 	}
-	return r.Open
-}
-
-// prove gives the solver a budget of expansions, at least 1, on the position at ply.
-func (s *stack) prove(ctx context.Context, ply int, budget uint64) solver.Result {
-	s.expanded.Store(0)
-	r := s.prover.Prove(ctx, &s.boards[ply], budget, &s.expanded)
-	r.Expanded = s.expanded.Load()
-	return r
-}
-
-func (s *stack) moverWins(ply int, r *solver.Result) bool {
-	return rules.Player(r.Proof.Winner) == s.boards[ply].Turn
+	return r.Cells
 }

@@ -1,0 +1,63 @@
+package tree
+
+import (
+	"math"
+
+	"bitply/search/mcts"
+)
+
+// Parameters holds the numbers of the best-first search that games decide.
+type Parameters struct {
+	mcts.Parameters
+	// PolicyTemperature divides the policy's logits, and ValueScale multiplies the value's.
+	PolicyTemperature, ValueScale float32
+	// SymmetryVisits is how many visits earn a position an evaluation of its half turn.
+	SymmetryVisits float32
+	// SolverShare is the solver's expansions for each visit of an even position with 60
+	// empty cells. Its logarithm grows by SolverLopsided for each unit of the value's
+	// logit, and by SolverLate for each factor of e fewer cells.
+	SolverShare, SolverLopsided, SolverLate float32
+}
+
+// Tuned is what the engine plays with. The values
+// are from SPSA on 11x11 at 50 ms a move; see docs/training.md. SolverShare is lower than
+// SPSA's, which scores the same with fewer playouts.
+var Tuned = Parameters{
+	Parameters: mcts.Parameters{
+		Exploration: 0.83, ExplorationGrowth: 0.71, VarianceScaling: 0.22, FPUReduction: 0.2,
+		ValueWeighting: 0.35, BiasCorrection: 0.26, LCB: 2.4,
+	},
+	PolicyTemperature: 1.4, ValueScale: 0.94, SymmetryVisits: 22,
+	SolverShare: 0.0015, SolverLopsided: 0.51, SolverLate: 1.7,
+}
+
+// Confidence multiplies the log-odds that the engine reports: temperature scaling. The
+// networks learn from quick, noisy games, where a lead is thrown away far more often than
+// the search does. It is fitted by train calibrate, and changes no move of a search.
+const Confidence = 2.4
+
+// SolvableCells is so few empty cells that most positions are solved within a tournament move.
+const SolvableCells = 50
+
+// solverShare returns how many positions the solver may expand for each visit that the
+// search gives a position below the root. Proofs come soonest where the game is one-sided
+// or late.
+func (p *Parameters) solverShare(emptyCells int, valueLogit float64) float64 {
+	return min(float64(p.SolverShare)*p.lopsided(valueLogit)*math.Pow(60/float64(emptyCells), float64(p.SolverLate)), 1)
+}
+
+// RootSolverShare is solverShare for the root, where a proof settles the move. Its share
+// grows with the visits, since a few hundred expansions seldom prove anything, and grows
+// again where the result is clear, since more playouts then add little.
+func (p *Parameters) RootSolverShare(emptyCells int, valueLogit float64, visits int) float64 {
+	const most = 4 // which leaves the search about a tenth of the time
+	if emptyCells <= SolvableCells {
+		return most
+	}
+	return min(min(max(float64(visits)/250, 4), 16)*p.lopsided(valueLogit)*p.solverShare(emptyCells, valueLogit), most)
+}
+
+func (p *Parameters) lopsided(valueLogit float64) float64 {
+	const surest = 6 // beyond which the network's logits mean little
+	return math.Exp(float64(p.SolverLopsided) * min(math.Abs(valueLogit), surest))
+}

@@ -1,0 +1,66 @@
+package selfplay
+
+import "bitply/hex/rules"
+
+// game is a game from the empty board to a proof of its result.
+type game struct {
+	Size  rules.Size
+	Moves []rules.Cell
+	// Turns has an entry for the position before each move, and one for the last position.
+	Turns []turn
+}
+
+// turn is what was made of a position. It is zero for one that only led to the game's start.
+type turn struct {
+	// Weight is how often training should draw the position, about 1 on average.
+	Weight float32
+	// Value is the search's, from -1 to 1 for the mover, or the solver's if Exact.
+	Value float32
+	Exact bool
+	// Tried has the moves that the search visited, the best first.
+	Tried []triedMove
+}
+
+// triedMove is what a search found of a move.
+type triedMove struct {
+	Move rules.Cell
+	// Share is the policy's target.
+	Share  float32
+	Value  float32
+	Visits int32
+}
+
+// Positions returns how many positions the game gives to training.
+func (g *game) Positions() (count int) {
+	for i := range g.Turns {
+		if g.Turns[i].Weight > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// lambda is the share of a value's target that comes from the next position's target and
+// not from the position's own search. With much more, the network learns the window's
+// games by heart.
+const lambda = 0.85
+
+// Targets returns the value's target for each turn, by TD(λ). What a move was known to
+// give away is added back, so that exploring does not draw every value towards even.
+func (g *game) Targets() []float32 {
+	targets := make([]float32, len(g.Turns))
+	for i := len(g.Turns) - 1; i >= 0; i-- {
+		t := &g.Turns[i]
+		if targets[i] = t.Value; t.Exact || i == len(g.Moves) {
+			continue
+		}
+		later := -targets[i+1]
+		for _, tried := range t.Tried {
+			if tried.Move == g.Moves[i] {
+				later += t.Tried[0].Value - tried.Value
+			}
+		}
+		targets[i] += lambda * (min(max(later, -1), 1) - t.Value)
+	}
+	return targets
+}

@@ -1,0 +1,33 @@
+package selfplay
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"bitply/hex/internal/core/side11"
+	"bitply/hex/internal/neural"
+)
+
+func TestGoRunsAWiderNetworkAsTheTrainerDoes(t *testing.T) {
+	tr, folder, boards := newTrainer(t, "--start", "teacher.pt"), t.TempDir(), storedPositions(t)
+	tr.send("hold", withoutTargets(slices.DeleteFunc(slices.Clone(boards), func(b side11.Board) bool { return b.Size != boards[0].Size })...))
+	must(tr.ask("save", folder))
+	evaluator := neural.NewEvaluator(must(neural.Load(filepath.Join(folder, "network.bin"))))
+	for i := range boards {
+		if boards[i].Size != boards[0].Size {
+			continue
+		}
+		want := numbers(tr.answer(withoutTargets(boards[i])))
+		value, logits := evaluate(evaluator, &boards[i])
+		var off float64
+		for inner, logit := range logits {
+			off = max(off, math.Abs(logit-want[1+inner]))
+		}
+		// Eight bits leave some noise. Logits themselves span about 10.
+		if off > 0.2 || math.Abs(value-want[0]) > 0.2 {
+			t.Errorf("position %d: log-odds %v against %v, and a logit off by %.3f", i+1, value, want[0], off)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package selfplay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"bitply/hex/internal/neural"
+	"bitply/hex/rules"
+	"bitply/search/mcts"
+)
+
+// gridShape is a board as the mover sees it. On an oblong one the two players' differ.
+type gridShape struct{ Columns, Rows int }
+
+// PlaneBytes returns the length of a grid's planes.
+func (s gridShape) PlaneBytes() int { return (s.Columns + 2) * (s.Rows + 2) * neural.Planes }
+
+// SampleBytes returns the length of a sample.
+func (s gridShape) SampleBytes() int { return s.PlaneBytes() + 2*s.Columns*s.Rows + 4 }
+
+// sample is a position with what the network should say of it, as samples.py reads it.
+// It has 16 planes for each cell by the mover's rows, the border included; the policy
+// for each cell, in 65535ths; and the value from -1 to 1, as a float32.
+type sample struct {
+	gridShape
+	Bytes []byte
+}
+
+// Grid returns the sample's planes.
+func (s sample) Grid() *neural.Grid {
+	g := &neural.Grid{Columns: s.Columns, Rows: s.Rows}
+	for i := range g.Used() {
+		g.Cells[i] = [neural.Planes]uint8(s.Bytes[i*neural.Planes:])
+	}
+	return g
+}
+
+// Open reports whether the policy covers a cell: it is empty, and not vulnerable.
+func (s sample) Open(index int) bool {
+	cell := s.Bytes[((index/s.Columns+1)*(s.Columns+2)+index%s.Columns+1)*neural.Planes:]
+	return cell[neural.Stones]|cell[neural.Stones+1]|cell[neural.Vulnerable] == 0
+}
+
+// Share returns the policy's target for a cell.
+func (s sample) Share(index int) float64 {
+	return float64(order.Uint16(s.Bytes[s.PlaneBytes()+2*index:])) / math.MaxUint16
+}
+
+// Value returns the value's target.
+func (s sample) Value() float32 {
+	return math.Float32frombits(order.Uint32(s.Bytes[s.PlaneBytes()+2*s.Columns*s.Rows:]))
+}
+
+func appendPlanes(data []byte, g *neural.Grid) []byte {
+	for i := range g.Used() {
+		data = append(data, g.Cells[i][:]...)
+	}
+	return data
+}
+
+// example is a turn of a game, from which a sample can be made.
+type example struct {
+	game   *game
+	turn   int
+	target float32
+	stored []byte // if there is no game: its sample
+	gridShape
+	Weight float32
+}
+
+// All returns the positions that the game gives to training.
+func (g *game) All() (all []example) {
+	shapes := shapesOf(g.Size)
+	for i, target := range g.Targets() {
+		if weight := g.Turns[i].Weight; weight > 0 {
+			all = append(all, example{game: g, turn: i, target: target, gridShape: shapes[i%len(shapes)], Weight: weight})
+		}
+	}
+	return all
+}
+
+// Result returns the first proved value at or after the position, for its mover.
+func (p *example) Result() float32 {
+	later := slices.IndexFunc(p.game.Turns[p.turn:], func(t turn) bool { return t.Exact })
+	return p.game.Turns[p.turn+later].Value * float32(1-later%2*2)
+}
+
+// Sample writes the position's sample into memory of that length. If fill-in has ended
+// the game by then, there is none.
+func (p *example) Sample(memory []byte) (s sample, found bool) {
+	s, g := sample{p.gridShape, memory}, p.game
+	if clear(memory); g == nil {
+		copy(memory, p.stored)
+		return s, true
+	}
+	var grid neural.Grid
+	b := replay(g.Size, g.Moves[:p.turn])
+	if b.Result() != mcts.Unproved {
+		return s, false
+	}
+	b.Planes(&grid)
+	appendPlanes(memory[:0], &grid)
+	index := func(cell rules.Cell) int {
+		x, y := cell.XY()
+		if p.turn%2 == 1 {
+			x, y = y, x
+		}
+		return y*s.Columns + x
+	}
+	policy := memory[s.PlaneBytes():]
+	tried := slices.DeleteFunc(slices.Clone(g.Turns[p.turn].Tried), func(t triedMove) bool { return !s.Open(index(t.Move)) })
+	total := float32(math.SmallestNonzeroFloat32)
+	for _, t := range tried {
+		total += t.Share
+	}
+	for _, t := range tried {
+		order.PutUint16(policy[2*index(t.Move):], uint16(rounded(t.Share/total*math.MaxUint16)))
+	}
+	order.PutUint32(policy[2*s.Columns*s.Rows:], math.Float32bits(p.target))
+	return s, true
+}
+
+const samplesMagic = "BITPLYSP"
+
+// readExamples reads a file of games, or one of samples in format version 1 or 2.
+func readExamples(data []byte) (all []example, err error) {
+	if len(data) < 16 || !bytes.HasPrefix(data, []byte(samplesMagic)) {
+		games, err := decodeGames(data)
+		for _, g := range games {
+			all = append(all, g.All()...)
+		}
+		return all, err
+	}
+	shape := gridShape{int(order.Uint16(data[12:])), int(order.Uint16(data[14:]))}
+	length := shape.SampleBytes() + 2 + shape.Columns*shape.Rows
+	switch version := order.Uint32(data[8:]); version {
+	case 1:
+		shape.Rows = shape.Columns
+		length = shape.SampleBytes()
+	case 2:
+	default:
+		return nil, fmt.Errorf("it has samples in format version %d, and this release reads 1 and 2", version)
+	}
+	if _, err := rules.NewSize(shape.Columns, shape.Rows); err != nil {
+		return nil, err
+	} else if (len(data)-16)%length != 0 {
+		return nil, errors.New("it is truncated")
+	}
+	for stored := range slices.Chunk(data[16:], length) {
+		all = append(all, example{stored: stored, gridShape: shape, Weight: 1})
+	}
+	return all, nil
+}
