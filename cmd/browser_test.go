@@ -59,10 +59,10 @@ func eachBrowser(t *testing.T, test func(*browserTab)) {
 	requireBrowser(t)
 	for name := range strings.SplitSeq(*browsers, ",") {
 		t.Run(name, func(t *testing.T) {
-			opened := startBrowser(t, name)
+			tab := startBrowser(t, name)
 			for _, size := range [][2]int{{wide, 900}, {narrow, 844}} {
 				t.Run(fmt.Sprint(size[0]), func(t *testing.T) {
-					p := &browserTab{t, size[0], opened.conn, opened.context}
+					p := &browserTab{t, size[0], tab.conn, tab.context}
 					p.call("browsingContext.setViewport", bidiObject{"context": p.context, "viewport": bidiObject{"width": size[0], "height": size[1]}}, nil)
 					test(p)
 				})
@@ -91,9 +91,9 @@ func startBrowser(t *testing.T, name string) *browserTab {
 		_ = p.exchange("browser.close", bidiObject{}, nil) // it may go before it answers
 		p.conn.CloseNow()
 	})
-	var opened struct{ Context string }
-	p.call("browsingContext.create", bidiObject{"type": "tab"}, &opened)
-	p.context = opened.Context
+	var created struct{ Context string }
+	p.call("browsingContext.create", bidiObject{"type": "tab"}, &created)
+	p.context = created.Context
 	p.call("session.subscribe", bidiObject{"events": []string{"log.entryAdded"}, "contexts": []string{p.context}}, nil)
 	return p
 }

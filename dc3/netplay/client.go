@@ -78,54 +78,61 @@ type session struct {
 	current *dc3.Game
 	drawn   bool
 	echo    dc3.Move // our last move, until the server has echoed it
-	early   []Line   // the opponent's moves that came before they were due
+	// heard holds the opponent's moves that are not yet played. They may come before they are due.
+	heard []heardMove
+	// turnStarted is when the game started, or the opponent's last move arrived.
+	turnStarted time.Time
+}
+
+type heardMove struct {
+	move    dc3.Move
+	arrived time.Time
 }
 
 func (s *session) play(ctx context.Context) error {
 	s.Engine.Prepare(s.Board)
-	turnStarted, err := s.join(ctx)
-	if err != nil {
+	if err := s.join(ctx); err != nil {
 		return err
 	}
 	fmt.Fprintf(s.Out, "Game %q has started; playing %v.\n%v", s.GameID, s.Color, s.game.Position())
 	for !s.game.Position().Outcome().Over() && !(s.drawn && s.StopAtDraw) {
+		turn := s.theirTurn
 		if s.game.Position().Turn() == s.Color {
-			err = s.ourTurn(ctx, turnStarted)
-		} else {
-			turnStarted, err = s.theirTurn(ctx)
+			turn = s.ourTurn
 		}
-		if err != nil {
+		if err := turn(ctx); err != nil {
 			return err
 		}
 	}
-	s.awaitEcho(ctx)
+	// The connection stays open until the server has relayed our last move.
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for s.unconfirmed() && s.listen(ctx, nil) == nil {
+	}
 	fmt.Fprintf(s.Out, "Game over: %v.\n", s.game.Outcome())
 	return nil
 }
 
-// join says hello, and returns when the game started.
-func (s *session) join(ctx context.Context) (time.Time, error) {
+// join says hello, and returns once the game has started.
+func (s *session) join(ctx context.Context) error {
 	if err := s.peer.Send(s.hello); err != nil {
-		return time.Time{}, fmt.Errorf("the connection closed before the game started: %w", err)
+		return fmt.Errorf("the connection closed before the game started: %w", err)
 	}
 	fmt.Fprintln(s.Out, "Waiting for an opponent.")
 	for {
 		select {
 		case <-ctx.Done():
-			return time.Time{}, errInterrupted
+			return errInterrupted
 		case <-s.peer.Gone():
-			return time.Time{}, errors.New("the connection closed before the game started")
+			return errors.New("the connection closed before the game started")
 		case line := <-s.peer.Lines():
-			if s.isHello(line) {
-				return line.Arrived, nil
-			}
 			// White's first move can overtake black's hello.
-			if _, err := MoveIn(line.Text); err == nil && s.Color == dc3.Black {
-				s.early = append(s.early, line)
-				return line.Arrived, nil
+			if _, err := MoveIn(line.Text); s.isHello(line) || err == nil && s.Color == dc3.Black {
+				s.turnStarted = line.Arrived
+				return s.hear(line)
 			}
 			if strings.TrimSpace(line.Text) != "" {
-				return time.Time{}, fmt.Errorf("the server did not start the game: it said %.200q", line.Text)
+				return fmt.Errorf("the server did not start the game: it said %.200q", line.Text)
 			}
 		}
 	}
@@ -134,6 +141,7 @@ func (s *session) join(ctx context.Context) (time.Time, error) {
 var (
 	errInterrupted = errors.New("the game was interrupted")
 	errClosed      = errors.New("the connection closed")
+	errDone        = errors.New("the search is done")
 	errCalled      = errors.New("the server ended the game")
 )
 
@@ -161,27 +169,21 @@ func (s *session) isHello(line Line) bool {
 	return strings.EqualFold(strings.TrimSpace(line.Text), s.hello)
 }
 
-// listen handles what the server sends, until done is closed or, if done is nil,
-// until the opponent has moved.
+// listen handles the server's next line, unless done is closed first.
 func (s *session) listen(ctx context.Context, done <-chan struct{}) error {
-	for done != nil || len(s.early) == 0 {
-		select {
-		case <-done:
-			return nil
-		case <-ctx.Done():
-			return errInterrupted
-		case <-s.peer.Gone():
-			if errors.Is(s.peer.err, errLongLine) {
-				return fmt.Errorf("the server broke the protocol: %w", s.peer.err)
-			}
-			return s.closed()
-		case line := <-s.peer.Lines():
-			if err := s.hear(line); err != nil {
-				return err
-			}
+	select {
+	case <-done:
+		return errDone
+	case <-ctx.Done():
+		return errInterrupted
+	case <-s.peer.Gone():
+		if s.peer.tooLong.Load() {
+			return errors.New("the server broke the protocol: " + longLine)
 		}
+		return s.closed()
+	case line := <-s.peer.Lines():
+		return s.hear(line)
 	}
-	return nil
 }
 
 // maxEarly bounds the moves that an opponent may send ahead of its turn.
@@ -204,33 +206,27 @@ func (s *session) hear(line Line) error {
 		fmt.Fprintf(s.Out, "The server says %.200q.\n", line.Text)
 	case move == s.echo: // never the opponent's: our move has just emptied that square
 		s.echo = dc3.Move{}
-	case len(s.early) == maxEarly:
+	case len(s.heard) == maxEarly:
 		return errors.New("the opponent keeps moving out of turn")
 	default:
-		s.early = append(s.early, line)
+		s.heard = append(s.heard, heardMove{move, line.Arrived})
 	}
 	return nil
 }
 
-// whileListening runs work beside listen, and stops it when listen returns.
-func (s *session) whileListening(ctx context.Context, untilDone bool, work func(context.Context)) error {
-	workCtx, stop := context.WithCancel(ctx)
-	done := make(chan struct{})
+// inBackground starts work. Stop cancels it, and waits until it is done.
+func inBackground(ctx context.Context, work func(context.Context)) (done chan struct{}, stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	done = make(chan struct{})
 	go func() {
 		defer close(done)
-		work(workCtx)
+		work(ctx)
 	}()
-	defer func() {
-		stop()
-		<-done
-	}()
-	if untilDone {
-		return s.listen(ctx, done)
-	}
-	return s.listen(ctx, nil)
+	return done, func() { cancel(); <-done }
 }
 
-func (s *session) ourTurn(ctx context.Context, started time.Time) error {
+func (s *session) ourTurn(ctx context.Context) (err error) {
+	started := s.turnStarted
 	limits, pause := s.Limits, s.Pause
 	if limits.Time > 0 {
 		allowed := limits.Time - min(sendMargin, limits.Time/4)
@@ -239,50 +235,51 @@ func (s *session) ourTurn(ctx context.Context, started time.Time) error {
 	if len(s.game.Position().AppendMoves(nil)) == 1 {
 		limits.Depth = 1
 	}
-	var a engine.Result
+	var r engine.Result
 	var short string
-	err := s.whileListening(ctx, true, func(ctx context.Context) {
+	done, stop := inBackground(ctx, func(ctx context.Context) {
 		began := time.Now()
-		a = s.Engine.Search(ctx, s.current, limits)
-		if a.Depth < limits.Depth && !a.Exact && !a.FromTablebase && limits.Time > 0 && time.Since(began) >= limits.Time {
-			short = fmt.Sprintf("; time ran out at depth %d of %d", a.Depth, limits.Depth)
+		r = s.Engine.Search(ctx, s.current, limits)
+		if r.Depth < limits.Depth && !r.Exact && !r.FromTablebase && limits.Time > 0 && time.Since(began) >= limits.Time {
+			short = fmt.Sprintf("; time ran out at depth %d of %d", r.Depth, limits.Depth)
 		}
 		select {
 		case <-time.After(pause - time.Since(started)):
 		case <-ctx.Done():
 		}
 	})
-	if err != nil {
+	for err == nil {
+		err = s.listen(ctx, done)
+	}
+	if stop(); err != errDone {
 		return err
 	}
-	if err := s.peer.Send(a.Move.String()); err != nil {
+	if err := s.peer.Send(r.Move.String()); err != nil {
 		return s.closed()
 	}
-	s.echo = a.Move
-	return s.record(a.Move, fmt.Sprintf(" (%v; %.2f s%s)", a.Verdict, time.Since(started).Seconds(), short))
+	s.echo = r.Move
+	return s.record(r.Move, fmt.Sprintf(" (%v; %.2f s%s)", r.Verdict, time.Since(started).Seconds(), short))
 }
 
-func (s *session) theirTurn(ctx context.Context) (arrived time.Time, err error) {
-	if err := s.whileListening(ctx, false, func(ctx context.Context) { s.Engine.Ponder(ctx, s.current) }); err != nil {
-		return time.Time{}, err
+func (s *session) theirTurn(ctx context.Context) (err error) {
+	_, stop := inBackground(ctx, func(ctx context.Context) { s.Engine.Ponder(ctx, s.current) })
+	for err == nil && len(s.heard) == 0 {
+		err = s.listen(ctx, nil)
 	}
-	line := s.early[0]
-	s.early = s.early[1:]
-	move, _ := MoveIn(strings.ToUpper(line.Text)) // hear has parsed it once
-	if err := s.record(move, ""); err != nil {
-		if s.game.Plies() < 2 && opens(s.otherBoard(), s.Color.Other(), move) {
-			return time.Time{}, fmt.Errorf("the opponent's first move, %v, is for the %v board; try -board %[2]v", move, s.otherBoard())
-		}
-		return time.Time{}, fmt.Errorf("the opponent's move %v is illegal: %w", move, err)
+	if stop(); err != nil {
+		return err
 	}
-	return line.Arrived, nil
-}
-
-// opens reports whether a colour can make a move from a board's start.
-func opens(board dc3.Board, color dc3.Color, move dc3.Move) bool {
-	start := board.Start()
-	p, _ := dc3.NewPosition(board, start.Pieces(dc3.White), start.Pieces(dc3.Black), color) // valid, as the start is
-	return p.Check(move) == nil
+	move, other := s.heard[0].move, s.otherBoard().Start()
+	s.turnStarted, s.heard = s.heard[0].arrived, s.heard[1:]
+	if s.Color == dc3.White {
+		other = other.Passed()
+	}
+	if err = s.record(move, ""); err == nil {
+		return nil
+	} else if s.game.Plies() < 2 && other.Check(move) == nil {
+		return fmt.Errorf("the opponent's first move, %v, is for the %v board; try -board %[2]v", move, s.otherBoard())
+	}
+	return fmt.Errorf("the opponent's move %v is illegal: %w", move, err)
 }
 
 func (s *session) record(move dc3.Move, remark string) error {
@@ -300,20 +297,4 @@ func (s *session) record(move dc3.Move, remark string) error {
 		s.drawn = true
 	}
 	return nil
-}
-
-// awaitEcho keeps the connection open until the server has relayed our last move.
-func (s *session) awaitEcho(ctx context.Context) {
-	for limit := time.After(time.Second); s.unconfirmed(); {
-		select {
-		case line := <-s.peer.Lines():
-			_ = s.hear(line) // the game already has its result
-		case <-s.peer.Gone():
-			return
-		case <-limit:
-			return
-		case <-ctx.Done():
-			return
-		}
-	}
 }

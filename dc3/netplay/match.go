@@ -60,11 +60,12 @@ func (m *match) relay(ctx context.Context, log *dc3.Log) error {
 	game := dc3.NewGame(log.Start)
 	for turn := dc3.White; len(log.Moves) < MaxGameMoves; turn = turn.Other() {
 		gap := time.After(m.server.Gap)
-		line, move, err := m.nextMove(ctx, turn, game)
+		line, err := m.nextMove(ctx, turn, game)
 		if err != nil {
 			return err
 		}
 		<-gap
+		move, _ := MoveIn(line) // nextMove has checked it
 		log.Moves = append(log.Moves, move)
 		if err := m.tellBoth(line); err != nil {
 			return err
@@ -93,7 +94,7 @@ func (m *match) tellBoth(line string) (err error) {
 
 // nextMove waits for an acceptable line from the mover. What the other player
 // sends meanwhile waits for that player's turn. Only a referee plays it in game.
-func (m *match) nextMove(ctx context.Context, turn dc3.Color, game *dc3.Game) (string, dc3.Move, error) {
+func (m *match) nextMove(ctx context.Context, turn dc3.Color, game *dc3.Game) (string, error) {
 	mover, other := m.players[turn], m.players[turn.Other()]
 	var late <-chan time.Time
 	if m.server.MoveTime > 0 {
@@ -102,30 +103,28 @@ func (m *match) nextMove(ctx context.Context, turn dc3.Color, game *dc3.Game) (s
 	for range MaxRefusals {
 		select {
 		case <-ctx.Done():
-			return "", dc3.Move{}, errors.New("the server shut down")
+			return "", errors.New("the server shut down")
 		case <-mover.Gone():
-			sayIfLineTooLong(mover)
-			return "", dc3.Move{}, fmt.Errorf("%v left", turn)
+			return "", fmt.Errorf("%v left", turn)
 		case <-other.Gone():
-			sayIfLineTooLong(other)
-			return "", dc3.Move{}, fmt.Errorf("%v left", turn.Other())
+			return "", fmt.Errorf("%v left", turn.Other())
 		case color := <-m.vacated:
-			return "", dc3.Move{}, fmt.Errorf("%v left", color)
+			return "", fmt.Errorf("%v left", color)
 		case <-late:
 			_ = m.tellBoth(fmt.Sprintf("Timeout of %d ms triggered: Game over.", m.server.MoveTime.Milliseconds()))
-			return "", dc3.Move{}, fmt.Errorf("%v ran out of time", turn)
+			return "", fmt.Errorf("%v ran out of time", turn)
 		case line := <-mover.Lines():
 			move, err := MoveIn(line.Text)
 			if err == nil && m.server.Referee {
 				err = game.Play(move)
 			}
 			if err == nil {
-				return line.Text, move, nil
+				return line.Text, nil
 			}
-			if mover.Send(refused+err.Error()+".") != nil {
-				return "", dc3.Move{}, fmt.Errorf("%v stopped reading", turn)
+			if mover.refuse(err) != nil {
+				return "", fmt.Errorf("%v stopped reading", turn)
 			}
 		}
 	}
-	return "", dc3.Move{}, fmt.Errorf("%v sent %d bad lines", turn, MaxRefusals)
+	return "", fmt.Errorf("%v sent %d bad lines", turn, MaxRefusals)
 }

@@ -93,58 +93,58 @@ func (s *Server) prepare() {
 
 // host serves one connection from its hello to its game's end.
 func (s *Server) host(ctx context.Context, peer *Peer) {
+	farewell := s.greet(ctx, peer)
+	if peer.tooLong.Load() {
+		farewell = refused + longLine + "."
+	}
+	if farewell != "" && ctx.Err() == nil {
+		_ = peer.Send(farewell)
+	}
+}
+
+// greet waits for a good hello, and then for the game to be over. It returns a last line, or "".
+func (s *Server) greet(ctx context.Context, peer *Peer) (farewell string) {
 	patience := time.After(s.Wait)
 	for range MaxRefusals {
 		select {
 		case <-ctx.Done():
-			return
+			return ""
 		case <-peer.Gone():
-			sayIfLineTooLong(peer)
-			return
+			return ""
 		case <-patience:
-			_ = peer.Send(fmt.Sprintf("No hello within %v: closing.", s.Wait))
-			return
+			return fmt.Sprintf("No hello within %v: closing.", s.Wait)
 		case line := <-peer.Lines():
-			err := s.seat(ctx, peer, line.Text)
-			if err == nil || peer.Send("Refused: "+err.Error()+".") != nil {
-				return
+			if m, first, err := s.seat(peer, line.Text); first {
+				return s.run(ctx, m, peer)
+			} else if err == nil {
+				<-m.over
+				return ""
+			} else if peer.refuse(err) != nil {
+				return ""
 			}
 		}
 	}
+	return ""
 }
 
-func sayIfLineTooLong(gone *Peer) {
-	if errors.Is(gone.err, errLongLine) {
-		_ = gone.Send("Refused: " + errLongLine.Error() + ".")
-	}
-}
-
-// seat returns an error for a bad hello, and otherwise nil when the game is over.
-func (s *Server) seat(ctx context.Context, peer *Peer, hello string) error {
+// seat puts a player in the game that a hello names, and reports whether it came first.
+func (s *Server) seat(peer *Peer, hello string) (m *match, first bool, err error) {
 	words := strings.Fields(hello)
 	if len(words) != 2 {
-		return errors.New("the first line must be a game id and white or black")
+		return nil, false, errors.New("the first line must be a game id and white or black")
 	}
 	color, err := dc3.ParseColor(words[1])
 	if err != nil {
-		return errors.New("the colour must be white or black")
+		return nil, false, errors.New("the colour must be white or black")
 	}
-	m, first, seated := s.sit(words[0], color, peer)
-	if !seated {
-		// The seat's holder may have left a moment ago, unnoticed as yet.
-		m.reclaim(color)
-		if m, first, seated = s.sit(words[0], color, peer); !seated {
-			return fmt.Errorf("%v is already connected in that game", color)
-		}
+	if m, first, err = s.sit(words[0], color, peer); err == nil {
+		return m, first, nil
 	}
-	if first {
-		s.run(ctx, m, peer)
-	}
-	<-m.over
-	return nil
+	m.reclaim(color) // the seat's holder may have left a moment ago, unnoticed as yet
+	return s.sit(words[0], color, peer)
 }
 
-func (s *Server) sit(id string, color dc3.Color, peer *Peer) (m *match, first, seated bool) {
+func (s *Server) sit(id string, color dc3.Color, peer *Peer) (m *match, first bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if m = s.matches[id]; m == nil {
@@ -152,35 +152,29 @@ func (s *Server) sit(id string, color dc3.Color, peer *Peer) (m *match, first, s
 		s.matches[id] = m
 	}
 	if m.players[color] != nil {
-		return m, false, false
+		return m, false, fmt.Errorf("%v is already connected in that game", color)
 	}
 	if m.players[color] = peer; !first {
 		close(m.full)
 	}
-	return m, first, true
+	return m, first, nil
 }
 
 // run waits for the second player and plays the game, on the first one's goroutine.
-func (s *Server) run(ctx context.Context, m *match, first *Peer) {
-	farewell := "No opponent before the input ended: closing."
+func (s *Server) run(ctx context.Context, m *match, first *Peer) (farewell string) {
+	farewell = "No opponent before the input ended: closing."
 	select {
 	case <-m.full:
 	case <-ctx.Done():
 	case <-first.ended:
 	case <-first.Gone():
-		if errors.Is(first.err, errLongLine) {
-			farewell = "Refused: " + errLongLine.Error() + "."
-		}
 	case <-first.flooded:
-		farewell = "Refused: too much input before the game."
+		farewell = refused + "too much input before the game."
 	case <-time.After(s.Wait):
 		farewell = fmt.Sprintf("No opponent within %v: closing.", s.Wait)
 	}
 	if s.withdraw(m, false) {
-		if ctx.Err() == nil {
-			_ = first.Send(farewell)
-		}
-		return
+		return farewell
 	}
 	s.Logger.Info("game started", "id", m.id)
 	log := m.play(ctx)
@@ -189,6 +183,7 @@ func (s *Server) run(ctx context.Context, m *match, first *Peer) {
 	if s.Finished != nil {
 		s.Finished(log)
 	}
+	return ""
 }
 
 // withdraw frees a game id, unless the game has two players and is yet to be played.

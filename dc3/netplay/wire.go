@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"bitply/dc3"
@@ -22,7 +23,7 @@ const writeLimit = 2 * time.Second
 // These begin the lines that our server adds to the course's protocol.
 const gameOver, refused = "Game over: ", "Refused: "
 
-var errLongLine = fmt.Errorf("a line is longer than %d bytes", MaxLineBytes)
+var longLine = fmt.Sprintf("a line is longer than %d bytes", MaxLineBytes)
 
 // Line is a line of text without its ending, and when it arrived.
 type Line struct {
@@ -33,11 +34,10 @@ type Line struct {
 // Peer is one end of a connection, read line by line. Lines end with LF, CRLF or
 // a bare CR. At most 16 KB are read ahead, so a flood costs little memory.
 type Peer struct {
-	conn   net.Conn
-	lines  chan Line
-	gone   chan struct{}
-	closed chan struct{}
-	err    error // why it has gone
+	conn         net.Conn
+	lines        chan Line
+	gone, closed chan struct{}
+	tooLong      atomic.Bool // it has gone because of a long line
 	// These two are closed while lines may still wait to be delivered.
 	ended   chan struct{} // the input has ended
 	flooded chan struct{} // reading ahead has met its limit
@@ -51,74 +51,60 @@ func NewPeer(conn net.Conn) *Peer {
 		conn: conn, lines: make(chan Line), gone: make(chan struct{}), closed: make(chan struct{}),
 		ended: make(chan struct{}), flooded: make(chan struct{}),
 	}
-	input := &backlog{reads: make(chan string, aheadReads)}
-	go p.readAhead(input)
-	go func() {
-		defer close(p.gone)
-		p.err = p.read(input)
-	}()
+	reads := make(chan string, aheadReads)
+	go p.readAhead(reads)
+	go p.splitLines(reads)
 	return p
 }
 
-// backlog is the input that has arrived and is not yet split into lines.
-type backlog struct {
-	reads chan string
-	rest  string
-	err   error // why reads was closed
-}
-
-func (b *backlog) ReadByte() (byte, error) {
-	for b.rest == "" {
-		var open bool
-		if b.rest, open = <-b.reads; !open {
-			return 0, b.err
-		}
-	}
-	c := b.rest[0]
-	b.rest = b.rest[1:]
-	return c, nil
-}
-
 // readAhead finds the input's end even behind lines that nobody wants yet.
-func (p *Peer) readAhead(input *backlog) {
+func (p *Peer) readAhead(reads chan<- string) {
 	defer close(p.ended)
-	defer close(input.reads)
+	defer close(reads)
 	flooded := sync.OnceFunc(func() { close(p.flooded) })
-	for buffer := make([]byte, aheadReadBytes); input.err == nil; {
-		var n int
-		n, input.err = p.conn.Read(buffer)
-		if len(input.reads) == aheadReads {
+	for buffer := make([]byte, aheadReadBytes); ; {
+		n, err := p.conn.Read(buffer)
+		if len(reads) == aheadReads {
 			flooded()
 		}
-		select {
-		case input.reads <- string(buffer[:n]):
-		case <-p.closed:
-			input.err = net.ErrClosed
+		if !deliver(p, reads, string(buffer[:n])) || err != nil {
+			return
 		}
 	}
 }
 
-func (p *Peer) read(reader io.ByteReader) error {
+func (p *Peer) splitLines(reads <-chan string) {
+	defer close(p.gone)
 	var line []byte
-	for previous := byte(0); ; {
-		c, err := reader.ReadByte()
-		switch {
-		case err != nil && len(line) == 0:
-			return err
-		case err == nil && c == '\n' && previous == '\r':
-		case err != nil || c == '\n' || c == '\r':
-			select {
-			case p.lines <- Line{string(line), time.Now()}:
-			case <-p.closed:
-				return net.ErrClosed
+	var previous byte
+	for read := range reads {
+		for _, c := range []byte(read) {
+			switch {
+			case c == '\n' && previous == '\r':
+			case c == '\n' || c == '\r':
+				deliver(p, p.lines, Line{string(line), time.Now()})
+				line = line[:0]
+			case len(line) == MaxLineBytes:
+				p.tooLong.Store(true)
+				return
+			default:
+				line = append(line, c)
 			}
-			line = line[:0]
-		case len(line) == MaxLineBytes:
-			return errLongLine
-		default:
-			line = append(line, c)
+			previous = c
 		}
-		previous = c
+	}
+	if len(line) > 0 {
+		deliver(p, p.lines, Line{string(line), time.Now()})
+	}
+}
+
+// deliver sends a value, unless the Peer is closed first.
+func deliver[T any](p *Peer, channel chan<- T, value T) bool {
+	select {
+	case channel <- value:
+		return true
+	case <-p.closed:
+		return false
 	}
 }
 
@@ -136,6 +122,8 @@ func (p *Peer) Send(line string) error {
 	}
 	return err
 }
+
+func (p *Peer) refuse(cause error) error { return p.Send(refused + cause.Error() + ".") }
 
 // Close ends the connection and its reader. Call it once.
 func (p *Peer) Close() {

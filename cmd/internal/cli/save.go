@@ -1,18 +1,64 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/gofrs/flock"
 
 	"bitply/search/atomicfile"
 )
+
+// CheckOutput refuses an output that a running match or game has locked, even one of this
+// process, or that is one of the inputs under whatever name. The inputs are those of another
+// kind than the output; "-" is standard input, and an empty name is ignored.
+func CheckOutput(output string, inputs ...string) error {
+	info := regularFile(output)
+	if info == nil {
+		return nil // there is nothing to lose
+	}
+	for _, input := range inputs {
+		if input != "-" && os.SameFile(info, regularFile(input)) {
+			return BadInputf("will not write %s: that would replace the input %s", output, input)
+		} else if input == "-" && isOpenAs(info, os.Stdin) {
+			return BadInputf("will not write %s: that would replace the input on standard input", output)
+		}
+	}
+	probe := flock.New(output, flock.SetFlag(os.O_RDWR))
+	defer probe.Close()
+	if free, err := probe.TryLock(); !free && err == nil {
+		return BadInputf("will not write %s: it is in use by a running match or game", output)
+	}
+	return nil
+}
+
+// CheckWritable is [CheckOutput] for a file that is written after long work. It
+// also tries the folder, and changes nothing.
+func CheckWritable(output string, inputs ...string) error {
+	if err := CheckOutput(output, inputs...); err != nil {
+		return err
+	}
+	return BadInput(atomicfile.Try(output))
+}
+
+// regularFile returns nil for anything else.
+func regularFile(path string) os.FileInfo {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		return info
+	}
+	return nil
+}
+
+func isOpenAs(info os.FileInfo, stream *os.File) bool {
+	open, _ := stream.Stat()
+	return os.SameFile(info, open)
+}
 
 // Saver writes every output, by the rule of "Replacing files" in docs/formats.md:
 // where one would replace a file that it does not continue, that file is kept under
@@ -27,37 +73,32 @@ type Saver struct {
 	Live string
 
 	written map[string]string // the last text, by real path
-	unlock  func()
+	lock    *flock.Flock
 }
 
 // Save is [Saver.Stream] for a text in memory, with the Saver's Continues.
 func (s *Saver) Save(path, text string) error {
+	if s.written == nil {
+		s.written = map[string]string{}
+	}
 	continues := func(file io.Reader) bool {
 		last := s.written[realPath(path)]
 		limit := max(MaxTextBytes, len(last))
-		data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-		if err != nil || len(data) > limit {
-			return false
-		}
-		old := string(data)
-		own := old == last
-		if s.Continues == nil {
+		old, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+		own := err == nil && string(old) == last
+		if err != nil || len(old) > limit || s.Continues == nil {
 			return own
 		}
-		return s.Continues(old, text, own)
+		return s.Continues(string(old), text, own)
 	}
 	err := s.Stream(path, continues, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})
-	if err != nil {
-		return err
+	if err == nil {
+		s.written[realPath(path)] = text
 	}
-	if s.written == nil {
-		s.written = map[string]string{}
-	}
-	s.written[realPath(path)] = text
-	return nil
+	return err
 }
 
 // Stream replaces a file whole with what write writes to a buffer, at any size.
@@ -66,38 +107,47 @@ func (s *Saver) Save(path, text string) error {
 // the output is from the same source and no less complete. If not, or if continues is
 // nil, the old file is kept and standard error says so, unless no byte has changed.
 func (s *Saver) Stream(path string, continues func(old io.Reader) bool, write func(io.Writer) error) error {
-	if s.unlock != nil {
-		s.unlock() // or its own file would be refused
+	if s.lock == nil {
+		s.lock = flock.New(s.Live, flock.SetFlag(os.O_RDONLY))
 	}
-	defer func() { s.unlock = lock(s.Live) }()
+	s.lock.Close() // or the checks would meet this Saver's own lock
+	defer func() {
+		// The lock is a shared one, since on Windows any other would keep readers out.
+		if regularFile(s.Live) != nil {
+			_ = s.lock.RLock() // where locks are not supported, the game goes ahead without
+		}
+	}()
 	if err := CheckOutput(path, s.Inputs...); err != nil {
 		return err
 	}
-	if !wouldLose(path, continues) {
-		return replace(path, write)
+	if wouldLose(path, continues) {
+		kept, err := keep(path)
+		if err != nil {
+			return fmt.Errorf("cannot keep the old %s: %w", path, err)
+		}
+		defer func() {
+			if old := digest(kept); old != "" && old == digest(path) {
+				os.Remove(kept) // the write failed, or changed nothing
+			} else {
+				fmt.Fprintf(os.Stderr, "The old %s is kept as %s.\n", path, kept)
+			}
+		}()
 	}
-	kept, err := keep(path)
-	if err != nil {
-		return fmt.Errorf("cannot keep the old %s: %w", path, err)
-	}
-	err = replace(path, write)
-	if haveSameBytes(kept, path) {
-		os.Remove(kept) // the write failed, or changed nothing
-	} else {
-		fmt.Fprintf(os.Stderr, "The old %s is kept as %s.\n", path, kept)
-	}
-	return err
+	return atomicfile.Write(path, func(file io.Writer) error {
+		buffer := bufio.NewWriter(file)
+		if err := write(buffer); err != nil {
+			return err
+		} else if err := buffer.Flush(); err != nil {
+			return err
+		}
+		return CheckOutput(path) // a match may have begun meanwhile
+	})
 }
 
 func wouldLose(path string, continues func(io.Reader) bool) bool {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+	info := regularFile(path)
+	if info == nil || info.Size() == 0 || isOpenAs(info, os.Stdout) || isOpenAs(info, os.Stderr) {
 		return false
-	}
-	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
-		if open, _ := stream.Stat(); os.SameFile(info, open) {
-			return false
-		}
 	}
 	old, err := os.Open(path)
 	if err != nil {
@@ -117,23 +167,23 @@ func realPath(path string) string {
 	return path
 }
 
-func haveSameBytes(a, b string) bool {
-	first := digest(a)
-	return first != "" && first == digest(b)
-}
-
 // digest is empty for a file that cannot be read.
 func digest(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
 	hash := xxhash.New()
-	if _, err := io.Copy(hash, file); err != nil {
+	if copyFile(hash, path) != nil {
 		return ""
 	}
 	return string(hash.Sum(nil))
+}
+
+func copyFile(w io.Writer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(w, file)
+	return err
 }
 
 // keep gives a file such as game.sgf the first free name of game.1.sgf, game.2.sgf
@@ -145,7 +195,7 @@ func keep(path string) (name string, err error) {
 	}
 	for n := 1; ; n++ {
 		name = fmt.Sprintf("%s.%d%s", strings.TrimSuffix(path, extension), n, extension)
-		if err := duplicate(path, name); !errors.Is(err, fs.ErrExist) {
+		if err := duplicate(path, name); !errors.Is(err, os.ErrExist) {
 			return name, err
 		}
 	}
@@ -153,6 +203,7 @@ func keep(path string) (name string, err error) {
 
 // duplicate makes a hard link, or else a copy. It never replaces a file.
 func duplicate(path, name string) error {
+	// A symbolic link's target may be written in place, which would change a hard link too.
 	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && os.Link(path, name) == nil {
 		return nil
 	}
@@ -160,21 +211,11 @@ func duplicate(path, name string) error {
 	if err != nil {
 		return err
 	}
-	claim, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
 	if err != nil {
 		return err
 	}
-	claim.Close()
-	err = atomicfile.Write(name, func(w io.Writer) error {
-		old, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer old.Close()
-		_, err = io.Copy(w, old)
-		return err
-	})
-	if err != nil {
+	if err = errors.Join(copyFile(file, path), file.Close()); err != nil {
 		os.Remove(name)
 	}
 	return err

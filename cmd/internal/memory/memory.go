@@ -5,8 +5,12 @@ package memory
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"runtime"
 	"runtime/debug"
+	"sort"
+
+	"github.com/edsrzf/mmap-go"
 
 	"bitply/search"
 )
@@ -135,10 +139,16 @@ func available(need, file int64) room {
 	r := known(file).least(room{bytes: 2 * need})
 	r.bytes = max(r.bytes, 0)
 	// Staying under the known limits leaves the runtime room while the probe holds its pages.
-	if ask := r.bytes - base; ask > 0 {
-		if granted := mappable(ask); granted < ask {
-			return room{granted, "the system"}
-		}
+	if ask := r.bytes - base; ask > 0 && !canMap(ask) {
+		refused := sort.Search(int(ask/MB), func(megabytes int) bool { return !canMap(int64(megabytes+1) * MB) })
+		return room{int64(refused) * MB, "the system"}
 	}
 	return r
+}
+
+// canMap finds the limits that are not stated, such as Solaris's swap and Linux's strict
+// overcommit. The pages are never touched, so they cost nothing.
+func canMap(bytes int64) bool {
+	pages, err := mmap.MapRegion(nil, int(min(bytes, math.MaxInt)), mmap.RDWR, mmap.ANON, 0)
+	return err == nil && pages.Unmap() == nil
 }

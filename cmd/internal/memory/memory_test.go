@@ -23,8 +23,8 @@ func TestFit(t *testing.T) {
 }
 
 func TestProbeFindsALimit(t *testing.T) {
-	if got := mappable(4 * MB); got != 4*MB {
-		t.Errorf("%d bytes of 4 MB were granted", got)
+	if !canMap(4 * MB) {
+		t.Error("4 MB were refused")
 	}
 	if canMap(1 << 62) {
 		t.Error("more was granted than there are addresses")
