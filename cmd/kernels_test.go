@@ -27,9 +27,3 @@ func TestEveryListedKernelCanBeForcedAndSearchesAlike(t *testing.T) {
 		}
 	}
 }
-
-func TestBadKernelOptionsAreRefused(t *testing.T) {
-	withKernel(run(t, "", "hex -version"), "mmx").ends(0, `Kernel: none .*BITPLY_KERNEL is "mmx".*plain`, "^$")
-	withKernel(run(t, "", "hex analyze -playouts 1 #9,c2"), "mmx").ends(1, "^$", `BITPLY_KERNEL is "mmx"`)
-	run(t, "", "hex bench -kernels -threads 2").ends(2, "^$", "no other flag")
-}

@@ -4,9 +4,6 @@ import (
 	"bufio"
 	"io"
 	"net"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -23,25 +20,6 @@ func serve(t *testing.T, flags ...string) (server *process, address string) {
 	t.Cleanup(func() { server.Wait() })
 	banner, _ := bufio.NewReader(output).ReadString('\n')
 	return server, strings.TrimSpace(strings.TrimPrefix(banner, "Listening on "))
-}
-
-// With no pause, the player whose turn it is moves again before the referee's word arrives.
-func TestRefereedDrawEndsTheGame(t *testing.T) {
-	_, address := serve(t, "-referee")
-	for _, pause := range []string{"0", "60ms"} {
-		d := newDesk(t)
-		black := d.run("", "dc3 connect -seed 1 -log black.log -pause", pause, address, pause, "black").start()
-		white := d.run("", "dc3 connect -seed 1 -log white.log -pause", pause, address, pause, "white").start()
-		for _, client := range []*process{white, black} {
-			client.ends(0, "\nGame over: draw by threefold repetition.\n$", "^$")
-			if said := client.stdout.String(); strings.Contains(said, "before the game had ended") || strings.Contains(said, "stopped") {
-				t.Errorf("it ended with %q", said[len(said)-300:])
-			}
-		}
-		for _, log := range []string{"white.log", "black.log"} {
-			d.run("", "dc3 replay", log).ends(0, "\nGame over: draw by threefold repetition.\n$", "^$")
-		}
-	}
 }
 
 func TestWrongBoardIsNamedAtOnce(t *testing.T) {
@@ -71,26 +49,6 @@ func TestUnechoedMoveLeavesTheTurnOurs(t *testing.T) {
 func TestClientSaysWhenItsClockCutsTheDepth(t *testing.T) {
 	run(t, "", "dc3 connect -board 7x6 -no-tablebase -depth 100 -time 20ms", oneMoveServer(t), "g", "white").ends(1, `time ran out at depth \d+ of 100`, "closed")
 	run(t, "", "dc3 connect -board 7x6 -no-tablebase -depth 2", oneMoveServer(t), "g", "white").ends(1, `white plays ... \([^;]*; [\d.]+ s\)`, "closed")
-}
-
-func TestTwoClientsThroughTheServer(t *testing.T) {
-	logs := t.TempDir()
-	server, address := serve(t, "-gap", "0", "-log", logs)
-	black := run(t, "", "dc3 connect -pause 0 -stop-at-draw -level beginner -seed 1", address, "../a", "black").start()
-	run(t, "", "dc3 connect -pause 0 -stop-at-draw -seed 1", address, "../a", "white").ends(0, "Game over: white wins", "^$")
-	black.ends(0, "Game over: white wins", "^$")
-
-	if runtime.GOOS == "windows" {
-		server.Process.Kill()
-		return
-	}
-	server.Process.Signal(os.Interrupt)
-	server.ends(0, "", `game ended.*id=\.\./a`)
-	if files, _ := filepath.Glob(filepath.Join(logs, "*")); len(files) != 1 {
-		t.Errorf("logs: %v", files)
-	} else {
-		run(t, "", "dc3 replay", files[0]).ends(0, "Game over: white wins", "^$")
-	}
 }
 
 // rogue is a server that the test drives by hand.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -63,6 +64,21 @@ func (r release) run(input, line string, more ...string) *process {
 	p := run(r.T, input, line, more...)
 	p.Dir, p.Env = r.dir, append(p.Env, "PATH="+binaries+string(os.PathListSeparator)+os.Getenv("PATH"))
 	return p
+}
+
+// Each release's manual folder has the command lines that its README and docs show, on small
+// inputs, with shorter times and counts, and with servers on loopback.
+func TestReleasedManualStillWorks(t *testing.T) {
+	if testing.Short() || runtime.GOOS == "windows" {
+		t.Skip("takes a minute, and needs sh")
+	}
+	folders, _ := filepath.Glob("testdata/releases/*/manual")
+	if len(folders) == 0 {
+		t.Fatal("no release has a manual")
+	}
+	for _, folder := range folders {
+		t.Run(filepath.Base(filepath.Dir(folder)), func(t *testing.T) { runScripts(t, folder) })
+	}
 }
 
 func TestReleasedStateFileGivesItsProof(t *testing.T) {
