@@ -1,8 +1,9 @@
 package htp
 
 import (
-	"context"
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 
 	"bitply/hex/analysis"
@@ -17,77 +18,84 @@ pspairs/Value of each cell/bitply-values %m
 plist/Must-play region/bitply-mustplay %m
 string/Solve/dfpn-solve-state %m`
 
-// analyses is a command about the position, with the mover as an optional argument.
-func analyses(analyse func(*Server, context.Context, rules.Position) string) command {
-	return command{"[COLOUR]", 0, 1, func(s *Server, ctx context.Context, args []string) (string, error) {
-		p := s.game.Position()
-		if len(args) > 0 {
-			player, err := rules.ParsePlayer(args[0])
-			if err != nil {
-				return "", syntaxError(err)
-			}
-			p = s.positionFor(player)
-		}
-		await(s.thinking)
-		return analyse(s, ctx, p), nil
-	}}
-}
-
-// names lists cells, each followed by the suffix.
-func (s *Server) names(cells rules.Cells, suffix string) string {
+func (c *call) names(cells iter.Seq[rules.Cell]) string {
 	var words []string
-	for cell := range cells.All() {
-		words = append(words, s.size().Name(cell)+suffix)
+	for cell := range cells {
+		words = append(words, c.p.Size().Name(cell))
 	}
 	return strings.Join(words, " ")
 }
 
-func (s *Server) bestLine(ctx context.Context, p rules.Position) string {
+func (c *call) search() analysis.Result {
+	return c.idleEngine().Search(c.ctx, c.p, analysis.Limits{Time: c.MoveTime, Playouts: c.Playouts, Exhaustive: true})
+}
+
+func (c *call) bestLine() (string, error) { return c.names(slices.Values(c.search().PV)), nil }
+
+func (c *call) evaluation() (string, error) {
+	if winner, over := c.p.Winner(); over {
+		return winner.String() + " has won", nil
+	}
+	r := c.search()
+	return fmt.Sprintf("%s for %v, by %s (%s, depth %d)", analysis.Verdict(r.Score), c.p.Turn(), c.p.Size().Name(r.Move), r.Source, r.Depth), nil
+}
+
+func (c *call) cellValues() (string, error) {
 	var words []string
-	for _, cell := range s.Engine.Search(ctx, p, analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts, Exhaustive: true}).PV {
-		words = append(words, s.size().Name(cell))
+	for _, v := range c.idleEngine().Evaluate(c.p) {
+		words = append(words, c.p.Size().Name(v.Move), analysis.Verdict(v.Score))
 	}
-	return strings.Join(words, " ")
+	return strings.Join(words, " "), nil
 }
 
-func (s *Server) evaluation(ctx context.Context, p rules.Position) string {
-	if winner, over := p.Winner(); over {
-		return winner.String() + " has won"
-	}
-	a := s.Engine.Search(ctx, p, analysis.Limits{Time: s.MoveTime, Playouts: s.Playouts, Exhaustive: true})
-	return fmt.Sprintf("%s for %v, by %s (%s, depth %d)", analysis.Verdict(a.Score), p.Turn(), s.size().Name(a.Move), a.Source, a.Depth)
-}
-
-func (s *Server) cellValues(_ context.Context, p rules.Position) string {
-	var words []string
-	for _, v := range s.Engine.Evaluate(p) {
-		words = append(words, s.size().Name(v.Move), analysis.Verdict(v.Score))
-	}
-	return strings.Join(words, " ")
-}
-
-func (s *Server) mustPlay(_ context.Context, p rules.Position) string {
-	return s.names(s.Engine.Inspect(p).MustPlay, "")
+func (c *call) mustPlay() (string, error) {
+	return c.names(c.idleEngine().Inspect(c.p).MustPlay.All()), nil
 }
 
 // buildConnections marks cells as HexGui expects: fc for captured and fd for dead,
 // with a colour, and x for outside the must-play region.
-func (s *Server) buildConnections(_ context.Context, p rules.Position) string {
-	c := s.Engine.Inspect(p)
-	open := p.Empty().AndNot(c.Dead).AndNot(c.Captured[rules.Black]).AndNot(c.Captured[rules.White])
-	return strings.Join(strings.Fields(strings.Join([]string{
-		s.names(c.Captured[rules.Black], " fcb"), s.names(c.Captured[rules.White], " fcw"),
-		s.names(c.Dead, " fdb"), s.names(open.AndNot(c.MustPlay), " x"),
-	}, " ")), " ")
+func (c *call) buildConnections() (string, error) {
+	var words []string
+	found := c.idleEngine().Inspect(c.p)
+	black, white := found.Captured[rules.Black], found.Captured[rules.White]
+	for i, cells := range []rules.Cells{black, white, found.Dead, c.p.Empty().AndNot(black.Or(white).Or(found.Dead).Or(found.MustPlay))} {
+		for cell := range cells.All() {
+			words = append(words, c.p.Size().Name(cell), []string{"fcb", "fcw", "fdb", "x"}[i])
+		}
+	}
+	return strings.Join(words, " "), nil
 }
 
 // solve runs until it has the answer, or is interrupted.
-func (s *Server) solve(ctx context.Context, p rules.Position) string {
-	switch score := s.Engine.Prove(ctx, p, analysis.Job{}).Score; {
+func (c *call) solve() (string, error) {
+	switch score := c.idleEngine().Prove(c.ctx, c.p, analysis.Job{}).Score; {
 	case score.IsWin():
-		return p.Turn().String()
+		return c.p.Turn().String(), nil
 	case score.IsLoss():
-		return p.Turn().Other().String()
+		return c.p.Turn().Other().String(), nil
 	}
-	return "empty" // what Benzene answers when it does not know
+	return "empty", nil // what Benzene answers when it does not know
+}
+
+// rawNetwork gives the network's own value and policy, top row first. There is only one symmetry.
+func (c *call) rawNetwork() (string, error) {
+	score, moves := c.idleEngine().Policy(c.p)
+	if c.p.Turn() == rules.Black {
+		score = -score
+	}
+	priors, white := map[rules.Cell]float64{}, analysis.Chance(score)
+	for _, move := range moves {
+		priors[move.Move] = move.Prior
+	}
+	text := fmt.Sprintf("symmetry 0\nwhiteWin %f\nwhiteLoss %f\npolicy\n", white, 1-white)
+	for row := range c.p.Size().Height() {
+		words := slices.Repeat([]string{"NAN"}, c.p.Size().Width())
+		for column := range words {
+			if cell := c.p.Size().Named(column, row); c.p.Empty().Has(cell) {
+				words[column] = fraction(max(priors[cell], 1e-6)) // playhex reads NAN as 0, and would play on a stone
+			}
+		}
+		text += strings.Join(words, " ") + "\n"
+	}
+	return text + "policyPass " + fraction(0), nil
 }

@@ -1,13 +1,6 @@
 package htp
 
-import (
-	"context"
-	"errors"
-	"strconv"
-	"time"
-
-	"bitply/hex/rules"
-)
+import "time"
 
 // clock is a player's time, under GTP's main time and Canadian overtime.
 type clock struct {
@@ -57,41 +50,21 @@ func stoneShare(period time.Duration, stones int) time.Duration {
 	return (period - min(period/10, time.Second)) / time.Duration(stones)
 }
 
-func parseTimes(args []string) (numbers [3]float64, err error) {
-	for i, arg := range args {
-		if numbers[i], err = strconv.ParseFloat(arg, 64); err != nil || !(numbers[i] >= 0 && numbers[i] < 1e9) {
-			return numbers, errors.New("syntax error: times and counts are numbers, from 0")
-		}
-	}
-	return numbers, nil
-}
-
 func seconds(number float64) time.Duration { return time.Duration(number * float64(time.Second)) }
 
-func (s *Server) timeSettings(_ context.Context, args []string) (string, error) {
-	numbers, err := parseTimes(args)
-	if err != nil {
-		return "", err
+func (c *call) timeSettings() (string, error) {
+	given := clock{main: seconds(c.numbers[0]), period: seconds(c.numbers[1]), periodStones: int(c.numbers[2])}
+	if given.period > 0 && given.periodStones == 0 { // GTP's way to say that there is no limit
+		given = clock{}
 	}
-	c := clock{main: seconds(numbers[0]), period: seconds(numbers[1]), periodStones: int(numbers[2])}
-	if c.period > 0 && c.periodStones == 0 { // GTP's way to say that there is no limit
-		c = clock{}
-	}
-	c.restart()
-	s.clocks = [2]clock{c, c}
+	given.restart()
+	c.clocks = [2]clock{given, given}
 	return "", nil
 }
 
-func (s *Server) timeLeft(_ context.Context, args []string) (string, error) {
-	player, err := rules.ParsePlayer(args[0])
-	if err != nil {
-		return "", syntaxError(err)
-	}
-	numbers, err := parseTimes(args[1:])
-	if err == nil {
-		c := &s.clocks[player]
-		c.running, c.left, c.stones = true, seconds(numbers[0]), int(numbers[1])
-		c.charge(0)
-	}
-	return "", err
+func (c *call) timeLeft() (string, error) {
+	own := &c.clocks[c.p.Turn()]
+	own.running, own.left, own.stones = true, seconds(c.numbers[1]), int(c.numbers[2])
+	own.charge(0)
+	return "", nil
 }

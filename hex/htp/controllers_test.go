@@ -146,8 +146,8 @@ func TestHexataSpelling(t *testing.T) {
 		size := rules.Square(side)
 		for plain, want := range names {
 			cell, _ := size.ParseName(plain)
-			if cells, err := HexataSpelling.cells(size, want); HexataSpelling.name(size, cell) != want || err != nil || cells.First() != cell {
-				t.Errorf("%s is %s on %v, not %s: %v", plain, HexataSpelling.name(size, cell), size, want, err)
+			if cells, err := hexataSpelling.cells(size, want); hexataSpelling.name(size, cell) != want || err != nil || cells.First() != cell {
+				t.Errorf("%s is %s on %v, not %s: %v", plain, hexataSpelling.name(size, cell), size, want, err)
 			}
 		}
 	}
@@ -172,12 +172,16 @@ func TestRawNetwork(t *testing.T) {
 	}
 }
 
+func obey(t *testing.T, s *Server, line string) (string, error) {
+	return (&call{Server: s, ctx: t.Context(), line: line}).obey()
+}
+
 // searched obeys commands, and returns how many playouts the graph then holds for the position.
 func searched(t *testing.T, s *Server, commands ...string) (sum int) {
 	s.Engine, s.MoveTime = newEngine(t), time.Hour
-	s.newGame(rules.Square(11))
+	s.newGame(rules.NewPosition(rules.Square(11)))
 	for _, command := range commands {
-		if _, err := s.obey(t.Context(), command); err != nil {
+		if _, err := obey(t, s, command); err != nil {
 			t.Fatal(command, err)
 		}
 		s.ponder(t.Context())
@@ -260,7 +264,7 @@ func TestNextMoveShowsWhatASwapMeant(t *testing.T) {
 func TestOvertime(t *testing.T) {
 	const most = time.Minute
 	s := &Server{}
-	s.newGame(rules.Square(11))
+	s.newGame(rules.NewPosition(rules.Square(11)))
 	for _, step := range []struct {
 		command      string
 		took         time.Duration
@@ -274,7 +278,7 @@ func TestOvertime(t *testing.T) {
 		{"time_settings 1 30 3", 22 * time.Second, 2.5, 3}, // 9 s are left
 		{"time_settings 60 0 0", 0, 1, 3},
 	} {
-		s.obey(t.Context(), step.command)
+		obey(t, s, step.command)
 		s.clocks[rules.Black].charge(step.took)
 		if got := s.clocks[rules.Black].allowance(most, 117).Seconds(); got < step.least || got >= step.below {
 			t.Errorf("%v s after %s", got, step.command)
@@ -329,14 +333,15 @@ func TestAnalysisLimitsAsLeelaZeroTakesThem(t *testing.T) {
 		"avoid w b1:c3,resign 1 avoid w a1 9 10 w": "a2 a3",
 	} {
 		s := &Server{}
-		s.newGame(rules.Square(3))
-		if _, err := s.obey(t.Context(), "lz-analyze "+limits); err != nil {
+		s.newGame(rules.NewPosition(rules.Square(3)))
+		c := &call{Server: s, line: "lz-analyze " + limits}
+		if _, err := c.obey(); err != nil {
 			t.Errorf("%s: %v", limits, err)
 			continue
 		}
-		got := strings.Fields(s.names(s.size().Cells().AndNot(s.watch.banned()), ""))
-		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(strings.FieldsSeq(want))) || s.watch.interval != 100*time.Millisecond {
-			t.Errorf("%s leaves %v, at %v", limits, got, s.watch.interval)
+		got := strings.Fields(c.names(s.size().Cells().AndNot(c.watch.banned(c.p)).All()))
+		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(strings.FieldsSeq(want))) || c.watch.interval != 100*time.Millisecond {
+			t.Errorf("%s leaves %v, at %v", limits, got, c.watch.interval)
 		}
 	}
 }

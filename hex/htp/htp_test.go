@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bitply/hex/engine"
+	"bitply/hex/rules"
 	"bitply/search"
 )
 
@@ -142,11 +143,12 @@ func TestWatchdogAnswersForALateEngine(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stalled := make(chan struct{})
 		s := &Server{Engine: e, MoveTime: time.Second, thinking: stalled}
-		for _, command := range []string{"boardsize 3", "play b b1", "play b b2", "play w a3"} {
-			s.obey(t.Context(), command)
+		s.newGame(rules.NewPosition(rules.Square(3)))
+		for _, command := range []string{"play b b1", "play b b2", "play w a3"} {
+			obey(t, s, command)
 		}
 		start := time.Now()
-		if move, err := s.genMove(t.Context(), []string{"white"}); move != "b3" || err != nil || time.Since(start) >= time.Second {
+		if move, err := obey(t, s, "genmove white"); move != "b3" || err != nil || time.Since(start) >= time.Second {
 			t.Errorf("%q and %v after %v, in place of the block", move, err, time.Since(start))
 		}
 		close(stalled)

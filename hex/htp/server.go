@@ -13,12 +13,13 @@ import (
 	"unicode"
 
 	"bitply/hex/engine"
-	"bitply/hex/record"
 	"bitply/hex/rules"
 )
 
-// maxLineBytes is the longest command.
-const maxLineBytes = 64 << 10
+const (
+	maxLineBytes = 64 << 10 // the longest command
+	maxQueued    = 4096     // how many commands are read ahead in search of an interrupt
+)
 
 // Server answers one controller.
 type Server struct {
@@ -35,167 +36,160 @@ type Server struct {
 	Load func(path string) (string, error)
 	Save func(path, text string) error
 
-	game     *record.Game
-	clocks   [2]clock
-	thinking <-chan struct{} // closes when the last genmove, or pondering, has let go of the engine
-	mohex    mohexParameters
-	// benzene says that the controller has turned the swap rule on as Benzene's do.
-	benzene bool
-	// openSwap is the number of a swap-pieces whose meaning the next move will show, or 0.
-	openSwap  int
-	rootNoise float64        // analysisWideRootNoise
-	heard     Spelling       // what the controller's commands suggest
-	ponderOn  rules.Position // the position after the last genmove
-	watch     *watch         // the analysis that the last command asked for
+	board
+	parameters
+	heard    Spelling        // what the controller's commands suggest
+	ponderOn rules.Position  // the position after the last genmove
+	thinking <-chan struct{} // closes when the last search in the background has let go of the engine
 }
-
-// request is a line, with a context that "# interrupt" ends.
-type request struct {
-	ctx  context.Context
-	idle context.Context // ends at the next line, whatever it is, or at the end of the input
-	line string
-	err  error
-}
-
-// standardError has the words that GTP fixes, which a strict controller compares whole.
-type standardError struct {
-	words string
-	cause error
-}
-
-func (e standardError) Error() string { return e.words }
-
-func syntaxError(cause error) error { return fmt.Errorf("syntax error: %w", cause) }
-
-// maxQueued is how many commands are read ahead in search of an interrupt.
-const maxQueued = 4096
 
 // Serve answers commands until quit or the end of in, or until out is a pipe that
 // nobody reads any more. It may leave a read of in waiting.
 func (s *Server) Serve(in io.Reader, out io.Writer) error {
-	s.game = record.NewGame(rules.NewPosition(rules.Square(11)))
-	requests := make(chan request, maxQueued)
+	s.newGame(rules.NewPosition(rules.Square(11)))
+	calls := make(chan *call, maxQueued)
 	session, end := context.WithCancel(context.Background())
-	defer func() {
-		end()
-		await(s.thinking)
-	}()
-	go read(session, in, requests)
+	defer s.idleEngine()
+	defer end()
+	go s.read(session, in, calls)
 	go watchReader(session, out, end)
 	for {
-		var r request
-		more := false
+		var c *call
 		select {
-		case r, more = <-requests:
+		case c = <-calls:
 		case <-session.Done():
 		}
-		if !more {
+		if c == nil {
 			return nil
 		}
-		if quit, err := s.answer(session, r, out); quit || err != nil {
+		reply, refusal := c.obey()
+		if session.Err() != nil {
+			return nil
+		} else if err := c.answer(out, reply, refusal); err != nil || c.quits {
 			return err
 		}
-		s.ponder(r.idle)
+		s.ponder(c.idle)
 	}
 }
 
-func (s *Server) answer(session context.Context, r request, out io.Writer) (quit bool, err error) {
-	id, line := cutWord(r.line)
-	if strings.Trim(id, "0123456789") != "" {
-		id, line = "", r.line
+// read queues the commands. An interrupt stops those that were sent before it.
+func (s *Server) read(session context.Context, in io.Reader, calls chan<- *call) {
+	defer close(calls)
+	reader := bufio.NewReaderSize(in, maxLineBytes)
+	span := func() (context.Context, func()) { return context.WithCancel(session) }
+	batch, interrupt := span() // it outlives the input, so the commands that are left get their time
+	for data, more, err := reader.ReadLine(); err == nil; {
+		// By bytes, since a path need not be UTF-8.
+		data = slices.DeleteFunc(data, func(b byte) bool { return b < ' ' && b != '\t' || b == 0x7f })
+		line, comment, _ := strings.Cut(string(data), "#")
+		idle, endIdle := span()
+		c := &call{Server: s, ctx: batch, idle: idle, line: line, tooLong: more}
+		for more {
+			_, more, _ = reader.ReadLine()
+		}
+		if c.tooLong || strings.TrimSpace(line) != "" {
+			calls <- c
+		} else if strings.TrimSpace(comment) == "interrupt" {
+			interrupt()
+			batch, interrupt = span()
+		}
+		data, more, err = reader.ReadLine()
+		endIdle()
 	}
-	reply, refusal := "", r.err
-	if refusal == nil {
-		reply, refusal = s.obey(r.ctx, line)
+}
+
+// call is one command of the controller's.
+type call struct {
+	*Server
+	ctx     context.Context // ends at "# interrupt"
+	idle    context.Context // ends at the next line, whatever it is, or at the end of the input
+	line    string
+	tooLong bool
+
+	id      string
+	args    []string
+	p       rules.Position // with any COLOUR argument to move
+	numbers [3]float64     // by argument, the times and counts
+	watch   *watch         // the live analysis that it asks for
+	quits   bool
+}
+
+func (c *call) obey() (string, error) {
+	name, rest := cutWord(c.line)
+	if strings.Trim(name, "0123456789") == "" {
+		c.id = name
+		name, rest = cutWord(rest)
 	}
-	if session.Err() != nil {
-		return true, nil
+	command, known := commands()[strings.ToLower(name)]
+	switch {
+	case c.tooLong:
+		return "", fmt.Errorf("the command is longer than %d bytes", maxLineBytes)
+	case name == "":
+		return "", errors.New("a command must follow the id")
+	case !known:
+		return "", errors.New("unknown command")
 	}
-	if w := s.watch; w != nil {
-		s.watch = nil
-		return false, s.stream(r.idle, w, id, out)
+	if err := c.parse(name, command.usage, rest); err != nil {
+		return "", syntaxError(err)
 	}
-	status := "="
-	if refusal != nil {
-		status, reply = "?", refusal.Error()
+	return command.run(c)
+}
+
+// parse checks the arguments against a usage, which gives their number, and says which are colours and numbers.
+func (c *call) parse(name, usage, text string) (err error) {
+	c.args, c.p = strings.Fields(text), c.game.Position()
+	if strings.HasPrefix(usage, "FILE") && text != "" {
+		c.args = []string{text} // a path keeps its spaces
 	}
-	if standard, is := errors.AsType[standardError](refusal); is && s.Log != nil {
-		fmt.Fprintf(s.Log, "%s: %v\n", standard.words, standard.cause)
+	words := strings.Fields(usage)
+	if required, _, _ := strings.Cut(usage, "["); strings.Contains(usage, "...") {
+		return nil
+	} else if len(c.args) < len(strings.Fields(required)) || len(c.args) > len(words) {
+		return errors.New(strings.TrimSpace("write " + name + " " + usage))
 	}
-	// A blank line ends a reply, so none may be inside one. For playhex a pause ends it too, so it is one write.
-	_, err = fmt.Fprintf(out, "%s%s %s\n\n", status, id, strings.ReplaceAll(strings.TrimRight(reply, "\n"), "\n\n", "\n"))
-	return refusal == nil && strings.EqualFold(strings.TrimSpace(line), "quit"), err
+	for i := 0; i < len(c.args) && err == nil; i++ {
+		switch strings.Trim(words[i], "[]") {
+		case "COLOUR":
+			var player rules.Player
+			player, err = rules.ParsePlayer(c.args[i])
+			c.p = c.positionFor(player)
+		case "MAIN_TIME", "PERIOD_TIME", "PERIOD_STONES", "SECONDS", "STONES":
+			c.numbers[i], err = number(c.args[i], 0, 1e9)
+		}
+	}
+	return err
 }
 
 func cutWord(line string) (word, rest string) {
 	line = strings.TrimSpace(line)
-	if end := strings.IndexFunc(line, unicode.IsSpace); end >= 0 {
-		return line[:end], strings.TrimSpace(line[end:])
-	}
-	return line, ""
+	end := strings.IndexFunc(line+" ", unicode.IsSpace)
+	return line[:end], strings.TrimSpace(line[end:])
 }
 
-// span is a stretch of the input.
-type span struct {
-	ctx context.Context
-	end context.CancelFunc
+func (c *call) answer(out io.Writer, reply string, refusal error) error {
+	status := "="
+	if refusal != nil {
+		status, reply = "?", refusal.Error()
+	} else if c.watch != nil {
+		return c.stream(out)
+	}
+	// A blank line ends a reply, so none may be inside one. For playhex a pause ends it too, so it is one write.
+	_, err := fmt.Fprintf(out, "%s%s %s\n\n", status, c.id, strings.ReplaceAll(strings.TrimRight(reply, "\n"), "\n\n", "\n"))
+	return err
 }
 
-func newSpan(session context.Context) (s span) {
-	s.ctx, s.end = context.WithCancel(session)
-	return s
+// refuse returns just the words that GTP fixes, which a strict controller compares whole, and logs the cause.
+func (s *Server) refuse(words string, cause error) error {
+	if s.Log != nil {
+		fmt.Fprintf(s.Log, "%s: %v\n", words, cause)
+	}
+	return errors.New(words)
 }
 
-// read queues the commands. An interrupt stops those that were sent before it.
-func read(session context.Context, in io.Reader, requests chan<- request) {
-	defer close(requests)
-	reader := bufio.NewReaderSize(in, maxLineBytes)
-	batch, idle := newSpan(session), newSpan(session)
-	for {
-		data, tooLong, err := reader.ReadLine()
-		if idle.end(); err != nil {
-			return // the commands that are left still get their time
-		}
-		idle = newSpan(session)
-		// By bytes, since a path need not be UTF-8.
-		data = slices.DeleteFunc(data, func(b byte) bool { return b < ' ' && b != '\t' || b == 0x7f })
-		line, comment, _ := strings.Cut(string(data), "#")
-		switch {
-		case tooLong:
-			for more := true; more; {
-				_, more, _ = reader.ReadLine()
-			}
-			requests <- request{idle: idle.ctx, line: line, err: fmt.Errorf("the command is longer than %d bytes", maxLineBytes)}
-		case strings.TrimSpace(line) != "":
-			requests <- request{ctx: batch.ctx, idle: idle.ctx, line: line}
-		case strings.TrimSpace(comment) == "interrupt":
-			batch.end()
-			batch = newSpan(session)
-		}
+// syntaxError leaves nil alone.
+func syntaxError(cause error) error {
+	if cause == nil {
+		return nil
 	}
-}
-
-func (s *Server) obey(ctx context.Context, line string) (string, error) {
-	name, rest := cutWord(line)
-	if name == "" {
-		return "", errors.New("a command must follow the id")
-	}
-	c, known := commands()[strings.ToLower(name)]
-	if !known {
-		return "", errors.New("unknown command")
-	}
-	args := strings.Fields(rest)
-	if strings.HasPrefix(c.usage, "FILE") && rest != "" {
-		args = []string{rest} // a path keeps its spaces
-	}
-	if len(args) < c.least || len(args) > c.most {
-		return "", fmt.Errorf("syntax error: write %s", strings.TrimSpace(name+" "+c.usage))
-	}
-	return c.run(s, ctx, args)
-}
-
-type command struct {
-	usage       string
-	least, most int // arguments
-	run         func(s *Server, ctx context.Context, args []string) (string, error)
+	return fmt.Errorf("syntax error: %w", cause)
 }

@@ -2,26 +2,14 @@ package record
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
-
-// Mark is SGF's verdict on a move.
-type Mark int
-
-// The marks.
-const (
-	NoMark   Mark = iota
-	Doubtful      // DO[]
-	Bad           // BM[1]
-	VeryBad       // BM[2]
-)
-
-var markProperties = [...]string{Doubtful: "DO[]", Bad: "BM[1]", VeryBad: "BM[2]"}
 
 // Note is what [Game.Annotate] adds to a move. Any part may be empty.
 type Note struct {
 	Comment string
-	Mark    Mark
+	Mark    string // SGF's verdict on the move, such as "BM[1]" or "DO[]"
 	// Line is a variation that starts in place of the move. Its first move gets LineComment.
 	Line        []Ply
 	LineComment string
@@ -29,18 +17,22 @@ type Note struct {
 
 // Annotate adds a note to a move, counted from 0, and replaces nothing. The comment goes
 // below any other, a move that has a mark keeps it, and what is already there is not repeated.
-func (g *Game) Annotate(i int, note Note) error {
+func (g *Game) Annotate(i int, note Note) (err error) {
 	if i < 0 || i >= g.Len() {
 		return fmt.Errorf("there is no move %d: the game has %d", i+1, g.Len())
 	}
-	if len(note.Line) > 0 {
-		if err := g.steps[i].vary(note.Line, note.LineComment); err != nil {
-			return err
+	var line []token
+	p := g.PositionAt(i)
+	for _, ply := range note.Line {
+		line = append(line, ply.token(p.Size()))
+		if p, err = ply.After(p); err != nil {
+			return fmt.Errorf("move %d of the variation: %w", len(line), err)
 		}
 	}
+	g.steps[i].variations = graft(g.steps[i].variations, line, note.LineComment)
 	own := &g.steps[i+1].own
-	if _, marked := findIn(*own, func(p property) bool { return p.name == "BM" || p.name == "DO" || p.name == "IT" || p.name == "TE" }); !marked {
-		*own += markProperties[note.Mark]
+	if property(*own, "BM", "DO", "IT", "TE").name == "" {
+		*own += note.Mark
 	}
 	*own = withComment(*own, note.Comment)
 	return nil
@@ -49,22 +41,17 @@ func (g *Game) Annotate(i int, note Note) error {
 // Comment adds to the comment on the whole game, as [Game.Annotate] does to a move's.
 func (g *Game) Comment(text string) { g.steps[0].own = withComment(g.steps[0].own, text) }
 
-// findIn returns the first of a node's properties that is wanted.
-func findIn(node string, wanted func(property) bool) (found property, ok bool) {
-	for p := range (tree{text: node}).tokens() {
-		if wanted(p) {
-			return p, true
-		}
-	}
-	return found, false
+// property returns the first of a node's properties that has one of the names.
+func property(node string, names ...string) token {
+	return tree{text: node}.find(func(p token) bool { return slices.Contains(names, p.name) })
 }
 
 func withComment(node, text string) string {
-	old, found := findIn(node, func(p property) bool { return p.name == "C" })
+	old := property(node, "C")
 	switch {
 	case text == "" || strings.Contains("\n"+old.text()+"\n", "\n"+text+"\n"):
 		return node
-	case !found:
+	case old.name == "":
 		return node + "C[" + escape(text) + "]"
 	case old.value != "":
 		text = "\n\n" + text
@@ -72,53 +59,31 @@ func withComment(node, text string) string {
 	return node[:old.end-1] + escape(text) + node[old.end-1:]
 }
 
-// vary adds a side variation after the step.
-func (s *step) vary(line []Ply, comment string) (err error) {
-	moves := make([]property, len(line))
-	p := s.position
-	for i, ply := range line {
-		moves[i] = ply.property(p.Size())
-		if p, err = ply.After(p); err != nil {
-			return fmt.Errorf("move %d of the variation: %w", i+1, err)
-		}
-	}
-	s.variations = graft(s.variations, moves, comment)
-	return nil
-}
-
 // graft adds a line to a run of variations. It shares the moves that an earlier one starts with.
-func graft(variations string, moves []property, comment string) string {
-	if len(moves) == 0 {
+func graft(variations string, line []token, comment string) string {
+	if len(line) == 0 {
 		return variations
 	}
-	node, rest, start, end := written(moves[0]), "", 0, 0
+	node, rest, start, end := written(line[0]), "", 0, 0
 	for ; start < len(variations); start = end {
-		end, _ = tree{text: variations, start: start}.end()
-		first, others := cutNode(variations[start+len("(;") : end-len(")")])
-		if _, same := findIn(first, func(p property) bool { return p.name == moves[0].name && p.value == moves[0].value }); same {
-			node, rest = first, others
+		end = variationEnd(variations, start)
+		nodeEnd := start
+		for p := range (tree{text: variations, start: start}).tokens() {
+			if p.isPunctuation() && p.offset > start+1 {
+				break
+			}
+			nodeEnd = p.end
+		}
+		if first := variations[start+len("(;") : nodeEnd]; property(first, line[0].name).value == line[0].value {
+			node, rest = first, variations[nodeEnd:end-1]
 			break
 		}
 	}
 	if strings.HasPrefix(rest, ";") {
 		rest = "(" + rest + ")"
 	}
-	rest = graft(rest, moves[1:], "")
-	if only, _ := (tree{text: rest}).end(); rest != "" && only == len(rest) { // one variation needs no brackets
+	if rest = graft(rest, line[1:], ""); rest != "" && variationEnd(rest, 0) == len(rest) { // one variation needs no brackets
 		rest = rest[1 : len(rest)-1]
 	}
 	return variations[:start] + "(;" + withComment(node, comment) + rest + ")" + variations[end:]
-}
-
-// cutNode parts the properties that start a text from the nodes and variations after them.
-func cutNode(text string) (node, rest string) {
-	end := 0
-	for p := range (tree{text: text}).tokens() {
-		if !p.isPunctuation() {
-			end = p.end
-		} else if end > 0 || text[0] == ';' || text[0] == '(' {
-			break
-		}
-	}
-	return text[:end], text[end:]
 }

@@ -109,7 +109,7 @@ func TestRepeatedLinksKeepTheirNumbers(t *testing.T) {
 
 func TestAddressOfAGameHoldsNoMoves(t *testing.T) {
 	for _, text := range []string{"https://playhex.org/games/4f1c-77", "See littlegolem.net/jsp/game/game.jsp?gid=1\n"} {
-		if _, err := Read(text); !errors.Is(err, ErrAddress) {
+		if _, err := Read(text); !errors.Is(err, errAddress) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -10,68 +11,55 @@ import (
 	"bitply/hex/rules"
 )
 
-// properties is a run of them, from one node or several.
-type properties []property
-
-func (all properties) find(name string) (property, bool) {
-	if i := slices.IndexFunc(all, func(p property) bool { return p.name == name }); i >= 0 {
-		return all[i], true
-	}
-	return property{}, false
+// outline is what a main line tells of its game and its writer.
+type outline struct {
+	first   map[string]token // of each standard property
+	opening token            // the first move or set-up stone
 }
 
-// headerOf returns the first of each property of the main line that tells of the game or its writer.
-func headerOf(t tree) (header properties) {
-	for p := range t.tokens() {
-		switch p.name {
-		case ")":
-			return header
-		case "GM", "SZ", "AP", "SO", "EV", "KM", "HA", "B", "W", "AB", "AW", "AE":
-			if _, seen := header.find(p.name); !seen {
-				header = append(header, p)
-			}
+func outlineOf(t tree) outline {
+	h := outline{first: map[string]token{}}
+	t.find(func(p token) bool {
+		if len(p.name) <= 2 && !h.has(p.name) {
+			h.first[p.name] = p
 		}
-	}
-	return header
+		if p.isMove() || p.isSetUp() {
+			h.opening = cmp.Or(h.opening, p)
+		}
+		return p.name == ")"
+	})
+	return h
+}
+
+func (h outline) has(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return h.first[name].name != "" })
 }
 
 // dialect turns one writer's properties into those that HexGui reads today.
 type dialect struct {
 	text        string
 	littleGolem bool
-	// keepsStone says that the writer's swap-pieces moves nothing.
-	keepsStone bool
-	rangeCells int // so far
+	keepsStone  bool // the writer's swap-pieces moves nothing
+	rangeCells  int  // so far
 }
 
 // maxRangeCells bounds what a small file of point ranges can grow to.
 const maxRangeCells = 100_000
 
-var errTooManyRanges = fmt.Errorf("point ranges cannot cover more than %d cells in all", maxRangeCells)
-
 // Benzene's tools have signed as themselves, and as a HexGui 1.0 that never was.
 var oldSwapWriter = regexp.MustCompile(`(?i)^hexgui:(0\.\d($|\D)|1\.0\.($|200))|benzene|mohex|wolve`)
 
 // dialectOf refuses a main line that is not Hex.
-func dialectOf(text string, line properties) (dialect, error) {
-	writer, _ := line.find("AP")
-	d := dialect{text: text, keepsStone: oldSwapWriter.MatchString(writer.squeezed())}
-	if game, named := line.find("GM"); named {
-		if game.squeezed() != "11" {
-			return d, sgfError{game.offset, fmt.Errorf("%v is another game; Hex is GM[11]", game)}
-		}
-		return d, nil
-	}
-	_, sized := line.find("SZ")
-	if d.littleGolem = sized && isGolemHex(line); d.littleGolem {
-		return d, nil
-	}
+func dialectOf(t tree, h outline) (d dialect, err error) {
+	d = dialect{text: t.text, littleGolem: !h.has("GM") && h.isGolemHex(), keepsStone: oldSwapWriter.MatchString(h.first["AP"].squeezed())}
 	// A cell such as a1 cannot be Go's, but Little Golem's other games have them.
-	first := slices.IndexFunc(line, func(p property) bool { return p.isMove() || p.isSetUp() })
-	if first < 0 || !strings.ContainsAny(line[first].value, "123456789") || fromGolem(line) {
-		return d, errors.New("a record without GM is a game of Go, unless it is Little Golem's Hex; Hex is GM[11]")
+	hasHexCells := strings.ContainsAny(h.opening.value, "123456789") && !h.fromGolem()
+	if game := h.first["GM"]; h.has("GM") && game.squeezed() != "11" {
+		err = t.errorAt(game.offset, "%v is another game; Hex is GM[11]", game)
+	} else if !h.has("GM") && !d.littleGolem && !hasHexCells {
+		err = errors.New("a record without GM is a game of Go, unless it is Little Golem's Hex; Hex is GM[11]")
 	}
-	return d, nil
+	return d, err
 }
 
 func isLetterPair(text string) bool {
@@ -86,50 +74,35 @@ func cellName(text string) string {
 	return text
 }
 
-func moveName(p property) string {
-	switch name := cellName(p.squeezed()); name {
-	case "":
-		return kindNames[Pass]
-	case "swap":
-		return kindNames[SwapPieces]
-	default:
-		return name
-	}
-}
+func givesUp(move token) bool { return namedKinds[cellName(move.squeezed())].GivesUp() }
 
 // markup holds the properties that point at cells, with how many cells a value may have.
 var markup = map[string]int{"LB": 1, "TR": 2, "SQ": 2, "CR": 2, "MA": 2, "SL": 2, "DD": 2, "VW": 2, "TB": 2, "TW": 2, "AR": 2, "LN": 2}
 
 // standard returns what stands for a token.
-func (d *dialect) standard(p property) (properties, error) {
+func (d *dialect) standard(p token) (_ []token, err error) {
 	switch {
+	case p.isSetUp():
+		return d.points(p)
+	case p.isMove():
+		name := cmp.Or(cellName(p.squeezed()), kindNames[Pass])
+		if namedKinds[name] == SwapPieces {
+			name, err = d.swapName(p)
+		}
+		p.name, p.value = d.colour(playerOf(p.name)), escape(name)
+	case p.name == "PL":
+		player, err := rules.ParsePlayer(p.squeezed())
+		return []token{{name: "PL", value: d.colour(player)}}, err
 	case markup[p.name] > 0:
 		parts := strings.SplitN(p.value, ":", 2)
 		for i := range min(len(parts), markup[p.name]) {
-			if cell := (property{value: parts[i]}).squeezed(); isLetterPair(cell) {
+			if cell := (token{value: parts[i]}).squeezed(); isLetterPair(cell) {
 				parts[i] = cellName(cell)
 			}
 		}
 		p.value = strings.Join(parts, ":")
-		return properties{p}, nil
-	case p.isSetUp():
-		return d.points(p)
-	case p.name == "PL":
-		player, err := rules.ParsePlayer(p.squeezed())
-		return properties{{name: "PL", value: d.colour(player)}}, err
-	case !p.isMove():
-		return properties{p}, nil
 	}
-	player, _ := rules.ParsePlayer(p.name)
-	name := moveName(p)
-	if name == kindNames[SwapPieces] {
-		kind, err := d.swapKind(p, d.nextMover(p))
-		if err != nil {
-			return nil, err
-		}
-		name = kindNames[kind]
-	}
-	return properties{{name: d.colour(player), value: escape(name)}}, nil
+	return []token{p}, err
 }
 
 func (d *dialect) colour(written rules.Player) string {
@@ -140,10 +113,10 @@ func (d *dialect) colour(written rules.Player) string {
 }
 
 // points lists the cells of a rectangle such as a1:b2, which HexGui cannot read.
-func (d *dialect) points(p property) (cells properties, err error) {
+func (d *dialect) points(p token) (cells []token, err error) {
 	from, to, isRange := strings.Cut(p.squeezed(), ":")
 	if !isRange {
-		return properties{{name: p.name, value: escape(cellName(from))}}, nil
+		return []token{{name: p.name, value: escape(cellName(from))}}, nil
 	}
 	board := rules.Square(rules.MaxSide)
 	first, errFirst := board.ParseName(cellName(from))
@@ -152,41 +125,24 @@ func (d *dialect) points(p property) (cells properties, err error) {
 		return nil, errors.New("a range needs two cells of the board, as in a1:b2")
 	}
 	for cell := range rules.Rectangle(first, last) {
-		cells = append(cells, property{name: p.name, value: board.Name(cell)})
+		cells = append(cells, token{name: p.name, value: board.Name(cell)})
 	}
 	if d.rangeCells += len(cells); d.rangeCells > maxRangeCells {
-		return nil, errTooManyRanges
+		return nil, fmt.Errorf("point ranges cannot cover more than %d cells in all", maxRangeCells)
 	}
 	return cells, nil
 }
 
-// nextMover returns the colour of the move after this one, or "". Giving up is none.
-func (d *dialect) nextMover(move property) string {
-	for p := range (tree{text: d.text, start: move.end}).tokens() {
-		if p.name == ")" {
-			break
-		} else if p.isMove() && !givesUp(p) {
-			return p.name
-		}
-	}
-	return ""
-}
-
-func givesUp(move property) bool {
-	name := moveName(move)
-	return name == kindNames[Resign] || name == kindNames[Forfeit]
-}
-
-// swapKind tells whether a swap moved the stone. If it did not, the same colour
+// swapName tells whether a swap moved the stone. If it did not, the same colour
 // moves next, which gives away the files that Benzene left unsigned.
-func (d *dialect) swapKind(swap property, next string) (Kind, error) {
-	keeps := d.keepsStone || swap.squeezed() == "SWAP" && !d.littleGolem
-	switch {
-	case keeps && next != "" && next != swap.name:
-		return 0, errors.New("the swap is ambiguous: this file's writer leaves the stone as it is, yet the other colour moves next. " +
+func (d *dialect) swapName(swap token) (string, error) {
+	next := tree{text: d.text, start: swap.end}.find(func(p token) bool { return p.name == ")" || p.isMove() && !givesUp(p) })
+	switch keeps := d.keepsStone || swap.squeezed() == "SWAP" && !d.littleGolem; {
+	case keeps && next.isMove() && next.name != swap.name:
+		return "", errors.New("the swap is ambiguous: this file's writer leaves the stone as it is, yet the other colour moves next. " +
 			"Write swap-sides to leave the stone, or swap-pieces without AP to move it")
-	case keeps || next == swap.name:
-		return SwapSides, nil
+	case keeps || next.name == swap.name:
+		return kindNames[SwapSides], nil
 	}
-	return SwapPieces, nil
+	return kindNames[SwapPieces], nil
 }

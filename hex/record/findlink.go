@@ -1,7 +1,7 @@
 package record
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"iter"
 	"net/url"
@@ -29,9 +29,9 @@ var (
 	strayMoves = regexp.MustCompile(`^(?i:[-.;/_+]+[a-z]\d|(?:\s+(?:[a-z]\d+|:[sp])+)+\s*$)`)
 )
 
-// IsLink reports whether text has a hexworld or trmph link, or is what follows the # of one.
-func IsLink(text string) bool {
-	for range links(plainLines(text)) {
+// hasLink reports whether text has a hexworld or trmph link, or is what follows the # of one.
+func hasLink(text string) bool {
+	for range links(text) {
 		return true
 	}
 	return false
@@ -64,7 +64,7 @@ func parseLinks(text string, game choice) (Source, error) {
 			break
 		}
 	}
-	if err := errors.Join(game.among(count), chosen.err); err != nil {
+	if err := cmp.Or(game.among(count), chosen.err); err != nil {
 		return Source{}, err
 	}
 	return parseLink(chosen.fragment)

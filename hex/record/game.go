@@ -30,7 +30,10 @@ func (k Kind) IsSwap() bool { return k == SwapPieces || k == SwapSides }
 // GivesUp reports whether the kind is Resign or Forfeit, which either player may do at any time.
 func (k Kind) GivesUp() bool { return k == Resign || k == Forfeit }
 
-var kindNames = [...]string{SwapPieces: "swap-pieces", SwapSides: "swap-sides", Pass: "pass", Resign: "resign", Forfeit: "forfeit"}
+var (
+	kindNames  = [...]string{SwapPieces: "swap-pieces", SwapSides: "swap-sides", Pass: "pass", Resign: "resign", Forfeit: "forfeit"}
+	namedKinds = map[string]Kind{"swap": SwapPieces, "swap-pieces": SwapPieces, "swap-sides": SwapSides, "pass": Pass, "resign": Resign, "forfeit": Forfeit}
+)
 
 // Ply is one player's turn.
 type Ply struct {
@@ -39,12 +42,10 @@ type Ply struct {
 	Cell   rules.Cell // of a Stone
 }
 
-// ParsePly reads a move as HTP and SGF write it.
+// ParsePly reads a move as HTP and SGF write it, and takes "swap" for swap-pieces.
 func ParsePly(size rules.Size, player rules.Player, text string) (Ply, error) {
-	for kind := SwapPieces; kind <= Forfeit; kind++ {
-		if strings.EqualFold(text, kindNames[kind]) {
-			return Ply{player, kind, rules.NoCell}, nil
-		}
+	if kind := namedKinds[strings.ToLower(text)]; kind != Stone {
+		return Ply{Player: player, Kind: kind}, nil
 	}
 	cell, err := size.ParseName(text)
 	return Ply{player, Stone, cell}, err
@@ -58,30 +59,20 @@ func (m Ply) Name(size rules.Size) string {
 	return kindNames[m.Kind]
 }
 
-// After returns the position that the move makes of p. As in SGF, either player may move or swap.
+// After returns the position that the move makes of p, or why its cell is illegal. As in SGF,
+// either player may move or swap.
 func (m Ply) After(p rules.Position) (rules.Position, error) {
-	switch {
-	case m.Kind == Stone:
-		if err := p.Check(m.Cell); err != nil {
-			return p, err
-		}
-		return p.WithTurn(m.Player).After(m.Cell), nil
-	case m.Kind == Pass:
-		return p.WithTurn(m.Player.Other()), nil
-	case m.Kind.GivesUp():
-		return p, nil
-	case m.Kind == SwapSides:
+	switch m.Kind {
+	case Stone:
+		return p.WithTurn(m.Player).After(m.Cell), p.Check(m.Cell)
+	case SwapPieces:
+		return p.Mirrored().WithTurn(m.Player.Other()), nil
+	case SwapSides:
 		return p.WithTurn(m.Player), nil
+	case Pass:
+		return p.WithTurn(m.Player.Other()), nil
 	}
-	size, err := rules.NewSize(p.Size().Height(), p.Size().Width())
-	mirrored := rules.NewPosition(size).WithTurn(m.Player.Other())
-	for player := range rules.Player(2) {
-		for cell := range p.Stones(player).All() {
-			x, y := cell.XY()
-			mirrored = mirrored.With(player.Other(), size.Named(y, p.Size().Width()-1-x))
-		}
-	}
-	return mirrored, err
+	return p, nil
 }
 
 // Game is a game's main line. One that was read from SGF also holds the file's comments,
@@ -134,11 +125,19 @@ const maxMoves = 2000
 
 // Play adds a move, or returns why it is illegal.
 func (g *Game) Play(m Ply) error {
-	p := g.Position()
-	if m.Kind.IsSwap() && (m.Player != rules.White || p.Stones(rules.Black).Count() != 1 || !p.Stones(rules.White).Empty()) {
+	if m.Kind.IsSwap() && !g.Position().WithTurn(m.Player).Swappable() {
 		return errors.New("only white can swap, and only in answer to the first stone")
 	}
 	return g.add(m)
+}
+
+// PlayNamed adds the move that [ParsePly] reads, and returns it.
+func (g *Game) PlayNamed(player rules.Player, name string) (Ply, error) {
+	m, err := ParsePly(g.Position().Size(), player, name)
+	if err != nil {
+		return m, err
+	}
+	return m, g.Play(m)
 }
 
 // add is Play for a record, whose players may have agreed on another swap rule.

@@ -2,7 +2,6 @@ package record
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -12,16 +11,13 @@ import (
 const golemSite = "littlegolem"
 
 var (
+	// golemTexts are the properties with words that the site's users chose.
+	golemTexts    = map[string]bool{"EV": true, "PB": true, "PW": true, "GC": true}
 	golemValueEnd = regexp.MustCompile(`\]\s*(?:[A-Z]{1,2}\[|[;)]\s*(?:[A-Z]{1,2}\[|[(;]|$))`)
 	golemGoEvent  = regexp.MustCompile(`^(?:\w+\.)?go(?:\d*|moku)\.`)
 )
 
-// isGolemText reports whether a property holds words that the site's users chose.
-func isGolemText(name string) bool {
-	return name == "EV" || name == "PB" || name == "PW" || name == "GC"
-}
-
-// golemValue is escapedValue for a value that may hold brackets, and so runs up to the next property.
+// golemValue reads a value that may hold brackets, and so runs up to the next property.
 func golemValue(text string) (value string, length int) {
 	end := golemValueEnd.FindStringIndex(text)
 	if end == nil {
@@ -31,26 +27,17 @@ func golemValue(text string) (value string, length int) {
 }
 
 // isGolemHex tells the site's games of Hex from Go, in a main line without GM.
-func isGolemHex(line properties) bool {
-	event, _ := line.find("EV")
-	if golemGoEvent.MatchString(event.text()) || slices.ContainsFunc(line, func(p property) bool {
-		return p.name == "KM" || p.name == "HA" || p.isSetUp() // White starts a game of Go with a handicap
-	}) {
+func (h outline) isGolemHex() bool {
+	event := h.first["EV"].text()
+	switch {
+	case !h.has("SZ") || h.has("KM", "HA", "AB", "AW", "AE") || golemGoEvent.MatchString(event): // White starts Go with a handicap
 		return false
+	case h.opening.name == "":
+		return strings.Contains(event, "hex")
+	case givesUp(h.opening): // without a stone, only the header can tell
+		return h.opening.name == "W" && (strings.Contains(event, "hex") || h.fromGolem())
 	}
-	first := slices.IndexFunc(line, property.isMove)
-	if first >= 0 && line[first].name == "B" {
-		return false
-	}
-	if first >= 0 && isLetterPair(strings.ToLower(line[first].squeezed())) {
-		return true
-	}
-	// Without a stone, only the header can tell.
-	noStone := first < 0 || givesUp(line[first])
-	return noStone && (strings.Contains(event.text(), "hex") || first >= 0 && fromGolem(line))
+	return h.opening.name == "W" && isLetterPair(strings.ToLower(h.opening.squeezed()))
 }
 
-func fromGolem(line properties) bool {
-	source, _ := line.find("SO")
-	return strings.Contains(source.value, golemSite)
-}
+func (h outline) fromGolem() bool { return strings.Contains(h.first["SO"].value, golemSite) }

@@ -11,9 +11,6 @@ import (
 	"bitply/hex/rules"
 )
 
-// defaultSide is the board of SGF, hexworld and playhex when they are given none.
-const defaultSide = 11
-
 const (
 	linkView  = `(?:[rc]\d+|[mn])*`
 	linkMoves = `[a-z]\d+|:[sp]|:[rf][bw]|swap|[,()]`
@@ -21,25 +18,16 @@ const (
 
 var (
 	// After the # come the size, a view that changes nothing, and the moves.
-	linkForm = regexp.MustCompile(`^(?i:(\d+)(?:x(\d+))?[a-z0-9]*|` + linkView + `)(?:,(.*))?$`)
-	linkMove = regexp.MustCompile(`^(?i:` + linkMoves + `)`)
+	linkForm  = regexp.MustCompile(`^(?i:(\d+)(?:x(\d+))?[a-z0-9]*|` + linkView + `)(?:,(.*))?$`)
+	linkMove  = regexp.MustCompile(`^(?i:` + linkMoves + `)`)
+	linkKinds = map[string]Kind{":s": SwapPieces, ":S": SwapSides, ":p": Pass, ":P": Pass, ":r": Resign, ":R": Resign, ":f": Forfeit, ":F": Forfeit}
 )
-
-func parseSize(width, height string) (rules.Size, error) {
-	w, errWidth := strconv.Atoi(strings.TrimSpace(width))
-	h, errHeight := strconv.Atoi(strings.TrimSpace(cmp.Or(height, width)))
-	if errWidth != nil || errHeight != nil {
-		return rules.Size{}, fmt.Errorf("%.20q is not a board size", strings.TrimSuffix(width+":"+height, ":"))
-	}
-	return rules.NewSize(w, h)
-}
 
 // linkReader follows a link's moves. In hexata's, brackets after a move hold a variation in its place.
 type linkReader struct {
 	rest  string
 	line  []Ply // the moves that lead here
 	shown []Ply // the same at the comma that marks the position to show, or nil
-	main  int   // how many of those are in the main line
 }
 
 // parseLink reads what follows a link's #.
@@ -49,55 +37,66 @@ func parseLink(fragment string) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	r, game := linkReader{rest: parts[3]}, NewGame(rules.NewPosition(size))
-	if err := r.follow(game, -1); err != nil {
-		return Source{}, fmt.Errorf("move %d of the link: %w", len(r.line)+1, err)
+	r, s := linkReader{rest: parts[3]}, Source{Game: NewGame(rules.NewPosition(size))}
+	if err := r.follow(s.Game, false); err != nil {
+		return s, fmt.Errorf("move %d of the link: %w", len(r.line)+1, err)
 	}
-	if r.shown == nil {
-		return Source{Game: game, Shown: game.Len()}, nil
+	if s.aside = r.shown; r.shown == nil {
+		s.aside = r.line
 	}
-	return Source{Game: game, Shown: r.main, Aside: r.shown[r.main:]}, nil
+	for len(s.aside) > 0 && s.Shown < s.Len() && s.aside[0] == s.Ply(s.Shown) {
+		s.Shown, s.aside = s.Shown+1, s.aside[1:]
+	}
+	return s, nil
 }
 
-// follow reads the main line if left is negative, or else a variation that left it after so many moves.
-func (r *linkReader) follow(g *Game, left int) (err error) {
+// follow reads the main line, or a variation up to its closing bracket.
+func (r *linkReader) follow(g *Game, inVariation bool) (err error) {
 	for r.rest != "" && err == nil {
 		word := linkMove.FindString(r.rest)
-		main := left
-		if left < 0 {
-			main = g.Len()
-		}
 		switch r.rest = r.rest[len(word):]; {
 		case word == "":
 			err = fmt.Errorf("%.12q is not a move", r.rest)
 		case word == ",":
 			if r.shown == nil || strings.Trim(r.rest, ",") != "" { // the last may be a sentence's or an empty row's
-				r.shown, r.main = append([]Ply{}, r.line...), main
+				r.shown = append([]Ply{}, r.line...)
 			}
-		case word == ")" && left >= 0 && g.Len() > 0:
+		case word == ")" && inVariation && g.Len() > 0:
 			return nil
 		case word == "(" && g.Len() > 0:
-			err = r.vary(g, min(main, len(r.line)-1))
+			err = r.vary(g)
 		case word == "(" || word == ")":
 			err = errors.New("brackets must follow a move, and hold one")
 		default:
-			if err = g.playWord(g.Position().Turn(), word); err == nil {
-				r.line = append(r.line, g.last().ply)
-			}
+			err = r.play(g, word)
 		}
 	}
-	if err == nil && left >= 0 {
+	if err == nil && inVariation {
 		err = errors.New("a variation has no closing )")
 	}
 	return err
 }
 
+func (r *linkReader) play(g *Game, word string) error {
+	player := g.Position().Turn()
+	if kind := linkKinds[word[:2]]; kind.GivesUp() { // these name their player
+		player, word = playerOf(strings.ToUpper(word[2:])), kindNames[kind]
+	} else if kind != Stone {
+		word = kindNames[kind]
+	}
+	ply, err := g.PlayNamed(player, word)
+	if err == nil {
+		r.line = append(r.line, ply)
+	}
+	return err
+}
+
 // vary reads a variation in place of the game's last move.
-func (r *linkReader) vary(g *Game, left int) error {
+func (r *linkReader) vary(g *Game) error {
 	before, earlier := &g.steps[g.Len()-1], len(r.line)-1
 	side := &Game{steps: []step{{position: before.position}}}
 	r.line = r.line[:earlier]
-	if err := r.follow(side, left); err != nil {
+	if err := r.follow(side, true); err != nil {
 		return err
 	}
 	text := side.variation("")
@@ -107,26 +106,4 @@ func (r *linkReader) vary(g *Game, left int) error {
 	before.variations += text
 	r.line = append(r.line[:earlier], g.last().ply)
 	return nil
-}
-
-// playWord plays a move of a link or a list.
-func (g *Game) playWord(player rules.Player, word string) error {
-	switch lower := strings.ToLower(word); {
-	case word == ":S":
-		word = kindNames[SwapSides]
-	case lower == ":s" || lower == "swap":
-		word = kindNames[SwapPieces]
-	case lower == ":p":
-		word = kindNames[Pass]
-	case word[0] == ':': // resigning and forfeiting name their player
-		player, _ = rules.ParsePlayer(word[2:])
-		if word = kindNames[Resign]; lower[1] == 'f' {
-			word = kindNames[Forfeit]
-		}
-	}
-	move, err := ParsePly(g.Position().Size(), player, word)
-	if err != nil {
-		return err
-	}
-	return g.Play(move)
 }

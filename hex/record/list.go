@@ -48,15 +48,9 @@ func cutTitle(text string) (width, height, moves string) {
 	return width, height, text
 }
 
-func isList(text string) bool {
-	_, _, moves := cutTitle(text)
-	return listMove.MatchString(moves)
-}
-
 // parseList reads moves such as "c2 swap f6" or "13x13 1. B c2 2. W f6! 0-1". As on playhex, a
 // list without a size is on the smallest square from 11x11 up that holds it.
-func parseList(text string) (Source, error) {
-	width, height, rest := cutTitle(text)
+func parseList(width, height, rest string) (Source, error) {
 	var colours, words, result []string
 	side := defaultSide
 	for rest != "" && len(words) <= maxMoves {
@@ -79,11 +73,11 @@ func parseList(text string) (Source, error) {
 	}
 	game, first := NewGame(rules.NewPosition(size)), rules.Black // the first player's colour
 	for i, word := range words {
-		player, err := rules.ParsePlayer(cmp.Or(colours[i], game.Position().Turn().String()))
+		player, _ := rules.ParsePlayer(cmp.Or(colours[i], game.Position().Turn().String()))
 		if word == "swap" && i+1 < len(words) && colours[i+1] != "" && strings.EqualFold(colours[i+1][:1], letter(player)) {
 			word = kindNames[SwapSides] // as in SGF, when the same colour moves next
 		}
-		if err = cmp.Or(err, game.playWord(player, word)); err != nil {
+		if _, err := game.PlayNamed(player, word); err != nil {
 			return Source{}, fmt.Errorf("move %d of the list: %w", i+1, err)
 		}
 		if word == kindNames[SwapSides] {

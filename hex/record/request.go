@@ -99,7 +99,7 @@ func ParseRequest(text string) (r Request, err error) {
 func (r *Request) parseRow(l *lines, y int) {
 	size := r.Position.Size()
 	row := l.next(fmt.Sprintf("row %d of %d", y+1, size.Height()))
-	marks := []rune(strings.Join(strings.FieldsFunc(row, isGap), ""))
+	marks := []rune(without(row, isGap))
 	for x, mark := range marks {
 		switch {
 		case mark == '1', mark == '2':

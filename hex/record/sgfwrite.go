@@ -14,7 +14,7 @@ type writer struct {
 	name string // of the last token
 }
 
-func (w *writer) add(tokens ...property) {
+func (w *writer) add(tokens ...token) {
 	for _, p := range tokens {
 		if p.name != w.name || p.isPunctuation() {
 			w.WriteString(p.name)
@@ -34,7 +34,7 @@ func (w *writer) take() string {
 	return text
 }
 
-func written(tokens ...property) string {
+func written(tokens ...token) string {
 	var w writer
 	w.add(tokens...)
 	return w.take()
@@ -43,7 +43,7 @@ func written(tokens ...property) string {
 // SGF returns the record as a file that HexGui opens. It starts a line at each variation,
 // each node without a move, and each tenth move.
 func (g *Game) SGF() string {
-	text := g.variation(";" + written(g.header()...))
+	text := g.variation(g.header())
 	var out writer
 	out.Grow(len(text) * 4 / 3)
 	moves, inMainLine := 0, true
@@ -79,7 +79,7 @@ func (g *Game) variation(root string) string {
 			if g.steps[i-1].variations != "" {
 				parts = append(parts, "(")
 			}
-			parts = append(parts, ";", written(s.ply.property(g.PositionAt(i-1).Size())))
+			parts = append(parts, ";", written(s.ply.token(g.PositionAt(i-1).Size())))
 		}
 		parts = append(parts, s.own, s.notes)
 	}
@@ -92,39 +92,56 @@ func (g *Game) variation(root string) string {
 	return strings.Join(append(parts, ")"), "")
 }
 
-func (g *Game) header() []property {
+func (g *Game) header() string {
 	size := g.PositionAt(0).Size()
-	sides := strconv.Itoa(size.Width())
-	if size.Width() != size.Height() {
-		sides += ":" + strconv.Itoa(size.Height())
+	text := ";FF[4]GM[11]CA[UTF-8]AP[bitply:1]SZ[" + strconv.Itoa(size.Width())
+	if size != size.Mirrored() {
+		text += ":" + strconv.Itoa(size.Height())
 	}
 	result := g.last().result
 	if winner, over := g.Winner(); over && result == "" {
 		result = letter(winner) + "+"
 	}
-	var header []property
-	for _, pair := range [][2]string{
-		{"FF", "4"}, {"GM", "11"}, {"CA", "UTF-8"}, {"AP", "bitply:1"}, {"SZ", sides},
-		{"PB", g.Players[rules.Black]}, {"PW", g.Players[rules.White]}, {"RE", result},
-	} {
-		if pair[1] != "" {
-			header = append(header, property{name: pair[0], value: escape(pair[1])})
-		}
-	}
-	return header
+	known := []token{{name: "PB", value: escape(g.Players[rules.Black])}, {name: "PW", value: escape(g.Players[rules.White])}, {name: "RE", value: escape(result)}}
+	return text + "]" + written(slices.DeleteFunc(known, func(p token) bool { return p.value == "" })...)
 }
 
-func (m Ply) property(size rules.Size) property {
-	return property{name: letter(m.Player), value: m.Name(size)}
-}
+func (m Ply) token(size rules.Size) token { return token{name: letter(m.Player), value: m.Name(size)} }
 
 // setUp returns the node that puts a position on an empty board.
 func setUp(p rules.Position) string {
-	tokens := properties{{name: ";"}}
+	tokens := []token{{name: ";"}}
 	for player := range rules.Player(2) {
 		for cell := range p.Stones(player).All() {
-			tokens = append(tokens, property{name: "A" + letter(player), value: p.Size().Name(cell)})
+			tokens = append(tokens, token{name: "A" + letter(player), value: p.Size().Name(cell)})
 		}
 	}
-	return written(append(tokens, property{name: "PL", value: letter(p.Turn())})...)
+	return written(append(tokens, token{name: "PL", value: letter(p.Turn())})...)
+}
+
+// Undone compares two SGF texts. It is ok if text lacks nothing of old's but its last moves: no comment,
+// variation, result or, unless anyNames is set, name. It counts those moves, and says whether text
+// branches off at the very first.
+func Undone(old, text string, anyNames bool) (moves int, branches, ok bool) {
+	before, errBefore := Read(old)
+	after, errAfter := Read(text)
+	if errBefore != nil || errAfter != nil {
+		return 0, false, false
+	}
+	shared := 0
+	for shared < min(before.Len(), after.Len()) && before.Ply(shared) == after.Ply(shared) {
+		shared++
+	}
+	branches = shared == 0 && after.Len() > 0
+	err := after.Rewind(shared)
+	for i := shared; i < before.Len() && err == nil; i++ {
+		err = after.Play(before.Ply(i))
+	}
+	for colour, name := range before.Players {
+		if name == "" || anyNames {
+			after.Players[colour] = name
+		}
+	}
+	unmarked := strings.NewReplacer("IP[]", "").Replace // playing on drops that mark
+	return before.Len() - shared, branches, err == nil && unmarked(after.SGF()) == unmarked(old)
 }

@@ -60,9 +60,9 @@ func TestAnnotatingReplacesNothingAndRepeatsNothing(t *testing.T) {
 	for range 2 {
 		g.Comment("Reviewed")
 		for i, note := range []Note{
-			{Mark: Bad, Line: []Ply{stone(rules.Black, "c3")}, LineComment: "better"},
-			{Comment: "a [slip]", Mark: VeryBad, Line: []Ply{stone(rules.White, "c3"), stone(rules.Black, "d2")}},
-			{Mark: Doubtful},
+			{Mark: "BM[1]", Line: []Ply{stone(rules.Black, "c3")}, LineComment: "better"},
+			{Comment: "a [slip]", Mark: "BM[2]", Line: []Ply{stone(rules.White, "c3"), stone(rules.Black, "d2")}},
+			{Mark: "DO[]"},
 		} {
 			if err := g.Annotate(i, note); err != nil {
 				t.Fatal(err)
@@ -75,4 +75,12 @@ func TestAnnotatingReplacesNothingAndRepeatsNothing(t *testing.T) {
 	if g.Annotate(3, Note{}) == nil || g.Annotate(1, Note{Comment: "x", Line: []Ply{stone(rules.White, "a1")}}) == nil || g.SGF() != before {
 		t.Error("a bad note was taken")
 	}
+}
+
+func TestAnnotatingFollowsAVariationThatForksAtOnce(t *testing.T) {
+	g := mustRead(t, "(;GM[11]SZ[5](;B[a1])(;B[b1](;W[c1])(;W[d1])))")
+	if err := g.Annotate(0, Note{Line: []Ply{stone(rules.Black, "b1"), stone(rules.White, "d1")}, LineComment: "x"}); err != nil {
+		t.Fatal(err)
+	}
+	expectSGF(t, g, "(;B[a1])(;B[b1]C[x](;W[c1])(;W[d1])))")
 }

@@ -3,8 +3,9 @@ package review
 import (
 	_ "embed"
 	"encoding/json"
+	"fmt"
 	"html"
-	"reflect"
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,63 +31,53 @@ var (
 
 const dataOpening = "const review = "
 
-// gameOnPage returns a page's title and moves, without the verdicts. It fails for any other text.
-func gameOnPage(text string) (title string, moves []pageGameMove, ok bool) {
+// gameOnPage returns a page's title and its moves by number, without the verdicts. Any other text has no moves.
+func gameOnPage(text string) (title string, moves map[int]string) {
 	opening, _, _ := strings.Cut(pageHTML, "{{title}}")
 	text, isPage := strings.CutPrefix(text, opening)
 	title, text, _ = strings.Cut(text, "</title>")
 	_, text, _ = strings.Cut(text, dataOpening)
-	var data struct{ Moves []pageGameMove }
-	err := json.NewDecoder(strings.NewReader(text)).Decode(&data)
-	return title, data.Moves, isPage && err == nil && len(data.Moves) > 0
-}
-
-type pageGameMove struct {
-	Number       int
-	Player, Move string
-	Board        json.RawMessage
-}
-
-// ContinuesPage reports whether a finished review's page has the same players as an old page, and all its moves.
-func ContinuesPage(old, page string) bool {
-	oldTitle, oldMoves, ok := gameOnPage(old)
-	title, moves, _ := gameOnPage(page)
-	return ok && oldTitle == title && !slices.ContainsFunc(oldMoves, func(m pageGameMove) bool {
-		return m.Number < 1 || m.Number > len(moves) || !reflect.DeepEqual(m, moves[m.Number-1])
-	})
-}
-
-type boardJSON struct {
-	Width  int      `json:"width"`
-	Height int      `json:"height"`
-	Black  []string `json:"black"`
-	White  []string `json:"white"`
-}
-
-func boardOf(p rules.Position) boardJSON {
-	stones := [2][]string{{}, {}}
-	for player := range rules.Player(2) {
-		for cell := range p.Stones(player).All() {
-			stones[player] = append(stones[player], p.Size().Name(cell))
+	var data struct{ Moves []pageMove }
+	if moves = map[int]string{}; isPage && json.NewDecoder(strings.NewReader(text)).Decode(&data) == nil {
+		for _, m := range data.Moves {
+			moves[m.Number] = fmt.Sprint(m.Player, " ", m.Move, m.Board)
 		}
 	}
-	return boardJSON{p.Size().Width(), p.Size().Height(), stones[rules.Black], stones[rules.White]}
+	return title, moves
+}
+
+// Continues reports whether a finished review's page has the same players as an old page, and all its moves.
+func (r *Review) Continues(old, page string) bool {
+	oldTitle, oldMoves := gameOnPage(old)
+	title, moves := gameOnPage(page)
+	maps.DeleteFunc(moves, func(number int, _ string) bool { return oldMoves[number] == "" })
+	return !r.stopped && len(oldMoves) > 0 && oldTitle == title && maps.Equal(oldMoves, moves)
+}
+
+type pageMove struct {
+	moveJSON
+	Side   string         `json:"side"`
+	Chosen bool           `json:"chosen"`
+	Board  map[string]any `json:"board"` // before the move
+}
+
+func boardOf(p rules.Position) map[string]any {
+	board := map[string]any{"width": p.Size().Width(), "height": p.Size().Height()}
+	for player := range rules.Player(2) {
+		board[player.String()] = names(p.Size(), slices.Collect(p.Stones(player).All()))
+	}
+	return board
 }
 
 // Page returns the review as one self-contained HTML page.
 func (r *Review) Page() (string, error) {
-	type pageMove struct {
-		moveJSON
-		Side   string    `json:"side"`
-		Chosen bool      `json:"chosen"`
-		Board  boardJSON `json:"board"` // before the move
-	}
 	moves := []pageMove{}
 	for _, v := range r.moves {
 		moves = append(moves, pageMove{v.json(), v.side.String(), v.chosen, boardOf(v.position)})
 	}
+	thresholds := []int{marks[inaccuracy].threshold, marks[mistake].threshold, marks[blunder].threshold}
 	// Marshal escapes whatever could end a script.
-	data, err := json.Marshal(map[string]any{"summary": r.summary(), "moves": moves, "thresholds": thresholds[inaccuracy:]})
+	data, err := json.Marshal(map[string]any{"summary": r.summary(), "moves": moves, "thresholds": thresholds})
 	// A template would bring reflection into the tournament agent, which starts for every move.
 	return strings.NewReplacer(
 		"{{title}}", html.EscapeString(r.heading()),

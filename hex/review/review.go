@@ -4,6 +4,8 @@ package review
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -12,14 +14,20 @@ import (
 	"bitply/hex/record"
 )
 
-// Options bounds a review. It needs Time or Playouts, and may have both.
+// Options bounds a review or a swap map. It needs Time or Playouts, and may have both.
 type Options struct {
-	Time     time.Duration // for the whole game
+	Time     time.Duration // for all the searches together
 	Playouts uint64        // for each search
 	// Swap says that the game had the swap rule. So does a swap in its record.
 	Swap bool
 	// Progress, if not nil, hears what part of the work is done, from 0 to 1.
 	Progress func(done float64)
+}
+
+func (o Options) progress(done float64) {
+	if o.Progress != nil {
+		o.Progress(done)
+	}
 }
 
 // Review is the verdict on a game's moves.
@@ -28,12 +36,22 @@ type Review struct {
 	swap bool
 	// moves ends with the game's last. It lacks the first ones if the review was stopped.
 	moves []verdict
-	// Stopped says that the work was cut short, so that even the moves it has may lack their second look.
-	Stopped bool
+	// stopped says that the work was cut short, so that even the moves it has may lack their second look.
+	stopped bool
 }
 
 // Unreviewed returns how many of the first moves have no verdict, because the review was stopped.
 func (r *Review) Unreviewed() int { return r.game.Len() - len(r.moves) }
+
+// Stopped says what the review lacks if it was cut short, and is otherwise nil.
+func (r *Review) Stopped() error {
+	if r.Unreviewed() > 0 {
+		return fmt.Errorf("stopped, so the review starts at move %d", r.Unreviewed()+1)
+	} else if r.stopped {
+		return errors.New("stopped before the second look at the marks")
+	}
+	return nil
+}
 
 // candidates is the most moves that are offered beside the one played.
 const candidates = 4
@@ -49,7 +67,7 @@ type turn struct {
 
 func turnsOf(g *record.Game, swap bool) []turn {
 	turns, swapped := make([]turn, g.Len()), firstSwap(g)
-	if swapped < g.Len() && !answersFirstStone(g.PositionAt(swapped).WithTurn(g.Ply(swapped).Player)) {
+	if swapped < g.Len() && !g.PositionAt(swapped).WithTurn(g.Ply(swapped).Player).Swappable() {
 		swap = false
 	}
 	for i := range turns {
@@ -59,7 +77,7 @@ func turnsOf(g *record.Game, swap bool) []turn {
 		}
 		before := ask(p, swap && i <= swapped)
 		if _, over := p.Winner(); ply.Kind.IsSwap() && !over && !before.swap {
-			before.swap = p.Empty() != p.Size().Cells()
+			before.swap = !p.Blank()
 			for j := range i {
 				turns[j].bargains = turns[j].Kind == record.Stone
 			}
@@ -90,7 +108,7 @@ func Game(ctx context.Context, e *engine.Engine, g *record.Game, options Options
 	w.pass(ctx, 0, surveyed, w.unknown, w.examine)
 	w.pass(ctx, surveyed, checked, w.doubtful, w.examine)
 	w.pass(ctx, checked, 1, w.unexplained, w.explain)
-	r.Stopped = ctx.Err() != nil
+	r.stopped = ctx.Err() != nil
 	traded := false // the players end the game with each other's colours
 	for i, t := range slices.Backward(w.turns) {
 		if len(w.unknown(t)) > 0 {
@@ -130,8 +148,8 @@ func (w *reviewer) pass(ctx context.Context, from, to float64, wants func(turn) 
 			done[q] = true
 			w.inherit(t)
 		}
-		if w.inherit(t); w.Progress != nil && ctx.Err() == nil {
-			w.Progress(to - (to-from)*float64(i)/float64(len(w.turns)))
+		if w.inherit(t); ctx.Err() == nil {
+			w.progress(to - (to-from)*float64(i)/float64(len(w.turns)))
 		}
 	}
 }
@@ -153,7 +171,7 @@ func (w *reviewer) doubtful(t turn) []question {
 		return nil
 	}
 	v := w.judge(t)
-	matters := v.drop() >= thresholds[inaccuracy] || v.before.IsWin() || v.after.IsLoss()
+	matters := v.drop() >= marks[inaccuracy].threshold || v.before.IsWin() || v.after.IsLoss()
 	return slices.DeleteFunc([]question{t.after, t.before}, func(q question) bool {
 		return w.found[q].Score.Proved() || !matters && !solvable(q)
 	})

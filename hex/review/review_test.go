@@ -78,7 +78,7 @@ func TestBlundersAreThoseOfBruteForce(t *testing.T) {
 				line := p
 				for _, cell := range c.PV {
 					if line = line.After(cell); c.Score.Proved() && c.Score.IsWin() != (known.wins(line) == (line.Turn() == p.Turn())) {
-						t.Errorf("move %d: the line %v does not keep its result, %v\n%s", i+1, Names(p.Size(), c.PV), c.Score, g.SGF())
+						t.Errorf("move %d: the line %v does not keep its result, %v\n%s", i+1, names(p.Size(), c.PV), c.Score, g.SGF())
 					}
 				}
 			}
@@ -150,7 +150,7 @@ func TestSwapsResignationsAndSetUpStones(t *testing.T) {
 		r := Game(t.Context(), e, read(t, "(;GM[11]SZ[4]"+c.moves+")"), Options{Playouts: 1000, Swap: c.swap})
 		var got []string
 		for _, v := range r.moves {
-			row := strings.TrimSpace(Odds(v.before) + " " + Odds(v.after) + " " + v.label())
+			row := strings.TrimSpace(odds(v.before) + " " + odds(v.after) + " " + v.label())
 			if v.json().Better == "swap-pieces" {
 				row += " swap-pieces"
 			}
@@ -191,7 +191,7 @@ func TestAnalyzeSwapsOnAnOblongBoard(t *testing.T) {
 	if len(r.Candidates) != 2 || len(r.PV) < 2 || r.Score <= 0 {
 		t.Fatalf("%+v", r)
 	}
-	swap, stay := Names(g.Position().Size(), r.PV), Names(g.Position().Size(), r.Candidates[1].PV)
+	swap, stay := names(g.Position().Size(), r.PV), names(g.Position().Size(), r.Candidates[1].PV)
 	if mirrored := fmt.Sprintf("%c%d", 'a'+stay[0][1]-'1', stay[0][0]-'a'+1); swap[0] != "swap-pieces" || swap[1] != mirrored {
 		t.Errorf("the swap's line is %v, and the other %v", swap, stay)
 	}

@@ -1,46 +1,56 @@
 package review
 
 import (
-	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"bitply/hex/analysis"
+	"bitply/hex/engine"
 	"bitply/hex/rules"
 )
 
-// SwapMap shows what the engine's SwapMap returned.
+// SwapMap is Black's chance after each first stone.
 type SwapMap struct {
-	Size   rules.Size
-	Stones []analysis.Candidate // one for each cell, scored for Black
+	size    rules.Size
+	rows    [][]analysis.Candidate // as HTP lays the board out
+	stopped bool
 }
 
-// rows returns the stones as HTP lays the board out.
-func (m SwapMap) rows() [][]analysis.Candidate {
-	rows := make([][]analysis.Candidate, m.Size.Height())
-	for row := range rows {
-		for column := range m.Size.Width() {
-			i := slices.IndexFunc(m.Stones, func(c analysis.Candidate) bool { return c.Move == m.Size.Named(column, row) })
-			rows[row] = append(rows[row], m.Stones[i])
-		}
+// NewSwapMap searches the first stones of a board. If ctx ends, the rest get the network's guess.
+func NewSwapMap(ctx context.Context, e *engine.Engine, size rules.Size, options Options) SwapMap {
+	a := analyst{e, analysis.Limits{Time: options.Time, Playouts: options.Playouts}}.part((size.Cells().Count() + 1) / 2)
+	stones := e.SwapMap(ctx, size, a.limits, func(done, of int) { options.progress(float64(done) / float64(of)) })
+	m := SwapMap{size, slices.Collect(slices.Chunk(stones, size.Width())), ctx.Err() != nil}
+	for _, row := range m.rows {
+		slices.Reverse(row)
 	}
-	return rows
+	return m
 }
 
-// fairest returns the unproved stones that come nearest to an even game, without their half turns.
+// Stopped says what the map lacks if it was cut short, and is otherwise nil.
+func (m SwapMap) Stopped() error {
+	if m.stopped {
+		return errors.New("stopped, so the stones that were not searched have the network's guess")
+	}
+	return nil
+}
+
+// fairest returns the unproved stones that come nearest to an even game, but not the same turned round.
 func (m SwapMap) fairest() []analysis.Candidate {
-	stones := slices.Concat(m.rows()...)
+	stones := slices.Concat(m.rows...)
 	stones = slices.DeleteFunc(stones[:(len(stones)+1)/2], func(c analysis.Candidate) bool { return c.Score.Proved() })
-	slices.SortStableFunc(stones, func(a, b analysis.Candidate) int { return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score)) })
+	slices.SortStableFunc(stones, nearerEven)
 	return stones[:min(len(stones), 5)]
 }
 
 func figure(c analysis.Candidate) string {
 	if c.Score.Proved() {
-		return strings.ToUpper(Odds(c.Score)[:1])
+		return strings.ToUpper(odds(c.Score)[:1])
 	}
 	return fmt.Sprint(percent(c.Score))
 }
@@ -48,11 +58,11 @@ func figure(c analysis.Candidate) string {
 // String draws the map for a terminal.
 func (m SwapMap) String() string {
 	var out, letters strings.Builder
-	for column := range m.Size.Width() {
+	for column := range m.size.Width() {
 		fmt.Fprintf(&letters, "%4c", 'a'+column)
 	}
 	fmt.Fprintf(&out, "%s. W and L are proved.\nA star marks a stone to swap.\n\n  %s\n", m.caption(), &letters)
-	for row, stones := range m.rows() {
+	for row, stones := range m.rows {
 		line := fmt.Sprintf("%*d ", 2*row+2, row+1)
 		for _, c := range stones {
 			star := ' '
@@ -65,7 +75,7 @@ func (m SwapMap) String() string {
 	}
 	var fairest []string
 	for _, c := range m.fairest() {
-		fairest = append(fairest, m.Size.Name(c.Move)+" "+Odds(c.Score))
+		fairest = append(fairest, m.size.Name(c.Move)+" "+odds(c.Score))
 	}
 	if len(fairest) > 0 {
 		fmt.Fprintf(&out, "\nNearest to even: %s.\n", strings.Join(fairest, ", "))
@@ -75,10 +85,7 @@ func (m SwapMap) String() string {
 
 // MarshalJSON lists the stones row by row.
 func (m SwapMap) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
-		Size   string   `json:"size"`
-		Stones []Choice `json:"stones"`
-	}{m.Size.String(), choices(m.Size, slices.Concat(m.rows()...))})
+	return json.Marshal(map[string]any{"size": m.size.String(), "stones": choices(m.size, slices.Concat(m.rows...), names)})
 }
 
 // shade runs from orange through white to blue, which colour-blind readers tell apart too.
@@ -93,19 +100,19 @@ func shade(chance float64) string {
 
 const pictureOpening = `<svg xmlns="http://www.w3.org/2000/svg" class="bitply-swap-map"`
 
-// ContinuesPicture reports whether an old text is the picture of a map of the same board.
-func (m SwapMap) ContinuesPicture(old string) bool {
-	return strings.HasPrefix(old, pictureOpening) && strings.Contains(old, ">"+m.caption()+"<")
+// Continues reports whether the map is finished, and an old text is the picture of one of the same board.
+func (m SwapMap) Continues(old, _ string) bool {
+	return !m.stopped && strings.HasPrefix(old, pictureOpening) && strings.Contains(old, ">"+m.caption()+"<")
 }
 
 func (m SwapMap) caption() string {
-	return fmt.Sprintf("Black's chance in percent after each first stone on %v", m.Size)
+	return fmt.Sprintf("Black's chance in percent after each first stone on %v", m.size)
 }
 
 // Picture draws the map as SVG.
 func (m SwapMap) Picture() string {
 	const pitch, rise, leastWidth = 40.0, 34.64, 440.0 // the caption needs that width
-	columns, rows := float64(m.Size.Width()), float64(m.Size.Height())
+	columns, rows := float64(m.size.Width()), float64(m.size.Height())
 	across := pitch * (columns + rows/2 + 2)
 	width, height := max(across, leastWidth), rise*rows+140
 	point := func(column, row float64) (x, y float64) {
@@ -118,7 +125,7 @@ func (m SwapMap) Picture() string {
 	fmt.Fprintf(&out, `%s width="%.0f" height="%.0f" viewBox="0 0 %.0[2]f %.0[3]f" font-family="sans-serif" font-size="14" text-anchor="middle">`+"\n", pictureOpening, width, height)
 	fmt.Fprintln(&out, `<rect width="100%" height="100%" fill="#fff"/>`)
 	text(width/2, 20, m.caption())
-	for row, stones := range m.rows() {
+	for row, stones := range m.rows {
 		x, y := point(-1, float64(row))
 		text(x, y, row+1)
 		for column, c := range stones {

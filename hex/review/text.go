@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"unicode"
 
-	"bitply/hex/analysis"
 	"bitply/hex/record"
 	"bitply/hex/rules"
 )
@@ -55,13 +53,13 @@ func (r *Review) tally(side rules.Player) string {
 			}
 		}
 	}
-	count := func(m mark, plural string) string {
+	count := func(m mark) string {
 		if counts[m] == 1 {
 			return "1 " + m.String()
 		}
-		return fmt.Sprint(counts[m], " ", plural)
+		return fmt.Sprint(counts[m], " ", marks[m].plural)
 	}
-	return fmt.Sprintf("%s: %s, %s, %s.", title(side), count(blunder, "blunders"), count(mistake, "mistakes"), count(inaccuracy, "inaccuracies")) + worst
+	return fmt.Sprintf("%s: %s, %s, %s.", title(side), count(blunder), count(mistake), count(inaccuracy)) + worst
 }
 
 // outcome says who won, and where the game was lost.
@@ -91,10 +89,10 @@ func (r *Review) summary() []string {
 	lines := []string{r.outcome(), r.tally(rules.Black), r.tally(rules.White)}
 	if r.Unreviewed() > 0 {
 		return append(lines, fmt.Sprintf("The review was stopped, and lacks the moves up to %d.", r.Unreviewed()))
-	} else if r.Stopped {
+	} else if r.stopped {
 		return append(lines, "The review was stopped before its second look at the marks.")
 	}
-	if start := r.game.PositionAt(0); !r.swap && start.Empty() == start.Size().Cells() {
+	if !r.swap && r.game.PositionAt(0).Blank() {
 		return append(lines, "The game is judged without the swap rule. If it had that rule, give -swap.")
 	}
 	return lines
@@ -102,41 +100,18 @@ func (r *Review) summary() []string {
 
 // String returns a table of the moves, and a summary.
 func (r *Review) String() string {
-	var table, out strings.Builder
-	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(columns, "move\tplayer\tplayed\tbefore\tafter\tmark\tbetter")
+	rows := "move\tplayer\tplayed\tbefore\tafter\tmark\tbetter\n"
 	for _, v := range r.moves {
 		var better []string
 		if v.better {
-			if better = Names(v.position.Size(), shorten(v.others[0].PV)); v.mark == unmarked {
+			if better = names(v.position.Size(), shorten(v.others[0].PV)); v.mark == unmarked {
 				better = better[:1]
 			}
 		}
-		fmt.Fprintf(columns, "%4d\t%v\t%s\t%6s\t%5s\t%s\t%s\n", v.number, v.Player, v.name(), Odds(v.before), Odds(v.after), v.label(), strings.Join(better, " "))
+		rows += fmt.Sprintf("%4d\t%v\t%s\t%6s\t%5s\t%s\t%s\n", v.number, v.Player, v.name(), odds(v.before), odds(v.after), v.label(), strings.Join(better, " "))
 	}
-	columns.Flush()
-	fmt.Fprintf(&out, "%s\nChances of winning are for the player who moves. A win or a loss is proved.\n\n", r.heading())
-	for row := range strings.Lines(table.String()) {
-		fmt.Fprintln(&out, strings.TrimRight(row, " \n"))
-	}
-	return out.String() + "\n" + strings.Join(r.summary(), "\n") + "\n"
-}
-
-// Choice is a candidate in the form that JSON gives it.
-type Choice struct {
-	Move   string   `json:"move"`
-	Chance float64  `json:"chance"`
-	Visits int      `json:"visits"`
-	PV     []string `json:"pv"`
-}
-
-func choices(size rules.Size, list []analysis.Candidate) []Choice {
-	named := []Choice{}
-	for _, c := range list {
-		line := Names(size, c.PV)
-		named = append(named, Choice{line[0], Chance(c.Score), c.Visits, line})
-	}
-	return named
+	const legend = "Chances of winning are for the player who moves. A win or a loss is proved."
+	return fmt.Sprintf("%s\n%s\n\n%s\n%s\n", r.heading(), legend, table(rows), strings.Join(r.summary(), "\n"))
 }
 
 type moveJSON struct {
@@ -150,14 +125,14 @@ type moveJSON struct {
 	Better     string   `json:"better"`
 	Line       []string `json:"line"`
 	Reply      []string `json:"reply"`
-	Candidates []Choice `json:"candidates"`
+	Candidates []choice `json:"candidates"`
 }
 
 func (v *verdict) json() moveJSON {
 	m := moveJSON{
-		Number: v.number, Player: v.Player.String(), Move: v.name(), Before: Chance(v.before), After: Chance(v.after),
+		Number: v.number, Player: v.Player.String(), Move: v.name(), Before: chance(v.before), After: chance(v.after),
 		Mark: v.mark.String(), Proved: v.proved(), Line: []string{},
-		Reply: Names(played(v.position, v.Ply).Size(), v.reply), Candidates: choices(v.position.Size(), v.others),
+		Reply: names(played(v.position, v.Ply).Size(), v.reply), Candidates: choices(v.position.Size(), v.others, names),
 	}
 	if v.better {
 		m.Better, m.Line = m.Candidates[0].Move, m.Candidates[0].PV
@@ -182,17 +157,5 @@ func (r *Review) MarshalJSON() ([]byte, error) {
 		Swap     bool       `json:"swap"`
 		Complete bool       `json:"complete"`
 		Moves    []moveJSON `json:"moves"`
-	}{r.game.PositionAt(0).Size().String(), r.game.Players[rules.Black], r.game.Players[rules.White], winner, r.swap, !r.Stopped, moves})
-}
-
-// sentences says in words what the table's row says.
-func (v *verdict) sentences() string {
-	text := fmt.Sprintf("%s's chance: %s before, %s after.", title(v.Player), Odds(v.before), Odds(v.after))
-	if label := v.label(); label != "" {
-		text = strings.ToUpper(label[:1]) + label[1:] + ". " + text
-	}
-	if v.better {
-		text += " Better is " + Names(v.position.Size(), v.others[0].PV)[0] + "."
-	}
-	return text
+	}{r.game.PositionAt(0).Size().String(), r.game.Players[rules.Black], r.game.Players[rules.White], winner, r.swap, !r.stopped, moves})
 }

@@ -1,9 +1,7 @@
 package review
 
 import (
-	"math"
 	"slices"
-	"strconv"
 
 	"bitply/hex/analysis"
 	"bitply/hex/record"
@@ -20,10 +18,17 @@ const (
 	blunder
 )
 
-func (m mark) String() string { return [...]string{"", "inaccuracy", "mistake", "blunder"}[m] }
+// marks holds the percentage points that a move must lose to get each mark, and how that is written.
+var marks = [...]struct {
+	threshold         int
+	name, plural, sgf string
+}{
+	inaccuracy: {10, "inaccuracy", "inaccuracies", "DO[]"},
+	mistake:    {20, "mistake", "mistakes", "BM[1]"},
+	blunder:    {30, "blunder", "blunders", "BM[2]"},
+}
 
-// thresholds holds the percentage points that a move must lose to get each mark.
-var thresholds = [...]int{inaccuracy: 10, mistake: 20, blunder: 30}
+func (m mark) String() string { return marks[m].name }
 
 // verdict is what is known of one move, for its player.
 type verdict struct {
@@ -47,31 +52,6 @@ func (v *verdict) proved() bool { return v.before.Proved() && v.after.Proved() }
 
 // drop is the difference of the two percentages that a reader sees.
 func (v *verdict) drop() int { return percent(v.before) - percent(v.after) }
-
-// percent returns a chance that is 0 or 100 only for a proof.
-func percent(s search.Score) int {
-	rounded := int(math.Round(100 * analysis.Chance(s)))
-	if s.Proved() {
-		return rounded
-	}
-	return min(max(rounded, 1), 99)
-}
-
-// Odds writes a score as "win" or "loss" if it is proved, and otherwise as a chance such as "57%".
-func Odds(s search.Score) string {
-	if s.Proved() {
-		return analysis.Verdict(s)
-	}
-	return strconv.Itoa(percent(s)) + "%"
-}
-
-// Chance returns a score's chance of winning to four places. It is 0 or 1 only for a proof.
-func Chance(s search.Score) float64 {
-	if s.Proved() {
-		return analysis.Chance(s)
-	}
-	return min(max(math.Round(1e4*analysis.Chance(s)), 1), 9999) / 1e4
-}
 
 func (w *reviewer) judge(t turn) verdict { return t.judge(w.found[t.before], w.found[t.after]) }
 
@@ -124,12 +104,12 @@ func (t turn) grade(v *verdict) mark {
 		return blunder
 	case t.Kind == record.Resign:
 		return unmarked
-	case t.Kind == record.Stone && !t.before.swap && v.position.Empty() == v.position.Size().Cells():
+	case t.Kind == record.Stone && !t.before.swap && v.position.Blank():
 		// Few records say whether the swap rule applied, and under it a weak first stone is right.
 		return unmarked
 	}
 	m := blunder
-	for m > unmarked && v.drop() < thresholds[m] {
+	for m > unmarked && v.drop() < marks[m].threshold {
 		m--
 	}
 	return m

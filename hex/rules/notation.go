@@ -58,10 +58,8 @@ func (p Position) String() string {
 		fmt.Fprintf(&out, "%*s%2d ", row, "", row+1)
 		for column := range p.size.Width() {
 			mark := '.'
-			if cell := p.size.Named(column, row); p.stones[Black].Has(cell) {
-				mark = 'X'
-			} else if p.stones[White].Has(cell) {
-				mark = 'O'
+			if owner, taken := p.Owner(p.size.Named(column, row)); taken {
+				mark = rune("XO"[owner])
 			}
 			fmt.Fprintf(&out, " %c", mark)
 		}

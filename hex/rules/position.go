@@ -51,6 +51,9 @@ func (p Position) Empty() Cells {
 	return p.size.Cells().AndNot(p.stones[Black].Or(p.stones[White]))
 }
 
+// Blank reports whether the board has no stone.
+func (p Position) Blank() bool { return p.stones == [2]Cells{} }
+
 // Owner returns the player whose stone is on a cell, if there is one.
 func (p Position) Owner(cell Cell) (owner Player, taken bool) {
 	if p.stones[Black].Has(cell) {
@@ -87,6 +90,18 @@ func (p Position) Without(cell Cell) Position {
 
 // After returns the position after the mover plays on an empty cell.
 func (p Position) After(cell Cell) Position { return p.With(p.turn, cell).WithTurn(p.turn.Other()) }
+
+// Mirrored returns what swap-pieces makes of the position: the board is mirrored in its long
+// diagonal, and the stones change colour. The turn stays.
+func (p Position) Mirrored() Position {
+	mirrored := Position{size: p.size.Mirrored(), turn: p.turn}
+	for player, stones := range p.stones {
+		for cell := range stones.All() {
+			mirrored = mirrored.With(Player(player).Other(), p.size.Mirror(cell))
+		}
+	}
+	return mirrored
+}
 
 // Check returns why a stone cannot go on the cell, or nil.
 func (p Position) Check(cell Cell) error {

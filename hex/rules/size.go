@@ -78,6 +78,12 @@ func (s Size) Centre() Cell {
 	return CellAt(s.Width()/2, s.Height()/2)
 }
 
+// Mirrored returns the size with its width and height exchanged.
+func (s Size) Mirrored() Size { return Size{s.height, s.width} }
+
+// Mirror returns where a cell lies on the mirrored board: HTP's a3 becomes c1.
+func (s Size) Mirror(c Cell) Cell { return Cell{s.height + 1 - c.row, s.width + 1 - c.column} }
+
 // edges returns the two lines of cells that the player must join.
 func (s Size) edges(player Player) (first, last bitboard.Set384) {
 	all := s.Cells().bits

@@ -99,8 +99,6 @@ func (s *Session) obey(ctx context.Context, line string) (goOn bool) {
 			reason = analysis.Verdict(move.Search.Score)
 		}
 		fmt.Fprintf(s.Out, "Hint: %s (%s).\n", move.Name(p.Size()), reason)
-	case "swap":
-		s.play("swap-pieces")
 	case "undo":
 		s.undo()
 	case "save":
@@ -123,10 +121,7 @@ func (s *Session) save(path string) (message string) {
 
 func (s *Session) play(name string) {
 	p := s.game.Position()
-	move, err := record.ParsePly(p.Size(), p.Turn(), name)
-	if err == nil {
-		err = s.game.Play(move)
-	}
+	move, err := s.game.PlayNamed(p.Turn(), name)
 	if err != nil {
 		fmt.Fprintf(s.Out, "Illegal move: %v. Try again, or type help.\n", err)
 		return
@@ -135,6 +130,13 @@ func (s *Session) play(name string) {
 	if move.Kind == record.SwapSides {
 		s.trade(s.game.Len())
 	}
+}
+
+// Continues reports whether a saved game may replace an old file, which is the session's own if it wrote it.
+// A session has one game, whatever was undone.
+func Continues(old, text string, own bool) bool {
+	undone, _, ok := record.Undone(old, text, own)
+	return ok && (undone == 0 || own)
 }
 
 // trade gives each player the other's colour.

@@ -10,7 +10,6 @@ import (
 	"bitply/hex/engine"
 	"bitply/hex/record"
 	"bitply/hex/rules"
-	"bitply/search"
 )
 
 // question is a position, and whether the swap rule still bears on it.
@@ -23,26 +22,21 @@ func (q question) opens() bool { return q.swap && q.Position == rules.NewPositio
 
 func (q question) maySwap() bool { return q.swap && !q.opens() }
 
-func answersFirstStone(p rules.Position) bool {
-	return p.Turn() == rules.White && p.Stones(rules.Black).Count() == 1 && p.Stones(rules.White).Empty()
-}
-
 // ask drops the swap rule where it no longer matters, so that equal questions compare equal.
 func ask(p rules.Position, swap bool) question {
 	_, over := p.Winner()
-	return question{p, !over && (question{p, swap}.opens() || swap && answersFirstStone(p))}
+	return question{p, !over && (question{p, swap}.opens() || swap && p.Swappable())}
 }
 
-// after returns what follows a move, which is a swap if it is NoCell.
+// swapMove stands for swap-pieces in a line.
+var swapMove = rules.NoCell
+
 func (q question) after(move rules.Cell) question {
-	if move == rules.NoCell {
-		return ask(played(q.Position, plyOf(q.Turn(), move)), false)
-	}
-	return ask(q.After(move), q.opens())
+	return ask(played(q.Position, plyOf(q.Turn(), move)), q.opens())
 }
 
 func plyOf(player rules.Player, move rules.Cell) record.Ply {
-	if move == rules.NoCell {
+	if move == swapMove {
 		return record.Ply{Player: player, Kind: record.SwapPieces}
 	}
 	return record.Ply{Player: player, Cell: move}
@@ -81,22 +75,6 @@ func Analyze(ctx context.Context, e *engine.Engine, g *record.Game, limits analy
 	}
 	r.Elapsed = time.Since(start)
 	return r
-}
-
-// Names returns the moves of a line as HTP writes them.
-func Names(size rules.Size, line []rules.Cell) []string {
-	names := []string{}
-	for _, move := range line {
-		if names = append(names, plyOf(rules.White, move).Name(size)); move == rules.NoCell {
-			size = transposed(size)
-		}
-	}
-	return names
-}
-
-func transposed(size rules.Size) rules.Size {
-	size, _ = rules.NewSize(size.Height(), size.Width())
-	return size
 }
 
 // timeLeft returns what remains of a limit, which is 0 only if there was none.
@@ -146,10 +124,9 @@ func (a analyst) search(ctx context.Context, q question) analysis.Result {
 // weighSwap adds the swap to the moves of a search. It hands the opponent the very same
 // position, so that search gives its score and its line too.
 func (a analyst) weighSwap(q question, r *analysis.Result) {
-	swap := analysis.Candidate{Score: r.Score.Parent(), Visits: int(r.Playouts), PV: []rules.Cell{rules.NoCell}}
+	swap := analysis.Candidate{Score: r.Score.Parent(), Visits: int(r.Playouts), PV: []rules.Cell{swapMove}}
 	for _, cell := range r.PV {
-		x, y := cell.XY()
-		swap.PV = append(swap.PV, transposed(q.Size()).Named(y, q.Size().Width()-1-x))
+		swap.PV = append(swap.PV, q.Size().Mirror(cell))
 	}
 	place := len(r.Candidates)
 	if swap.Score > r.Score {
@@ -166,8 +143,8 @@ func (a analyst) open(ctx context.Context, q question) analysis.Result {
 	start, wanted := time.Now(), max(a.limits.Candidates, 1)
 	moves := []rules.Cell{a.engine.SwapOpening(ctx, q.Size(), a.part(2).limits)}
 	stones := a.engine.Evaluate(q.Position)
-	stones = stones[:(len(stones)+1)/2] // the rest are their half turns
-	slices.SortStableFunc(stones, func(a, b analysis.Candidate) int { return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score)) })
+	stones = stones[:(len(stones)+1)/2] // the rest are the same turned round
+	slices.SortStableFunc(stones, nearerEven)
 	for _, c := range stones {
 		if len(moves) < wanted && c.Move != moves[0] {
 			moves = append(moves, c.Move)
@@ -259,6 +236,3 @@ func (a analyst) prolong(ctx context.Context, q question, c *analysis.Candidate,
 		c.PV = append(c.PV, r.Move)
 	}
 }
-
-// The scores of results that are known without a search.
-var won, lost = search.Win(0), search.Loss(0)

@@ -12,16 +12,13 @@ import (
 	"bitply/hex/rules"
 )
 
-// Spelling is how kata-analyze and lz-analyze name cells.
+// Spelling is how kata-analyze and lz-analyze name cells. The zero Spelling follows the controller's commands.
 type Spelling int
 
-// The spellings.
 const (
-	// AnySpelling is hexata's once the controller has sent a command as hexata does, and otherwise HTP's.
-	AnySpelling Spelling = iota
-	HTPSpelling
-	// HexataSpelling lays the slanted board on a grid of half cells, with Go's letters. On 7x7, d4 is L8.
-	HexataSpelling
+	htpSpelling Spelling = iota + 1
+	// hexataSpelling lays the slanted board on a grid of half cells, with Go's letters. On 7x7, d4 is L8.
+	hexataSpelling
 )
 
 // ParseSpelling reads "auto", "htp" or "hexata".
@@ -29,13 +26,13 @@ func ParseSpelling(name string) (Spelling, error) {
 	if i := slices.Index([]string{"auto", "htp", "hexata"}, strings.ToLower(name)); i >= 0 {
 		return Spelling(i), nil
 	}
-	return AnySpelling, fmt.Errorf("it must be auto, htp or hexata, not %q", name)
+	return 0, fmt.Errorf("it must be auto, htp or hexata, not %q", name)
 }
 
 func (s *Server) spelling() Spelling { return cmp.Or(s.Spelling, s.heard) }
 
 func (s Spelling) name(size rules.Size, cell rules.Cell) string {
-	if s != HexataSpelling {
+	if s != hexataSpelling {
 		return size.Name(cell)
 	}
 	const letters = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
@@ -79,7 +76,7 @@ func (s *Server) parseMove(player rules.Player, text string) (record.Ply, error)
 	if pair == nil {
 		move, err := record.ParsePly(s.size(), player, text)
 		if err == nil && move.Kind == record.Stone {
-			s.heard = HTPSpelling
+			s.heard = htpSpelling
 		}
 		return move, err
 	}
@@ -91,6 +88,6 @@ func (s *Server) parseMove(player rules.Player, text string) (record.Ply, error)
 	if cell == rules.NoCell || y != 2*row+1 || x != 2*column+row+1 {
 		return record.Ply{}, fmt.Errorf("%s is not a cell of the %v board", text, s.size())
 	}
-	s.heard = HexataSpelling
+	s.heard = hexataSpelling
 	return record.Ply{Player: player, Cell: cell}, nil
 }
