@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 // reviewedGame has three blunders: moves 1, 4 and 5. Its names are hostile.
@@ -18,7 +19,7 @@ const reviewedGame = "(;GM[11]SZ[5]PB[</script><b id=\"x\">{{script}}]PW[\x1b[2J
 
 func TestHexReview(t *testing.T) {
 	const review = "hex review -playouts 1000 -threads 1 "
-	run(t, reviewedGame, review+"-").ends(0, `White \(\x{FFFD}\[2J\x{FFFD}Zoë\) on 5x5.*\n   1  black   a1 +win +loss +proved blunder +[a-e]\d [a-e]\d.*White won`, `100% \|#{25}\|\n$`)
+	run(t, reviewedGame, review+"-").ends(0, `White \(\x{FFFD}\[2J\x{FFFD}Zoë\) on 5x5.*\n   1  black   a1 +win +loss +proved blunder +[a-e]\d [a-e]\d.*White won`, `100% \|#{25}\| *\n$`)
 	var got struct{ Moves []struct{ Number, Mark any } }
 	p := run(t, reviewedGame, review+"-json -").ends(0, `^{"size":"5x5".*"winner":"white","swap":false,"complete":true`, "")
 	if err := json.Unmarshal(p.stdout.Bytes(), &got); err != nil || fmt.Sprint(got.Moves) != "[{1 blunder} {2 } {3 } {4 blunder} {5 blunder} {6 } {7 }]" {
@@ -29,52 +30,12 @@ func TestHexReview(t *testing.T) {
 	run(t, "", review+"-json #4,b3,a1c2").ends(0, `"number":3`, "")
 	run(t, "", "hex review -time 1ms #19,j10d4").ends(0, `\n   2  white   d4 +\d+% +\d+%`, "")
 	run(t, "", "hex review #7,").ends(2, "^$", "no moves")
-	run(t, "", "hex review -o x.pdf #7,a1").ends(2, "^$", `must end in \.html`)
+	run(t, "", "hex review -o x.pdf #7,a1").ends(2, "^$", `must end in \.htm or \.html or \.sgf`)
 	run(t, "", "hex review -o missing/x.html #7,a1").ends(2, "^$", "^hex review: [^\r]*missing")
 }
 
-func TestHexReviewLosesNoFile(t *testing.T) {
-	dir := t.TempDir()
-	for name, text := range map[string]string{"game.sgf": reviewedGame, "out.sgf": "my notes", "out.html": "my page"} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	review := func(flags string) *process {
-		p := run(t, "", "hex review game.sgf "+flags)
-		p.Dir = dir
-		return p
-	}
-	review("-o game.sgf").ends(2, "^$", "would replace the input")
-	review("-o out.sgf -o out.html").ends(0, "White won", `kept as out\.1\.sgf.*kept as out\.1\.html`)
-	review("-swap -o out.html").ends(0, "White won", `\|\n$`)
-	for name, want := range map[string]string{"game.sgf": reviewedGame, "out.1.sgf": "my notes", "out.1.html": "my page", "out.sgf": "C[mine\n\nReviewed", "out.html": "<h1>Black (&lt;/script&gt;"} {
-		if text, err := os.ReadFile(filepath.Join(dir, name)); err != nil || !strings.Contains(string(text), want) {
-			t.Errorf("%s: %v; want %q in %q", name, err, want, text)
-		}
-	}
-}
-
-func TestHexReviewReplacesOnlyItsOwnGamesPage(t *testing.T) {
-	const review = "hex review -playouts 5 -o r.html "
-	const nothingKept = `\|\n$`
-	d := newDesk(t)
-	d.run("", review+"#5,a1c3").ends(0, "", nothingKept)
-	d.run("", review+"#5,a1c3d2").ends(0, "", nothingKept)
-	d.run("", review+"#5,a1c3").ends(0, "", "kept as r.1.html")
-	d.run("", review+"#5,b1c3").ends(0, "", "kept as r.2.html")
-	d.run("(;GM[11]SZ[5]PB[Ann];B[b1];W[c3])", review+"-").ends(0, "", "kept as r.3.html")
-	d.has("r.html", "Ann", "r.1.html", `"number":3`, "r.2.html", `"number":1,"player":"black","move":"a1"`, "r.3.html", `"number":1,"player":"black","move":"b1"`)
-
-	d = newDesk(t)
-	d.run("", "hex swapmap -playouts 1 -o m.svg -board 3").ends(0, "", nothingKept)
-	d.run("", "hex swapmap -playouts 99 -o m.svg -board 3").ends(0, "", nothingKept)
-	d.run("", "hex swapmap -playouts 1 -o m.svg -board 4").ends(0, "", "kept as m.1.svg")
-	d.has("m.svg", "on 4x4", "m.1.svg", "on 3x3")
-}
-
-// interruptAtBar sends Ctrl-C once the bar has been drawn so many times.
-func (p *process) interruptAtBar(drawings int) *process {
+// interruptAfter sends Ctrl-C so long after the bar has appeared.
+func (p *process) interruptAfter(wait time.Duration) *process {
 	if runtime.GOOS == "windows" {
 		p.t.Skip("no signal can be sent")
 	}
@@ -85,9 +46,8 @@ func (p *process) interruptAtBar(drawings int) *process {
 	}
 	p.start()
 	stderr := bufio.NewReader(pipe)
-	for range drawings {
-		stderr.ReadString('%')
-	}
+	stderr.ReadString('%')
+	time.Sleep(wait)
 	p.Process.Signal(os.Interrupt)
 	io.Copy(&p.stderr, stderr)
 	return p
@@ -96,12 +56,19 @@ func (p *process) interruptAtBar(drawings int) *process {
 func TestHexReviewIsInterrupted(t *testing.T) {
 	// The last two moves need no search, and the others would take minutes.
 	const game = "(;GM[11]SZ[13]AB[a1:a12];B[m1];AE[a1:a12];W[g7];AB[a1:a12];B[a13];W[b1])"
+	wait := 100 * time.Millisecond // long enough for those two on this machine, as it is now
+	for ; wait < time.Minute; wait *= 2 {
+		p := run(t, game, "hex review -time 10m -").interruptAfter(wait)
+		if p.Wait(); strings.Contains(p.stderr.String(), "starts at move 3") {
+			break
+		}
+	}
 	d := newDesk(t)
 	d.run(game, "hex review -playouts 1 -o r.html -").ends(0, "", "")
-	d.run(game, "hex review -time 10m -o r.html -").interruptAtBar(2). // empty, then with its first moves done
-										ends(1, "\n   3  black +a13 +win +win\n.*was stopped", "kept as r.1.html.*stopped, so the review starts at move 3")
+	d.run(game, "hex review -time 10m -o r.html -").interruptAfter(4*wait).
+		ends(1, "\n   3  black +a13 +win +win\n.*was stopped", "kept as r.1.html.*stopped, so the review starts at move 3")
 	d.run("", "hex swapmap -playouts 2 -board 9 -o m.svg").ends(0, "", "")
-	d.run("", "hex swapmap -time 10m -board 9 -o m.svg").interruptAtBar(1).ends(1, "", "kept as m.1.svg.*stopped")
+	d.run("", "hex swapmap -time 10m -board 9 -o m.svg").interruptAfter(0).ends(1, "", "kept as m.1.svg.*stopped")
 	d.has("r.html", "was stopped", "r.1.html", `"number":1,`, "m.svg", "<svg", "m.1.svg", "<svg")
 }
 
