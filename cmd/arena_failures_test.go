@@ -47,7 +47,7 @@ func TestArenaBlamesNobodyForALackOfDescriptors(t *testing.T) {
 			f := matchFolder{t, t.TempDir()}
 			p := f.run("arena -rounds 1 -concurrency 1 -out m -each st=30 -engine proto=random", player...).inShell(fmt.Sprintf(`ulimit -n %d; exec "$@"`, limit))
 			err := p.Run()
-			for _, g := range readMatch(t, f.path("m")).Games {
+			for _, g := range readMatch(t, f.path("m")).Games() {
 				if g.Fault != "" {
 					t.Fatalf("%s with %d descriptors: %s", name, limit, g.Reason)
 				}

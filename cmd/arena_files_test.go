@@ -91,7 +91,7 @@ func TestArenaReportReplacesNoMatch(t *testing.T) {
 	for _, output := range []string{"-o m.html", "", "-o hard", "-o m.jsonl", "-o ../" + filepath.Base(f.dir) + "/m.jsonl"} {
 		f.refuses(f.run("arena report m.jsonl "+output), "m.jsonl", "would replace the input m.jsonl")
 	}
-	f.write("other", strings.Replace(f.read("m.jsonl"), `"version":1`, `"version":7`, 1))
+	f.write("other", strings.Replace(f.read("m.jsonl"), `"version":2`, `"version":7`, 1))
 	f.refuses(f.run("arena report -o other m.jsonl"), "other", "it is a match file")
 
 	for range 2 {
@@ -138,7 +138,7 @@ func TestArenaLeavesARunningMatchAlone(t *testing.T) {
 	f.run("arena report live.jsonl").ends(0, "0 games", "^$")
 	f.write("go", "")
 	live.ends(0, "2 games", "")
-	if games := readMatch(t, f.path("live.jsonl")).Games; len(games) != 2 {
+	if games := readMatch(t, f.path("live.jsonl")).Games(); len(games) != 2 {
 		t.Errorf("the file has %d games", len(games))
 	}
 }
@@ -149,7 +149,7 @@ func TestArenaKeepsAFileThatTookThePlaceOfItsOwn(t *testing.T) {
 	f.must(os.Rename(f.path("m.jsonl"), f.path("live.jsonl")))
 	f.write("go", "")
 	live.ends(0, "2 games", "written back.*kept as live.1.jsonl")
-	if games := readMatch(t, f.path("live.jsonl")).Games; len(games) != 2 || f.read("live.1.jsonl") != other {
+	if games := readMatch(t, f.path("live.jsonl")).Games(); len(games) != 2 || f.read("live.1.jsonl") != other {
 		t.Errorf("the file has %d games, and the other is\n%s", len(games), f.read("live.1.jsonl"))
 	}
 }
@@ -166,7 +166,7 @@ func TestArenaMergeKeepsGamesThatArriveMeanwhile(t *testing.T) {
 	pipe.WriteString(shard)
 	pipe.Close()
 	merge.ends(1, "^$", "another program wrote to it")
-	if games := readMatch(t, f.path("m.jsonl")).Games; len(games) != 6 {
+	if games := readMatch(t, f.path("m.jsonl")).Games(); len(games) != 6 {
 		t.Errorf("the file has %d games", len(games))
 	}
 }

@@ -49,7 +49,7 @@ func TestHTPEnginesDoNotLoseByTheCentreBan(t *testing.T) {
 	for board, want := range map[string][2]string{"9": {"e5", "f4"}, "5x1": {"c1", "e1"}} {
 		f = matchFolder{t, t.TempDir()}
 		f.firstGame("-openings plies=0 -board "+board, want[0], "b1")
-		if g := readMatch(t, f.path("m")).Games[0]; g.Fault != "" || g.Moves[0] != want[1] || board == "9" && !strings.Contains(f.read("a.log"), "play black f4\nplay white b1\ngenmove") {
+		if g := readMatch(t, f.path("m")).Games()[0]; g.Fault != "" || g.Moves[0] != want[1] || board == "9" && !strings.Contains(f.read("a.log"), "play black f4\nplay white b1\ngenmove") {
 			t.Errorf("%+v after\n%s", g, f.read("a.log"))
 		}
 	}

@@ -3,6 +3,7 @@
 package cmd
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -50,7 +51,9 @@ func TestOpeningsAreReadAsHexReadsLists(t *testing.T) {
 	} {
 		f.write("openings", c[1])
 		f.run(match+c[0]).ends(0, "2 games", "")
-		if got := fmt.Sprint(readMatch(t, f.path("m")).Settings.Openings); got != c[2] {
+		var header struct{ Settings struct{ Openings [][]string } }
+		f.must(json.NewDecoder(strings.NewReader(f.read("m"))).Decode(&header))
+		if got := fmt.Sprint(header.Settings.Openings); got != c[2] {
 			t.Errorf("%q gave %s, want %s", c[1], got, c[2])
 		}
 		f.must(os.Remove(f.path("m")))

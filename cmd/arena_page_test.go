@@ -73,7 +73,7 @@ func TestArenaPageInABrowser(t *testing.T) {
 		p.Want(`$("#verdict").textContent.includes("H1, that it is +50 Elo. It has not decided")`, true)
 		p.Screenshot("dc3")
 
-		for _, g := range readMatch(p.T, f.path("wide.jsonl")).Games {
+		for _, g := range readMatch(p.T, f.path("wide.jsonl")).Games() {
 			p.Open(f.path("wide.html"), fmt.Sprint("#game=", g.Index+1))
 			p.Want(`[`+stones+`, $$("#board .cell").length, $$("#board .chain").length, `+ending+`.split(" ")[0], `+fits+`]`,
 				fmt.Sprintf("%d,361,1,%s,true", len(g.Moves)-strings.Count(g.Moves[1], "swap"), g.Players[g.Winner]))
@@ -133,11 +133,11 @@ func marksAndFiltersFaults(p *browserTab, page string) {
 func explainsScores(p *browserTab, page string) {
 	p.Open(page, "")
 	p.Screenshot("top")
-	p.Want(`[...$(".sheet table").rows[4].cells].slice(0, 6).map((cell) => cell.textContent)`, "crashes,0.0%,0.0 to 17.6,+0 =0 -36,18,+0 =0 -0")
+	p.Want(`[...$(".scores table").rows[4].cells].slice(0, 6).map((cell) => cell.textContent)`, "crashes,0.0%,0.0 to 17.6,+0 =0 -36,18,+0 =0 -0")
 	p.Want(`$$("#players details").map((card) => card.querySelectorAll(".interval").length)`, "1,1,1,1")
-	p.Want(`/(is first with .* the likelihood is|are level)/.test($("#verdict").textContent) && $(".sheet dl").textContent.includes("capped at 1200")`, true)
+	p.Want(`/(is first with .* the likelihood is|are level)/.test($("#verdict").textContent) && $(".scores dl").textContent.includes("capped at 1200")`, true)
 	p.Want(`[$$("img").length, window.injected, $(".tagline").textContent]`, "0,,"+hostileName)
-	p.Want(fits+` && $$(".sheet:first-of-type td:nth-child(2), #list b").every((e) => e.getBoundingClientRect().right <= innerWidth)`, true)
+	p.Want(fits+` && $$(".scores:first-of-type td:nth-child(2), #list b").every((e) => e.getBoundingClientRect().right <= innerWidth)`, true)
 	p.Want(`[$$("#cross .won").length === $$("#cross .lost").length, $("#cross tbody").lastChild.textContent]`, "true,4. crashes000")
 	p.Click(`#cross a[href*=script]`)
 	p.Want(`[`+listed+`.length, $$("#list a").every((a) => a.textContent.includes("<img src=x>")), Math.abs($("#games").getBoundingClientRect().top) < 2]`, "12,true,true")
@@ -149,18 +149,20 @@ func explainsScores(p *browserTab, page string) {
 // The log gives the time that the page takes to open.
 func TestClassOfAHundredInABrowser(t *testing.T) {
 	requireBrowser(t)
-	f, s := matchFolder{t, t.TempDir()}, arena.TournamentSettings{Rounds: 1}
+	f := matchFolder{t, t.TempDir()}
+	var boards []arena.Settings
+	var players []arena.Player
 	for _, size := range []string{"7", "9", "11"} {
 		board, err := arena.NewSettings("hex", size)
 		f.must(err)
-		s.Boards = append(s.Boards, board)
+		boards = append(boards, board)
 	}
 	for i := range 100 {
 		player, err := arena.ParsePlayer("proto=random", fmt.Sprintf("name=Student %d", i))
 		f.must(err)
-		s.Entrants = append(s.Entrants, arena.Entrant{Player: player})
+		players = append(players, player)
 	}
-	class, err := arena.NewTournament(s)
+	class, err := arena.NewTournament(boards, players, 1, "")
 	f.must(err)
 	var wanted arena.Game
 	f.must(class.Run(t.Context(), arena.Plan{Finished: func(g arena.Game) error {

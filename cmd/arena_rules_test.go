@@ -42,7 +42,7 @@ func TestArenaRefereesBothSwaps(t *testing.T) {
 	} {
 		f := matchFolder{t, t.TempDir()}
 		logs := f.firstGame("-board 3 -swap "+c.kind, c.first, c.second)
-		g := readMatch(t, f.path("m")).Games[0]
+		g := readMatch(t, f.path("m")).Games()[0]
 		if g.Winner != 1 || g.Fault != "" || len(g.Moves) != 6 || g.Moves[1] != "swap-"+c.kind {
 			t.Errorf("%s: %+v", c.kind, g)
 		}
@@ -72,7 +72,7 @@ func TestArenaRefusesSwapsOutOfPlace(t *testing.T) {
 	} {
 		f := matchFolder{t, t.TempDir()}
 		f.firstGame("-board 3 "+c[0], c[1], c[2])
-		if g := readMatch(t, f.path("m")).Games[0]; g.Fault != "illegal" || !strings.Contains(g.Reason, c[3]) {
+		if g := readMatch(t, f.path("m")).Games()[0]; g.Fault != "illegal" || !strings.Contains(g.Reason, c[3]) {
 			t.Errorf("%q: %+v", c, g)
 		}
 	}
@@ -86,13 +86,13 @@ func TestArenaTakesPassesAndTheCentre(t *testing.T) {
 	f.write("openings", "b2\n")
 	f.run(quickMatch+"-openings file=openings").ends(2, "^$", "may not take the centre")
 	f.firstGame("-board 3 -allow-centre -openings file=openings", "b1 b3", "PASS pass")
-	if g := readMatch(t, f.path("m")).Games[0]; fmt.Sprint(g.Moves, g.Winner, g.Overruns) != "[b2 pass b1 pass b3] 0 [0 0]" || g.Fault != "" {
+	if g := readMatch(t, f.path("m")).Games()[0]; fmt.Sprint(g.Moves, g.Winner, g.Overruns) != "[b2 pass b1 pass b3] 0 [0 0]" || g.Fault != "" {
 		t.Errorf("%+v", g)
 	}
 	f = matchFolder{t, t.TempDir()}
 	passes := strings.Repeat("pass ", 50)
 	f.firstGame("-board 3 -openings plies=0", passes, passes)
-	if g := readMatch(t, f.path("m")).Games[0]; g.Reason != "a passed 10 times in a row" || g.Winner != 1 || g.Fault != "" {
+	if g := readMatch(t, f.path("m")).Games()[0]; g.Reason != "a passed 10 times in a row" || g.Winner != 1 || g.Fault != "" {
 		t.Errorf("%+v", g)
 	}
 }

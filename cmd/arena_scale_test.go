@@ -4,6 +4,8 @@ package cmd
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -21,19 +23,24 @@ import (
 func longMatch(tb testing.TB, games int) (shards []string, size int64) {
 	player, _ := arena.ParsePlayer("proto=random")
 	settings, _ := arena.NewSettings("hex", "4", player, player)
-	sample := &arena.Match{Settings: settings}
-	if err := sample.Run(tb.Context(), arena.Plan{Rounds: 500}); err != nil {
+	match, err := arena.NewMatch(settings)
+	var header bytes.Buffer
+	if err == nil {
+		err = cmp.Or(match.Write(&header), match.Run(tb.Context(), arena.Plan{Rounds: 500}))
+	}
+	if err != nil {
 		tb.Fatal(err)
 	}
+	sample := match.Games()
 	for shard := range 2 {
 		file, err := os.Create(filepath.Join(tb.TempDir(), "shard"))
 		if err != nil {
 			tb.Fatal(err)
 		}
 		w := bufio.NewWriter(file)
-		(&arena.Match{Settings: settings}).Write(w)
+		w.Write(header.Bytes())
 		for index := range games {
-			if g := sample.Games[index%len(sample.Games)]; index/2%2 == shard {
+			if g := sample[index%len(sample)]; index/2%2 == shard {
 				g.Index = index
 				json.NewEncoder(w).Encode(g)
 			}

@@ -26,20 +26,20 @@ func script(t *testing.T, body string) string {
 	return path
 }
 
-func readMatch(t *testing.T, path string) *arena.Match {
+func readMatch(t *testing.T, path string) *arena.Event {
 	data, _ := os.ReadFile(path)
-	m, err := arena.Read(bytes.NewReader(data))
-	if err != nil {
+	var m arena.Event
+	if _, err := m.Read(bytes.NewReader(data)); err != nil {
 		t.Fatal(err)
 	}
-	return m
+	return &m
 }
 
 func TestArenaSeatsEveryKindOfPlayer(t *testing.T) {
 	out, hex := filepath.Join(t.TempDir(), "hex.jsonl"), "cmd="+filepath.Join(binaries, "hex")
 	run(t, "", "arena -board 5 -rounds 1 -openings plies=0 -each st=30 -out", out,
 		"-engine", "proto=tournament", hex, "-engine", "proto=builtin", "-engine", "proto=random").ends(0, `hex +\+3 =0 -1`, "")
-	if m := readMatch(t, out); len(m.Games) != 6 || !strings.HasPrefix(m.Standings()[0].Tagline, "bitply") || m.Games[0].Moves[0] == "c3" {
+	if m := readMatch(t, out); len(m.Games()) != 6 || !strings.HasPrefix(m.Standings()[0].Tagline, "bitply") || m.Games()[0].Moves[0] == "c3" {
 		t.Errorf("%+v", m)
 	}
 	run(t, "", "arena -board 6 -rounds 2 -each st=30 -engine proto=htp", hex, "arg=htp", "init=param_game allow_swap 0", "-engine", "proto=random").
@@ -70,8 +70,8 @@ func TestArenaNamesEachFault(t *testing.T) {
 func TestLateMoveIsForfeited(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "match.jsonl")
 	run(t, "", "arena -board 3 -rounds 1 -openings plies=0 -out "+out+" -engine proto=builtin -engine proto=tournament st=20ms", "cmd="+script(t, "exec sleep 600")).ends(0, `builtin +\+2`, "")
-	if m := readMatch(t, out); m.Games[0].Moves[1] != "pass" || m.Standings()[1].Overruns != 5 {
-		t.Errorf("%+v", m.Games)
+	if m := readMatch(t, out); m.Games()[0].Moves[1] != "pass" || m.Standings()[1].Overruns != 5 {
+		t.Errorf("%+v", m.Games())
 	}
 }
 
@@ -112,7 +112,7 @@ func TestResumedAndShardedMatchesEqualTheWholeOne(t *testing.T) {
 	run(t, "", "arena merge -o", path("merged"), path("one"), path("two"), path("one")).ends(0, "12 games", "6 games were already")
 
 	for _, name := range []string{"resumed", "merged"} {
-		if !slices.EqualFunc(readMatch(t, path("whole")).Games, readMatch(t, path(name)).Games, func(a, b arena.Game) bool {
+		if !slices.EqualFunc(readMatch(t, path("whole")).Games(), readMatch(t, path(name)).Games(), func(a, b arena.Game) bool {
 			return a.Index == b.Index && a.Winner == b.Winner && slices.Equal(a.Moves, b.Moves)
 		}) {
 			t.Errorf("the %s match differs", name)

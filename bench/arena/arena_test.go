@@ -3,6 +3,8 @@ package arena
 import (
 	"strings"
 	"testing"
+
+	"bitply/bench/arena/internal/play"
 )
 
 // Users keep files in this form, so it must go on loading.
@@ -13,19 +15,35 @@ const version1 = `{"format":"bitply-match","version":1,"settings":{"game":"hex",
 {"index":3,"players":["b","a"],"opening":1,"moves":["b1","a1","a2"],"seconds":[0.5,0.3],"winner":0,"reason":"black joins its edges"}
 `
 
+func readEvent(text string) (*Event, error) {
+	var e Event
+	_, err := e.Read(strings.NewReader(text))
+	return &e, err
+}
+
+// written is what a file of version 1 is written back as.
+func written(text string) string { return strings.Replace(text, `"version":1`, `"version":2`, 1) }
+
+func fileOf(t *testing.T, e *Event) string {
+	var text strings.Builder
+	if err := e.Write(&text); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
 func TestVersion1RoundTripsAndSumsUp(t *testing.T) {
 	for _, text := range []string{version1, version1 + version1, "\ufeff" + strings.ReplaceAll(version1, "\n", "\r\n\r\n"), strings.TrimSpace(version1), version1 + `{"index":4,"pla`} {
-		m, err := Read(strings.NewReader(text))
+		m, err := readEvent(text)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var written strings.Builder
-		if m.Write(&written); written.String() != version1 {
-			t.Errorf("written back as\n%s", &written)
+		if got := fileOf(t, m); got != written(version1) {
+			t.Errorf("written back as\n%s", got)
 		}
 		a, b := m.Standings()[0], m.Standings()[1]
-		if a.Results != (Results{[3]int{1, 0, 3}, [5]int{2: 1, 4: 1}, 0}) || a.PlayedOut.Games != [3]int{1, 0, 2} || a.ForfeitWins != 1 || a.MeanSeconds() != 0.5 ||
-			b.Results.Pairs != [5]int{0: 1, 2: 1} || b.Faults[Crash] != 1 || b.Overruns != 1 || b.WorstSeconds() != 1.5 {
+		if a.Results != (Results{[3]int{1, 0, 3}, [5]int{2: 1, 4: 1}, 0}) || a.PlayedOut.Games != [3]int{1, 0, 2} || a.ForfeitWins != 1 || a.Seconds/float64(a.Turns) != 0.5 ||
+			b.Results.Pairs != [5]int{0: 1, 2: 1} || b.Faults[play.Crash] != 1 || b.Overruns != 1 || b.WorstSeconds != 1.5 {
 			t.Errorf("%+v\n%+v", a, b)
 		}
 	}
@@ -38,10 +56,10 @@ func TestBrokenFilesNameTheLine(t *testing.T) {
 		{`"index":1,`, `"index":1`}:        "line 3: invalid character",
 		{`"index":1,`, `"index":4,`}:       "line 3: game 4 is not between",
 		{`"winner":1`, `"winner":7`}:       "line 3: this is not a whole game",
-		{`"a2","b2"`, `"a2","a2"`}:         "line 3: game 1, move 3: cell a2 is occupied",
+		{`"a2","b2"`, `"a2","a2"`}:         "line 3: move 3: cell a2 is occupied",
 		{`"board":"2x2"`, `"board":"2x0"`}: "line 1: a 2x0 board",
 	} {
-		if _, err := Read(strings.NewReader(strings.Replace(version1, change[0], change[1], 1))); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readEvent(strings.Replace(version1, change[0], change[1], 1)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", change, err, want)
 		}
 	}

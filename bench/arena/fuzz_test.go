@@ -9,18 +9,15 @@ import (
 func FuzzRead(f *testing.F) {
 	f.Add(version1)
 	f.Add(strings.Replace(version1, `"seed":1`, `"openings":[["a1"]],"sprt":{"elo0":0,"elo1":5,"alpha":0.05,"beta":0.05}`, 1))
+	f.Add(tournament1)
 	f.Fuzz(func(t *testing.T, text string) {
-		m, err := Read(strings.NewReader(text))
+		e, err := readEvent(text)
 		if err != nil {
 			return
 		}
-		var written strings.Builder
-		if err := m.Write(&written); err != nil {
-			t.Fatal(err)
-		}
-		again, err := Read(strings.NewReader(written.String()))
-		if err != nil || again.Summary() != m.Summary() || m.WritePage(io.Discard) != nil || strings.Contains(m.Summary(), "\x1b") {
-			t.Errorf("%v, written as\n%s\nand summed up as %q", err, &written, m.Summary())
+		again, err := readEvent(fileOf(t, e))
+		if err != nil || again.Summary() != e.Summary() || e.WritePage(io.Discard) != nil || e.WriteCSV(io.Discard) != nil || strings.Contains(e.Summary(), "\x1b") {
+			t.Errorf("%v, written as\n%s\nand summed up as %q", err, fileOf(t, e), e.Summary())
 		}
 	})
 }
@@ -34,8 +31,11 @@ func FuzzParseOpenings(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if s.Openings, err = s.ParseOpenings(text); err == nil && s.check() != nil {
-			t.Errorf("accepted, but %v", s.check())
+		if s.Openings, err = s.ParseOpenings(text); err != nil {
+			return
+		}
+		if _, err := NewMatch(s); err != nil {
+			t.Errorf("accepted, but %v", err)
 		}
 	})
 }

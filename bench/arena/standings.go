@@ -5,22 +5,33 @@ import (
 	"fmt"
 	"slices"
 
+	"bitply/bench/arena/internal/play"
 	"bitply/bench/stats"
 )
 
-var faults = [...]string{Crash, Hang, Illegal, Overrun}
-
-// Results holds games, of which those lost by a fault are losses like any other.
+// Results counts games, of which those lost by a fault are losses like any other.
 type Results struct {
 	Games   [3]int // losses, draws, wins
-	Pairs   [5]int // of the openings that were played with both colours
+	Pairs   [5]int // of the openings that were played with both colours, by half points
 	Repeats int    // games with the players and moves of an earlier one
 }
 
-func (r *Results) add(g marked, side int) {
-	if r.Games[g.halfPoints(side)]++; g.repeats.Game != nil {
+func (r *Results) add(g *scored, side int) {
+	if r.Games[g.halfPoints(side)]++; g.repeats != nil {
 		r.Repeats++
 	}
+}
+
+func (r Results) count() int { return r.Games[0] + r.Games[1] + r.Games[2] }
+
+func (r Results) points() float64 { return float64(r.Games[2]) + float64(r.Games[1])/2 }
+
+// score is the share of the points, or less than any share if there is no game.
+func (r Results) score() float64 {
+	if r.count() == 0 {
+		return -1
+	}
+	return r.points() / float64(r.count())
 }
 
 // Estimate scores every game. Its interval is based on pairs, which cancel the first move's
@@ -29,202 +40,133 @@ func (r Results) Estimate() stats.Estimate {
 	return stats.PartlyPaired(r.Games[:], r.Pairs[:], r.Repeats)
 }
 
-func (r Results) empty() bool { return r.Games == [3]int{} }
-
 // String returns wins, draws and losses.
 func (r Results) String() string {
 	return fmt.Sprintf("+%d =%d -%d", r.Games[2], r.Games[1], r.Games[0])
 }
 
-// tally counts losses, draws and wins.
-type tally [3]int
-
-func (t tally) games() int { return t[0] + t[1] + t[2] }
-
-func (t tally) points() float64 { return float64(t[2]) + float64(t[1])/2 }
-
-// score is the share of the points, or less than any share if there is no game.
-func (t tally) score() float64 {
-	if t.games() == 0 {
-		return -1
-	}
-	return t.points() / float64(t.games())
-}
-
-// Standing is one player's match.
+// Standing is how one entrant has done.
 type Standing struct {
-	Player  Player
+	Player
 	Tagline string
+	// Rank counts from 1. Those whom no tie-break parts share one.
+	Rank    int
 	Results Results
-	// Against holds the results against each player, in the settings' order.
+	// Against holds the results against each entrant, in the order of [Event.Standings].
 	Against []Results
-	// BySide holds losses, draws and wins when moving first, and second.
+	// BySide holds the results when moving first, and second.
 	BySide [2]Results
 	// PlayedOut holds the games that no fault ended.
 	PlayedOut   Results
 	Faults      map[string]int // games lost, by fault
 	ForfeitWins int
 	Overruns    int // late moves, whatever they cost
-	Seconds     []float64
+	// Turns were timed, and took Seconds in all.
+	Turns                 int
+	Seconds, WorstSeconds float64
+
+	number                     int // in the roster
+	rated                      int // in the ratings, if it has a game
+	check                      play.Check
+	byBoard                    []Results
+	faulted                    int
+	amongTied, sonnebornBerger float64
 }
 
-// MeanSeconds returns the mean time for a move.
-func (s Standing) MeanSeconds() (mean float64) {
-	for _, seconds := range s.Seconds {
-		mean += seconds / float64(len(s.Seconds))
-	}
-	return mean
-}
-
-// WorstSeconds returns the longest time for a move.
-func (s Standing) WorstSeconds() (worst float64) {
-	for _, seconds := range s.Seconds {
-		worst = max(worst, seconds)
-	}
-	return worst
-}
-
-// Standings returns the players in the settings' order.
-func (m *Match) Standings() []Standing {
-	all := m.results()
-	for player, c := range m.clocks() { // growing the lists of times would take twice their memory
-		all[player].Seconds = slices.Grow(all[player].Seconds, c.turns)
-	}
-	for player, seconds := range m.turns {
-		all[player].Seconds = append(all[player].Seconds, seconds)
-	}
-	return all
-}
-
-// turns yields the player and the seconds of every timed turn.
-func (m *Match) turns(yield func(player int, seconds float64) bool) {
-	for g := range m.listed() {
-		for turn, seconds := range g.Seconds {
-			if !yield(g.players[(g.Opening+turn)%2], seconds) {
-				return
-			}
+func (s *Standing) add(g *scored, side int) {
+	s.Tagline, s.Overruns = cmp.Or(s.Tagline, g.Taglines[side]), s.Overruns+g.Overruns[side]
+	s.BySide[side].add(g, side)
+	s.byBoard[g.board].add(g, side)
+	for _, r := range []*Results{&s.Results, &s.Against[g.players[1-side]]} {
+		if r.add(g, side); g.pair != nil {
+			r.Pairs[g.pair.halfPoints(1-side)+g.halfPoints(side)]++
 		}
 	}
-}
-
-// clock sums up a player's times.
-type clock struct {
-	turns       int
-	mean, worst float64
-}
-
-func (m *Match) clocks() []clock {
-	all := make([]clock, len(m.Settings.Players))
-	for player, seconds := range m.turns {
-		c := &all[player]
-		c.turns++
-		c.mean, c.worst = c.mean+(seconds-c.mean)/float64(c.turns), max(c.worst, seconds)
+	switch {
+	case g.Fault == "":
+		s.PlayedOut.add(g, side)
+	case g.Winner != side:
+		s.Faults[g.Fault]++
+		s.faulted++
+	case !g.void:
+		s.ForfeitWins++
 	}
-	return all
+	for turn := (g.Opening + side) % 2; turn < len(g.Seconds); turn += 2 {
+		s.Turns, s.Seconds, s.WorstSeconds = s.Turns+1, s.Seconds+g.Seconds[turn], max(s.WorstSeconds, g.Seconds[turn])
+	}
 }
 
-// results is Standings without the lists of times, which are a large part of a match.
-func (m *Match) results() []Standing {
-	all := make([]Standing, len(m.Settings.Players))
-	for i, player := range m.Settings.Players {
-		all[i] = Standing{Player: player, Against: make([]Results, len(all)), Faults: map[string]int{}}
+const tieBreaks = "A win is 1 point and a draw ½. A fault is a loss, and a broken player gains nothing from another's. " +
+	"Entrants are ranked by their share of the points; ties are broken by the points among those tied, " +
+	"then Sonneborn-Berger, then fewer games lost by a fault, then fewer late moves."
+
+func (s *Standing) compare(t *Standing) int {
+	return cmp.Or(cmp.Compare(t.Results.score(), s.Results.score()), cmp.Compare(t.amongTied, s.amongTied),
+		cmp.Compare(t.sonnebornBerger, s.sonnebornBerger), s.faulted-t.faulted, s.Overruns-t.Overruns)
+}
+
+// Standings returns a match's players in the order of its settings, and a tournament's by name.
+func (e *Event) Standings() []*Standing { return e.rank().standings }
+
+// ranking is all that an event's games add up to.
+type ranking struct {
+	*Event
+	scored    []scored
+	standings []*Standing // in the roster's order
+	best      []*Standing // in order of rank
+	ratings   *stats.Ratings
+	test      sequentialTest
+}
+
+func (e *Event) rank() *ranking {
+	r := &ranking{Event: e, scored: e.counted(), test: sequentialTest{SPRT: e.boards[0].SPRT}}
+	for i, p := range e.entrants() {
+		r.standings = append(r.standings, &Standing{Player: p.Player, number: i, check: e.checks[p.ID], Tagline: e.checks[p.ID].Tagline,
+			Against: make([]Results, len(e.entrants())), byBoard: make([]Results, len(e.boards)), Faults: map[string]int{}})
 	}
-	var last marked
-	for g := range m.listing().marked {
+	for i := range r.scored {
+		g := &r.scored[i]
 		for side, player := range g.players {
-			s := &all[player]
-			s.Tagline, s.Overruns = cmp.Or(g.Taglines[side], s.Tagline), s.Overruns+g.Overruns[side]
-			switch {
-			case g.Fault == "":
-				s.PlayedOut.add(g, side)
-			case g.Winner != side:
-				s.Faults[g.Fault]++
-			case !g.void:
-				s.ForfeitWins++
+			r.standings[player].add(g, side)
+		}
+		if r.test.SPRT != nil && g.pair != nil {
+			r.test.add(g.pair, g)
+		}
+	}
+	r.breakTies()
+	r.rate()
+	return r
+}
+
+func (r *ranking) breakTies() {
+	for _, s := range r.standings {
+		for _, other := range r.standings {
+			points := s.Against[other.number].points()
+			if s.sonnebornBerger += points * other.Results.points(); other.Results.score() == s.Results.score() {
+				s.amongTied += points
 			}
-			s.BySide[side].add(g, side)
-			for _, r := range []*Results{&s.Results, &s.Against[g.players[1-side]]} {
-				if r.add(g, side); isPair(last.Game, g.Game) {
-					r.Pairs[last.halfPoints(1-side)+g.halfPoints(side)]++
-				}
-			}
-		}
-		last = g
-	}
-	return all
-}
-
-// rankOrder returns the players' numbers by score. One with no game has none, and comes last.
-func rankOrder(standings []Standing) (order []int) {
-	for player := range standings {
-		order = append(order, player)
-	}
-	score := func(player int) float64 { return tally(standings[player].Results.Games).score() }
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(score(b), score(a)) })
-	return order
-}
-
-func isPair(first, second *Game) bool {
-	return first != nil && second.Index%2 == 1 && first.Index == second.Index-1
-}
-
-// sequentialTest is an SPRT over the first games of a match. It stops at the pair
-// that decides it, so that games which were still running then cannot undo the verdict.
-type sequentialTest struct {
-	games   int
-	pairs   [5]int
-	verdict string
-	firsts  map[uint64]int // the lowest index of a game with each key
-}
-
-// through returns the test carried on to the match's first n games.
-func (t sequentialTest) through(m *Match, n int) sequentialTest {
-	if t.firsts == nil {
-		t.firsts = map[uint64]int{}
-	}
-	for at := max(t.games, 1); at < n && t.verdict == "" && m.Settings.SPRT != nil; at++ {
-		first, second := &m.Games[at-1], &m.Games[at]
-		if !isPair(first, second) {
-			continue
-		}
-		if firstIsNew, secondIsNew := t.isNew(first), t.isNew(second); firstIsNew || secondIsNew {
-			t.pairs[first.halfPoints(0)+second.halfPoints(1)]++
-			t.verdict = m.Settings.SPRT.Verdict(t.pairs[:])
 		}
 	}
-	t.games = n
-	return t
-}
-
-// isNew is false for a game that repeats an earlier one, and so is no evidence.
-func (t sequentialTest) isNew(g *Game) bool {
-	key, telling := g.key(0)
-	if first, seen := t.firsts[key]; telling && seen && first < g.Index {
-		return false
-	}
-	t.firsts[key] = g.Index
-	return true
-}
-
-// decided reports whether a growing match has a verdict. It keeps its work on the
-// games before the first gap, among which no other can arrive.
-func (t *sequentialTest) decided(m *Match) bool {
-	settled := t.games
-	for settled < len(m.Games) && m.Games[settled].Index == settled {
-		settled++
-	}
-	*t = t.through(m, settled)
-	return t.through(m, len(m.Games)).verdict != ""
-}
-
-// Duplicates maps the index of each game that repeats an earlier one, move for
-// move with the same players, to that one's index.
-func (m *Match) Duplicates() map[int]int {
-	duplicates := map[int]int{}
-	for g := range m.listing().marked {
-		if g.repeats.Game != nil {
-			duplicates[g.Index] = g.repeats.Index
+	r.best = slices.SortedStableFunc(slices.Values(r.standings), (*Standing).compare)
+	for i, s := range r.best {
+		if s.Rank = i + 1; i > 0 && s.compare(r.best[i-1]) == 0 {
+			s.Rank = r.best[i-1].Rank
 		}
 	}
-	return duplicates
+}
+
+// rate leaves out the entrants without a game, which would shift the mean. Repeated games add no weight.
+func (r *ranking) rate() {
+	active := slices.DeleteFunc(slices.Clone(r.standings), func(s *Standing) bool { return s.Results.count() == 0 })
+	points := make([][]float64, len(active))
+	for i, s := range active {
+		for _, other := range active {
+			against := s.Against[other.number]
+			points[i] = append(points[i], against.points()*(1-float64(against.Repeats)/float64(max(against.count(), 1))))
+		}
+		s.rated = i
+	}
+	if len(active) > 0 {
+		r.ratings = stats.Fit(points)
+	}
 }

@@ -11,21 +11,22 @@ import (
 	"strings"
 	"testing"
 
+	"bitply/bench/arena/internal/play"
 	"bitply/bench/stats"
 )
 
-// scored returns a match with the first player's results: W, D, L, F for a loss by
+// matchOf returns a match with the first player's results: W, D, L, F for a loss by
 // a crash, or a space for a game that is not played.
-func scored(results string) *Match {
-	m := &Match{Settings: Settings{Game: "dc3", Board: "5x4", Players: []Player{{Name: "a"}, {Name: "b"}}}}
+func matchOf(results string) *Event {
+	m, _ := NewMatch(Settings{Game: "dc3", Board: "5x4", Players: []Player{{Name: "a"}, {Name: "b"}}})
 	for index, result := range results {
 		g := Game{Index: index, Players: [2]string{"ab"[index%2:][:1], "ba"[index%2:][:1]}, Moves: []string{"11E", fmt.Sprint(index)}, Reason: "over"}
 		g.Winner = map[rune]int{'W': index % 2, 'D': -1, 'L': 1 - index%2, 'F': 1 - index%2}[result]
 		if result == 'F' {
-			g.Fault = Crash
+			g.Fault = play.Crash
 		}
 		if result != ' ' {
-			m.Games = append(m.Games, g)
+			m.add(&g)
 		}
 	}
 	return m
@@ -35,19 +36,19 @@ func TestScoreCountsEveryGameInItsRow(t *testing.T) {
 	for results, want := range map[string]float64{
 		"WWL": 2.0 / 3, "WW L": 2.0 / 3, "WWFL": 0.5, "WWLFF": 0.4, "W  LLL": 0.25, "WD": 0.75, "DDD": 0.5, "LLD": 1.0 / 6, "W L W": 2.0 / 3,
 	} {
-		standings := scored(results).Standings()
+		standings := matchOf(results).Standings()
 		a, b := standings[0].Results.Estimate(), standings[1].Against[0].Estimate()
 		if math.Abs(a.Score-want) > 1e-9 || math.Abs(b.Score-(1-want)) > 1e-9 || a.Low >= want || a.High <= want {
 			t.Errorf("%q gave %+v and %+v, want %v", results, a, b, want)
 		}
 	}
-	if summary := scored("WWL").Summary(); !strings.Contains(summary, "66.7% [") || !strings.Contains(summary, "Games without their pair: 1.") {
+	if summary := matchOf("WWL").Summary(); !strings.Contains(summary, "66.7% [") || !strings.Contains(summary, "Games without their pair: 1.") {
 		t.Error(summary)
 	}
 }
 
 func TestStandingsBySideAndPair(t *testing.T) {
-	s := scored("WDWLDLDDLF").Standings()
+	s := matchOf("WDWLDLDDLF").Standings()
 	got := [...]Results{s[0].Results, s[0].BySide[0], s[0].BySide[1], s[1].Results, s[1].BySide[0], s[1].BySide[1]}
 	if want := [...]Results{
 		{[3]int{4, 4, 2}, [5]int{1, 1, 2, 1, 0}, 0}, {Games: [3]int{1, 2, 2}}, {Games: [3]int{3, 2, 0}},
@@ -58,8 +59,8 @@ func TestStandingsBySideAndPair(t *testing.T) {
 }
 
 func TestSPRTKeepsItsFirstVerdict(t *testing.T) {
-	m := scored(strings.Repeat("WW", 40) + strings.Repeat("LL", 400))
-	m.Settings.SPRT = &stats.SPRT{Elo1: 100, Alpha: 0.05, Beta: 0.05}
+	m := matchOf(strings.Repeat("WW", 40) + strings.Repeat("LL", 400))
+	m.boards[0].SPRT = &stats.SPRT{Elo1: 100, Alpha: 0.05, Beta: 0.05}
 	// Twelve won pairs give 12 ln(0.640/0.5) = 2.96, just past ln 19.
 	if summary := m.Summary(); !strings.Contains(summary, "LLR 2.96 (-2.94, 2.94) after 12 pairs; H1 accepted") {
 		t.Error(summary)
@@ -67,45 +68,58 @@ func TestSPRTKeepsItsFirstVerdict(t *testing.T) {
 }
 
 func TestSPRTCountsAGameThatFillsAGap(t *testing.T) {
-	m := scored("WWW " + strings.Repeat("WW", 10))
-	m.Settings.SPRT = &stats.SPRT{Elo1: 100, Alpha: 0.05, Beta: 0.05}
-	var test sequentialTest
-	if test.decided(m) {
+	m := matchOf("WWW " + strings.Repeat("WW", 10))
+	m.boards[0].SPRT = &stats.SPRT{Elo1: 100, Alpha: 0.05, Beta: 0.05}
+	test := sequentialTest{SPRT: m.boards[0].SPRT}
+	if test.catchUp(m) {
 		t.Error("eleven pairs decide it")
 	}
-	if m.add(scored("   W").Games[0]); !test.decided(m) {
+	if m.add(matchOf("   W").games[0]); !test.catchUp(m) {
 		t.Error("twelve pairs do not decide it")
 	}
 }
 
 func TestDuplicatesHaveTheSamePlayersAndMoves(t *testing.T) {
-	m := scored("WWWWWWWW")
+	m := matchOf("WWWWWWWW")
 	for i, moves := range []string{"a b", "a b", "ab", "a b", "a b", "b a", "ab", ""} {
-		m.Games[i].Moves = strings.Fields(moves)
+		m.games[i].Moves = strings.Fields(moves)
 	}
-	if got, want := m.Duplicates(), (map[int]int{3: 1, 4: 0, 6: 2}); !maps.Equal(got, want) {
+	got := map[int]int{}
+	for _, g := range m.counted() {
+		if g.repeats != nil {
+			got[g.Index] = g.repeats.Index
+		}
+	}
+	if want := (map[int]int{3: 1, 4: 0, 6: 2}); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
 func TestMergeKeepsTheFirstOfEachGame(t *testing.T) {
-	m := scored("WW  WW")
-	if repeated, err := m.Merge(scored(" LLLL L")); repeated != 2 || err != nil || !reflect.DeepEqual(m, scored("WWLLWWL")) {
-		t.Errorf("%d, %v, %+v", repeated, err, m.Games)
+	legal := func(results string) *Event {
+		m := matchOf(results)
+		for _, g := range m.games {
+			g.Moves = g.Moves[:1]
+		}
+		return m
+	}
+	m := legal("WW  WW")
+	if repeated, err := m.Read(strings.NewReader(fileOf(t, legal(" LLLL L")))); repeated != 2 || err != nil || !reflect.DeepEqual(m.Games(), legal("WWLLWWL").Games()) {
+		t.Errorf("%d, %v, %+v", repeated, err, m.Games())
 	}
 }
 
 // A field that is added to the settings must be compared too.
 func TestEverySettingTellsMatchesApart(t *testing.T) {
-	fresh := func() *Match {
-		m := scored("")
-		m.Settings.SPRT = &stats.SPRT{}
+	fresh := func() *Event {
+		m := matchOf("")
+		m.boards[0].SPRT = &stats.SPRT{}
 		return m
 	}
-	for _, part := range []func(*Match) any{
-		func(m *Match) any { return &m.Settings },
-		func(m *Match) any { return &m.Settings.Players[1] },
-		func(m *Match) any { return m.Settings.SPRT },
+	for _, part := range []func(*Event) any{
+		func(m *Event) any { return &m.boards[0].Settings },
+		func(m *Event) any { return &m.boards[0].Players[1] },
+		func(m *Event) any { return m.boards[0].SPRT },
 	} {
 		for i := range reflect.TypeOf(part(fresh())).Elem().NumField() {
 			m := fresh()
@@ -125,7 +139,7 @@ func TestEverySettingTellsMatchesApart(t *testing.T) {
 			default:
 				field.Set(reflect.ValueOf(7).Convert(field.Type()))
 			}
-			if _, err := fresh().Merge(m); err == nil {
+			if fresh().sameAs(m) == nil {
 				t.Errorf("%s is not compared", fields.Type().Field(i).Name)
 			}
 		}
@@ -133,10 +147,10 @@ func TestEverySettingTellsMatchesApart(t *testing.T) {
 }
 
 func TestPageHoldsEveryGameAndTime(t *testing.T) {
-	m := scored(strings.Repeat("WDL", 100))
-	for i := range m.Games {
-		m.Games[i].Moves = nil
-		m.Games[i].Seconds, m.Games[i].Reason = []float64{float64(i), float64(i)}, "</script>"
+	m := matchOf(strings.Repeat("WDL", 100))
+	for i := range m.games {
+		m.games[i].Moves = nil
+		m.games[i].Seconds, m.games[i].Reason = []float64{float64(i), float64(i)}, "</script>"
 	}
 	var page strings.Builder
 	if err := m.WritePage(&page); err != nil {
@@ -157,7 +171,7 @@ func TestPageHoldsEveryGameAndTime(t *testing.T) {
 	for i, row := range data.Games {
 		times, _ := base64.StdEncoding.DecodeString(row[8].(string))
 		time, length := binary.Uvarint(times)
-		if row[0] != fmt.Sprint(i+1) || row[4] != float64(m.Games[i].Winner) || (len(row) > 9) != (i >= 2) ||
+		if row[0] != fmt.Sprint(i+1) || row[4] != float64(m.games[i].Winner) || (len(row) > 9) != (i >= 2) ||
 			float64(time%1000)*math.Pow10(int(time/1000)) != 1e6*float64(i) || len(times) != 2*length {
 			t.Errorf("game %d is %v", i, row)
 		}

@@ -1,11 +1,15 @@
 package arena
 
 import (
+	"bytes"
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"bitply/bench/arena/internal/play"
 )
 
 // Teachers keep files in this form, so it must go on loading and resuming, with the same ids.
@@ -16,23 +20,15 @@ const tournament1 = `{"format":"bitply-tournament","version":1,"boards":[{"game"
 {"board":"2x2","round":1,"entries":["dfcd0f2d8df9154e","0bbb4d392fdd4c87"],"players":["b","a"],"opening":0,"moves":[],"seconds":[0.1],"winner":1,"reason":"b: it ended","fault":"crash"}
 `
 
-func readEvent(text string) (Event, error) {
-	var c Collection
-	if _, err := c.Read(strings.NewReader(text)); err != nil {
-		return nil, err
-	}
-	return c.Event()
-}
-
 // randomClass has an entrant for each letter, and the second has a version.
-func randomClass(t *testing.T, game, board, names string) *Tournament {
-	s := TournamentSettings{Boards: []Settings{{Game: game, Board: board, Seed: 1}}, Rounds: 1}
+func randomClass(t *testing.T, game, board, names string) *Event {
+	var players []Player
 	for _, name := range names {
 		player, _ := ParsePlayer("proto=random", "name="+string(name))
-		s.Entrants = append(s.Entrants, Entrant{Player: player})
+		players = append(players, player)
 	}
-	s.Entrants[1].Version = "2"
-	class, err := NewTournament(s)
+	players[1].Version = "2"
+	class, err := NewTournament([]Settings{{Game: game, Board: board, Seed: 1}}, players, 1, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,25 +41,30 @@ func TestTournamentVersion1RoundTripsAndResumes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var written strings.Builder
-		if e.Write(&written); written.String() != tournament1 || !strings.Contains(e.Summary(), "a wins with 2 of 2 points") {
-			t.Errorf("written back as\n%s\n%s", &written, e.Summary())
+		if got := fileOf(t, e); got != written(tournament1) || !strings.Contains(e.Summary(), "a wins with 2 of 2 points") {
+			t.Errorf("written back as\n%s\n%s", got, e.Summary())
 		}
 	}
 	path, class := filepath.Join(t.TempDir(), "file"), randomClass(t, "hex", "2x2", "ab")
 	if err := os.WriteFile(path, []byte(tournament1), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	changes, err := class.Resume(path, nil)
+	save := func(path string, _ func(io.Reader) bool, write func(io.Writer) error) error {
+		var text bytes.Buffer
+		return cmp.Or(write(&text), os.WriteFile(path, text.Bytes(), 0o644))
+	}
+	if err := class.Resume(path, save, func(change string) { t.Error(change) }); err != nil {
+		t.Fatal(err)
+	}
 	defer class.Close()
-	if games, _, _ := class.Estimate(Plan{}); err != nil || len(changes) > 0 || games > 0 {
-		t.Errorf("%v, %q, %d games to play, with %+v", err, changes, games, class.roster())
+	if pending := class.Pending(Plan{}); len(pending) > 0 {
+		t.Errorf("%v are to be played, with %+v", pending, class.roster())
 	}
 }
 
 func TestBrokenTournamentFilesNameTheLine(t *testing.T) {
 	for change, want := range map[[2]string]string{
-		{`"version":1`, `"version":3`}:   "line 1: the tournament's file has format version 3",
+		{`"version":1`, `"version":3`}:   "line 1: the tournament file has format version 3",
 		{`"rounds":1`, `"rounds":0`}:     "line 2: a tournament may have",
 		{`"name":"b"`, `"name":"a"`}:     `line 2: two entrants are named "a"`,
 		{`["a","b"]`, `["a","c"]`}:       "line 4: the game of",
@@ -88,41 +89,24 @@ func TestTieBreaksInOrder(t *testing.T) {
 	} {
 		class := randomClass(t, "dc3", "5x4", "abcd")
 		for game := range strings.FieldsSeq(games) {
-			g := tournamentGame{meeting: class.meeting(slot{players: [2]int{int(game[0] - 'a'), int(game[1] - 'a')}})}
+			first, second := class.entrants()[game[0]-'a'], class.entrants()[game[1]-'a']
+			g := &Game{Board: "5x4", Round: 1, Entries: [2]string{first.ID, second.ID}}
 			switch game[2:] {
 			case "=":
 				g.Winner = -1
 			case "!":
-				g.Fault = Crash
+				g.Fault = play.Crash
 			case "~":
 				g.Overruns[0] = 1
 			}
-			class.games = append(class.games, g)
+			class.add(g)
 		}
 		var got []string
-		for _, p := range class.ranking().places {
-			got = append(got, p.rankText()+p.Name)
+		for _, cells := range class.rank().table("", "rank,name").Rows {
+			got = append(got, cells[0]+cells[1])
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s gave %v, want %s", games, got, want)
 		}
 	}
-}
-
-func FuzzReadTournament(f *testing.F) {
-	f.Add(tournament1)
-	f.Fuzz(func(t *testing.T, text string) {
-		e, err := readEvent(text)
-		if err != nil {
-			return
-		}
-		var written strings.Builder
-		if err := e.Write(&written); err != nil {
-			t.Fatal(err)
-		}
-		again, err := readEvent(written.String())
-		if err != nil || again.Summary() != e.Summary() || e.WritePage(io.Discard) != nil || e.WriteCSV(io.Discard) != nil {
-			t.Errorf("%v, written as\n%s", err, &written)
-		}
-	})
 }

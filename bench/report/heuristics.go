@@ -29,7 +29,7 @@ func (r *Report) contests() []contest {
 	}
 }
 
-func (c contest) play(ctx context.Context, board dc3.Board, games int, openings [][]string) (*arena.Match, error) {
+func (c contest) play(ctx context.Context, board dc3.Board, games int, openings [][]string) (*arena.Event, error) {
 	var players []arena.Player
 	for _, words := range [][]string{append([]string{"name=improved"}, c.improved...), append([]string{"name=naive", "option=naive"}, c.naive...)} {
 		player, err := arena.ParsePlayer(append(words, "proto=builtin")...)
@@ -43,7 +43,10 @@ func (c contest) play(ctx context.Context, board dc3.Board, games int, openings 
 		return nil, err
 	}
 	settings.Openings = openings
-	match := &arena.Match{Settings: settings}
+	match, err := arena.NewMatch(settings)
+	if err != nil {
+		return nil, err
+	}
 	return match, match.Run(ctx, arena.Plan{Rounds: (games + 1) / 2})
 }
 
@@ -57,12 +60,12 @@ func (r *Report) compareHeuristics(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			for i := 2 * len(openings); i < len(match.Games); i += 2 {
-				openings = append(openings, match.Games[i].Moves[:match.Games[i].Opening])
+			for i, games := 2*len(openings), match.Games(); i < len(games); i += 2 {
+				openings = append(openings, games[i].Moves[:games[i].Opening])
 			}
 			results := match.Standings()[0].Results
 			e := results.Estimate()
-			rows = append(rows, []string{c.name, board.String(), results.String(), e.ScoreText(), e.EloText(), strconv.Itoa(len(match.Duplicates()))})
+			rows = append(rows, []string{c.name, board.String(), results.String(), e.ScoreText(), e.EloText(), strconv.Itoa(results.Repeats)})
 		}
 	}
 	return r.add("## Improved heuristic against naive",

@@ -2,7 +2,10 @@ package stats
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"strconv"
+	"strings"
 )
 
 // SPRT is a sequential test of whether the logistic Elo difference is Elo1 rather
@@ -12,6 +15,29 @@ type SPRT struct {
 	Elo1  float64 `json:"elo1"`
 	Alpha float64 `json:"alpha"`
 	Beta  float64 `json:"beta"`
+}
+
+// ParseSPRT reads words such as "elo0=0 elo1=10". Alpha and beta are 0.05 unless they are given.
+func ParseSPRT(text string) (*SPRT, error) {
+	t := &SPRT{Alpha: 0.05, Beta: 0.05}
+	fields := map[string]*float64{"elo0": &t.Elo0, "elo1": &t.Elo1, "alpha": &t.Alpha, "beta": &t.Beta}
+	for word := range strings.FieldsSeq(text) {
+		key, value, _ := strings.Cut(word, "=")
+		number, err := strconv.ParseFloat(value, 64)
+		if fields[key] == nil || err != nil {
+			return nil, fmt.Errorf("%q is not elo0, elo1, alpha or beta with a number", word)
+		}
+		*fields[key] = number
+	}
+	return t, t.Check()
+}
+
+// String returns the test as [ParseSPRT] reads it, or "off" for nil.
+func (t *SPRT) String() string {
+	if t == nil {
+		return "off"
+	}
+	return fmt.Sprintf("elo0=%g elo1=%g alpha=%g beta=%g", t.Elo0, t.Elo1, t.Alpha, t.Beta)
 }
 
 // Check returns why the test cannot be run, or nil.

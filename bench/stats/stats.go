@@ -1,4 +1,4 @@
-// Package stats turns match results into scores, Elo and sequential tests.
+// Package stats turns match results into scores, Elo, ratings and sequential tests.
 package stats
 
 import (
@@ -87,7 +87,7 @@ func estimate(mean, variance, n float64) Estimate {
 		centre, half := (mean+k/2)/(1+k), math.Sqrt(k*mean*(1-mean)+k*k/4)/(1+k)
 		e.Low, e.High, deviation = max(centre-half, 0), min(centre+half, 1), 0.5/math.Sqrt(n)
 	}
-	e.Superiority = (1 + math.Erf((mean-0.5)/deviation/math.Sqrt2)) / 2
+	e.Superiority = likelihood(mean-0.5, deviation)
 	return e
 }
 

@@ -1,17 +1,25 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"bitply/bench/arena"
 	"bitply/cmd/arena/internal/roster"
 	"bitply/cmd/internal/cli"
+	"bitply/cmd/internal/memory"
 )
 
 var reportCommand = cli.Command{
@@ -21,25 +29,30 @@ var reportCommand = cli.Command{
 	Run:      runReport,
 }
 
+var renderers = map[string]func(*arena.Event, io.Writer) error{
+	"html": (*arena.Event).WritePage, "csv": (*arena.Event).WriteCSV, "sgf": (*arena.Event).WriteSGF,
+}
+
 func runReport(flags *cli.Flags) error {
-	output := flags.String("o", "", "the `file` to write, or - for standard output (default: the first FILE, with .html)")
+	named := flags.String("o", "", "the `file` to write, or - for standard output (default: the first FILE, with .html)")
 	format := flags.String("format", "", "the `kind` of file: html, csv or sgf (default: by the ending of -o, or else html)")
 	paths := flags.Parse()
-	if *output == "" {
-		*output = strings.TrimSuffix(paths[0], ".jsonl") + "." + cmp.Or(*format, "html")
-	}
-	render := renderers[cmp.Or(*format, strings.ToLower(strings.TrimPrefix(filepath.Ext(*output), ".")))]
+	output := cmp.Or(*named, strings.TrimSuffix(paths[0], ".jsonl")+"."+cmp.Or(*format, "html"))
+	render := renderers[cmp.Or(*format, strings.ToLower(strings.TrimPrefix(filepath.Ext(output), ".")))]
 	if render == nil && *format != "" {
 		return cli.BadInputf("-format must be html, csv or sgf, not %q", *format)
 	} else if render == nil {
 		render = renderers["html"]
 	}
-	return report(paths, *output, render)
+	if err := cmp.Or(cli.CheckOutput(fileOf(output), paths...), refusePrecious(output), requireMemory(paths...)); err != nil {
+		return err
+	}
+	var e arena.Event
+	if err := read(&e, paths...); err != nil {
+		return cli.BadInput(err)
+	}
+	return write(output, &e, func(old io.Reader) bool { return e.Continues(old, render) }, func(w io.Writer) error { return render(&e, w) })
 }
-
-type renderer = func(arena.Event, io.Writer) error
-
-var renderers = map[string]renderer{"html": arena.Event.WritePage, "csv": arena.Event.WriteCSV, "sgf": arena.Event.WriteSGF}
 
 var mergeCommand = cli.Command{
 	Name: "merge", Operands: "FILE...",
@@ -51,51 +64,25 @@ var mergeCommand = cli.Command{
 func runMerge(flags *cli.Flags) error {
 	output := flags.String("o", "-", "the merged `file`; games already in it are kept")
 	paths := flags.Parse()
-	return merge(paths, *output)
-}
-
-func report(paths []string, output string, render renderer) error {
-	if err := cli.CheckOutput(fileOf(output), paths...); err != nil {
+	if err := cmp.Or(cli.CheckOutput(fileOf(*output)), requireMemory(append(paths, *output)...)); err != nil {
 		return err
 	}
-	if kind := preciousKind(output); kind != "" {
-		return cli.BadInputf("will not write %s: it is %s, which the report would replace", output, kind)
-	}
-	if err := requireForFiles(paths); err != nil {
-		return err
-	}
-	event, err := readEvent(&arena.Collection{Room: gamesIn(paths)}, paths)
-	if err != nil {
-		return err
-	}
-	continues := func(old io.Reader) bool { return arena.IsEarlierReport(event, render, old) }
-	return write(output, event, continues, func(w io.Writer) error { return render(event, w) })
-}
-
-func merge(paths []string, output string) error {
-	if err := cli.CheckOutput(fileOf(output)); err != nil {
-		return err
-	}
-	if err := requireForFiles(append([]string{output}, paths...)); err != nil {
-		return err
-	}
-	all := arena.Collection{Room: gamesIn(append([]string{output}, paths...))}
-	before := stored(output)
+	var e arena.Event
+	before := stored(*output)
 	if before != nil {
-		if err := readAll(&all, []string{output}); err != nil && !errors.Is(err, arena.ErrEmpty) {
+		if err := read(&e, *output); err != nil && !errors.Is(err, arena.ErrEmpty) {
 			return cli.BadInputf("will not write %v", err)
 		}
 	}
-	event, err := readEvent(&all, paths)
-	if err != nil {
-		return err
+	if err := read(&e, paths...); err != nil {
+		return cli.BadInput(err)
 	}
 	// The games of the old file are among those that are written.
-	return write(output, event, func(io.Reader) bool { return true }, func(w io.Writer) error {
-		if changed(before, stored(output)) {
-			return fmt.Errorf("will not write %s: another program wrote to it during the merge; run the merge again", output)
+	return write(*output, &e, func(io.Reader) bool { return true }, func(w io.Writer) error {
+		if now := stored(*output); now != nil && now.Size() > 0 && (!os.SameFile(before, now) || before.Size() != now.Size()) {
+			return fmt.Errorf("will not write %s: another program wrote to it during the merge; run the merge again", *output)
 		}
-		return event.Write(w)
+		return e.Write(w)
 	})
 }
 
@@ -116,72 +103,81 @@ func stored(output string) os.FileInfo {
 	return info
 }
 
-func changed(before, now os.FileInfo) bool {
-	return now != nil && now.Size() > 0 && (before == nil || !os.SameFile(before, now) || before.Size() != now.Size())
+// bytesPerFileByte is the memory that games and their summary take, for their size in a file.
+const bytesPerFileByte = 5
+
+func gamesMemory(paths ...string) (bytes int64) {
+	for _, path := range paths {
+		if info := stored(path); info != nil {
+			bytes += bytesPerFileByte * info.Size()
+		}
+	}
+	return bytes
 }
 
-// preciousKind says what an output is, if it is a file that no report can bring back.
-func preciousKind(output string) string {
+// requireMemory makes room to hold the games of some files.
+func requireMemory(paths ...string) error {
+	debug.SetGCPercent(20) // nearly all of the heap is games that stay, so Go's usual doubling would be waste
+	return memory.Require(gamesMemory(paths...))
+}
+
+// refusePrecious refuses an output that no report could bring back.
+func refusePrecious(output string) error {
 	if stored(output) == nil {
-		return ""
+		return nil
 	}
 	file, err := os.Open(output)
 	if err != nil {
-		return ""
+		return nil // the saver keeps what it cannot read
 	}
 	defer file.Close()
-	var start strings.Builder
-	text := cli.Decoded(file)
-	_, _ = io.CopyN(&start, text, 4096) // it may be shorter
-	switch {
-	case arena.IsMatchFile(io.MultiReader(strings.NewReader(start.String()), text)):
-		return "a match file"
-	case roster.Begins(start.String()):
-		return "a roster"
+	text := bufio.NewReader(cli.Decoded(file))
+	if start, _ := text.Peek(text.Size()); roster.Begins(string(start)) {
+		return cli.BadInputf("will not write %s: it is a roster, which the report would replace", output)
+	} else if arena.IsEventFile(text) {
+		return cli.BadInputf("will not write %s: it is a match file, which the report would replace", output)
 	}
-	return ""
+	return nil
 }
 
-func readEvent(all *arena.Collection, paths []string) (arena.Event, error) {
-	if err := readAll(all, paths); err != nil {
-		return nil, cli.BadInput(err)
-	}
-	event, err := all.Event()
-	if err != nil {
-		return nil, cli.BadInputf("%s: %w", paths[0], err)
-	}
-	return event, nil
-}
-
-func readAll(all *arena.Collection, paths []string) error {
+func read(e *arena.Event, paths ...string) error {
 	for _, path := range paths {
-		repeated, err := readOne(all, path)
+		file, err := os.Open(path)
 		if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+			return err
 		}
-		if repeated > 0 {
-			fmt.Fprintf(os.Stderr, "%s: %d games were already in an earlier file, and count once.\n", path, repeated)
+		repeated, err := e.Read(cli.Decoded(file))
+		if file.Close(); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		} else if repeated > 0 {
+			say(fmt.Sprintf("%s: %d games were already read, and count once.", path, repeated))
 		}
 	}
 	return nil
 }
 
-func readOne(all *arena.Collection, path string) (repeated int, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return 0, err.(*os.PathError).Err
-	}
-	defer file.Close()
-	return all.Read(cli.Decoded(file))
-}
-
-func write(path string, event arena.Event, continues func(io.Reader) bool, render func(io.Writer) error) error {
+func write(path string, e *arena.Event, continues func(io.Reader) bool, render func(io.Writer) error) error {
 	if path == "-" {
 		return writeStdout(render)
 	}
 	if err := new(cli.Saver).Stream(path, continues, render); err != nil {
 		return err
 	}
-	fmt.Printf("%s\nWrote %s\n", event.Summary(), path)
+	fmt.Printf("%s\nWrote %s\n", e.Summary(), path)
 	return nil
+}
+
+// writeStdout writes a whole file to standard output: exactly, unless that is a
+// terminal, which would obey the control codes in the players' texts.
+func writeStdout(render func(io.Writer) error) error {
+	out := bufio.NewWriter(os.Stdout)
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		out.Reset(transform.NewWriter(os.Stdout, runes.Map(func(r rune) rune {
+			if unicode.IsControl(r) && r != '\n' {
+				return '?'
+			}
+			return r
+		})))
+	}
+	return cmp.Or(render(out), out.Flush())
 }

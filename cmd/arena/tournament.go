@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,133 +39,79 @@ entrant's games are played again.
 }
 
 func runTournament(flags *cli.Flags) error {
-	var f tournamentFlags
-	f.declare(flags)
-	flags.Parse()
-	if f.roster == "" {
+	f := playFlags{kind: "tournament"}
+	f.declare(flags, "1", "0")
+	flags.StringVar(&f.board, "board", "", "the boards' `sizes`, parted by commas (default 7,9,11 for hex, 5x4,7x6 for dc3)")
+	path := flags.String("roster", "", "the CSV `file` of entrants")
+	gauntlet := flags.String("gauntlet", "", "play only the games of the entrant with this `name`")
+	checkOnly := flags.Bool("check", "only check the entrants, and write no file; the status is 1 if any is broken")
+	if flags.Parse(); *path == "" {
 		return cli.BadInputf("name the entrants with -roster; see arena tournament -h")
 	}
-	t, err := f.tournament()
+	t, err := f.tournament(*path, roster.Name(*gauntlet))
 	if err != nil {
 		return cli.BadInput(err)
 	}
-	if f.out == "" {
-		f.out = timedName("tournament")
-	}
-	if err := requireForMatch(t.Largest(), f.plan, f.out); err != nil {
+	if err := f.prepare(t); err != nil {
 		return err
 	}
-	if err := f.checkRoom(t.Largest()); err != nil {
-		return err
+	say(unsandboxed + " Checking the entrants.")
+	if !*checkOnly {
+		return f.play(t, func(ctx context.Context) error { _, err := check(ctx, t, f.plan, os.Stderr); return err })
 	}
-	fmt.Fprintln(os.Stderr, unsandboxed)
-	if f.checkOnly {
-		return checkEntrants(t, f.plan)
-	}
-	return playTournament(t, f.plan, f.out)
-}
-
-type tournamentFlags struct {
-	playFlags
-	roster, gauntlet string
-	checkOnly        bool
-}
-
-// courses holds each game's boards and players as its course had them.
-var courses = map[string]struct {
-	boards string
-	time   time.Duration
-	words  []string
-}{
-	"hex": {"7,9,11", 3 * time.Second, []string{"proto=tournament", "overrun=move"}},
-	"dc3": {"5x4,7x6", 10 * time.Second, []string{"proto=server", "overrun=game"}},
-}
-
-func (f *tournamentFlags) declare(flags *cli.Flags) {
-	f.playFlags.declare(flags, "tournament", "1", "0")
-	flags.StringVar(&f.board, "board", "", "the boards' `sizes`, parted by commas (default 7,9,11 for hex, 5x4,7x6 for dc3)")
-	flags.StringVar(&f.roster, "roster", "", "the CSV `file` of entrants")
-	flags.StringVar(&f.gauntlet, "gauntlet", "", "play only the games of the entrant with this `name`")
-	flags.BoolVar(&f.checkOnly, "check", "only check the entrants, and write no file; the status is 1 if any is broken")
-}
-
-func (f *tournamentFlags) tournament() (*arena.Tournament, error) {
-	course := courses[strings.ToLower(f.game)]
-	s := arena.TournamentSettings{Folder: filepath.Dir(f.roster), Rounds: f.plan.Rounds, Gauntlet: roster.Name(f.gauntlet)}
-	for size := range strings.SplitSeq(strings.Trim(cmp.Or(f.board, course.boards), ", "), ",") {
-		board, err := arena.NewSettings(f.game, strings.TrimSpace(size))
-		if err != nil {
-			return nil, err
-		}
-		board.OpeningPlies = 0
-		if err := f.apply(&board); err != nil {
-			return nil, err
-		}
-		s.Boards = append(s.Boards, board)
-	}
-	f.inputs = append(f.inputs, f.roster)
-	entered, err := cli.ParseFile(f.roster, func(text string) (roster.Roster, error) {
-		return roster.Parse(text, s.Folder, arena.Defaults{Time: course.time, Words: append(course.words, f.each...)})
-	})
-	if err != nil {
-		return nil, err
-	}
-	printLines(entered.Remarks)
-	s.Entrants = entered.Entrants
-	return arena.NewTournament(s)
-}
-
-func checkEntrants(t *arena.Tournament, plan arena.Plan) error {
-	report, broken, err := t.Check(cli.Interruptible(), plan)
-	if err != nil {
-		return fmt.Errorf("the check is not finished: %w", err)
-	}
-	fmt.Print(report)
-	printEstimate(t, plan)
+	broken, err := check(cli.Interruptible(), t, f.plan, os.Stdout)
 	if broken > 0 {
 		return fmt.Errorf("broken entrants: %d", broken)
 	}
-	return nil
+	return err
 }
 
-func playTournament(t *arena.Tournament, plan arena.Plan, path string) error {
-	changes, err := t.Resume(path, restore)
+// tournament has each game's boards and players as its course had them, unless the flags say otherwise.
+func (f *playFlags) tournament(path, gauntlet string) (*arena.Event, error) {
+	sizes, defaults := "7,9,11", arena.Defaults{Time: 3 * time.Second, Words: []string{"proto=tournament", "overrun=move"}}
+	if strings.EqualFold(f.game, "dc3") {
+		sizes, defaults = "5x4,7x6", arena.Defaults{Time: 10 * time.Second, Words: []string{"proto=server", "overrun=game"}}
+	}
+	defaults.Folder, defaults.Words, f.inputs = filepath.Dir(path), append(defaults.Words, f.each...), append(f.inputs, path)
+	var boards []arena.Settings
+	for size := range strings.SplitSeq(strings.Trim(cmp.Or(f.board, sizes), ", "), ",") {
+		board, err := f.settings(strings.TrimSpace(size))
+		if err != nil {
+			return nil, err
+		}
+		boards = append(boards, board)
+	}
+	players, err := cli.ParseFile(path, func(text string) ([]arena.Player, error) { return roster.Parse(text, defaults, say) })
 	if err != nil {
-		return cli.BadInput(err)
+		return nil, err
 	}
-	printLines(append(changes, "Recording to "+path+". Checking the entrants."))
-	ctx := cli.Interruptible()
-	report, _, err := t.Check(ctx, plan)
-	if err == nil {
-		fmt.Fprint(os.Stderr, report)
-		bar := newGameBar(printEstimate(t, plan), t.Largest())
-		plan.Finished = func(arena.Game) error { bar.step(); return nil }
-		err = t.Run(ctx, plan)
-		bar.End()
-		fmt.Print(t.Summary())
-	}
-	return resumable(cmp.Or(t.Close(), err), path)
+	return arena.NewTournament(boards, players, f.plan.Rounds, gauntlet)
 }
 
-func printEstimate(t *arena.Tournament, plan arena.Plan) (games int) {
-	games, likely, slow := t.Estimate(plan)
-	if games == 0 {
-		fmt.Fprintln(os.Stderr, "No game is left to play.")
-		return 0
+// check writes the entrants' problems to w, and says how long the games should take.
+func check(ctx context.Context, t *arena.Event, plan arena.Plan, w io.Writer) (broken int, err error) {
+	if broken, err = t.Check(ctx, plan, func(text string) { sayTo(w, text) }); err != nil {
+		return 0, fmt.Errorf("the check is not finished: %w", err)
 	}
-	fmt.Fprintf(os.Stderr, "%d games to play, %d at a time: about %s at the pace seen so far, or %s if every move takes its whole limit.\n",
-		games, cmp.Or(plan.Concurrency, t.Largest().FittingGames()), roughly(likely), roughly(slow))
-	return games
+	pending, n := t.Pending(plan), float64(plan.Concurrency)
+	if likely, slow := t.Estimate(pending); len(pending) > 0 {
+		say(fmt.Sprintf("%d games to play, %.0f at a time: about %s at the pace seen so far, or %s if every move takes its whole limit.",
+			len(pending), n, roughly(likely/n), roughly(slow/n)))
+	} else {
+		say("No game is left to play.")
+	}
+	return broken, nil
 }
 
-func roughly(d time.Duration) string {
-	switch {
-	case d < 2*time.Minute:
-		return fmt.Sprintf("%.0f s", max(d.Seconds(), 1))
-	case d < 2*time.Hour:
-		return fmt.Sprintf("%.0f minutes", d.Minutes())
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%.0f hours", d.Hours())
+func roughly(seconds float64) string {
+	switch hours := seconds / 3600; {
+	case seconds < 120:
+		return fmt.Sprintf("%.0f s", max(seconds, 1))
+	case hours < 2:
+		return fmt.Sprintf("%.0f minutes", 60*hours)
+	case hours < 48:
+		return fmt.Sprintf("%.0f hours", hours)
+	default:
+		return fmt.Sprintf("%.0f days", hours/24)
 	}
-	return fmt.Sprintf("%.0f days", d.Hours()/24)
 }

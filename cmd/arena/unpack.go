@@ -1,11 +1,9 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 
-	"bitply/bench/arena"
 	"bitply/cmd/arena/internal/roster"
 	"bitply/cmd/internal/cli"
 )
@@ -26,36 +24,25 @@ Run it again for late or new submissions: the roster's other rows and columns st
 	Run: runUnpack,
 }
 
-func runUnpack(flags *cli.Flags) error {
-	path := flags.String("roster", "class.csv", "the roster's `file`, to write or bring up to date")
+func runUnpack(flags *cli.Flags) (err error) {
+	named := flags.String("roster", "class.csv", "the roster's `file`, to write or bring up to date")
 	command := flags.String("cmd", "", "the `command` of every submission (default: guessed from its files)")
 	build := flags.String("build", "", "a shell `command` to run in each submission that has only source")
 	folders := flags.Parse()
-	u := roster.Unpacker{Folder: filepath.Dir(*path), Command: *command}
-	if *build != "" {
-		u.Build = func(folder string) error {
-			printLines([]string{"Building " + folder + "."})
-			return arena.Build(context.Background(), folder, *build)
-		}
-	}
-	return unpack(u, folders[0], *path)
-}
-
-func unpack(u roster.Unpacker, submissions, path string) (err error) {
+	u := roster.Unpacker{Folder: filepath.Dir(*named), Command: *command, Build: *build, Say: say}
+	path, old := *named, ""
 	if err := cli.CheckWritable(path); err != nil {
 		return err
 	}
-	old := ""
 	if stored(path) != nil {
 		if old, err = cli.ReadText(path); err != nil {
 			return err
 		}
 	}
-	text, report, err := u.Unpack(submissions, old)
+	text, err := u.Unpack(folders[0], old)
 	if err != nil {
 		return cli.BadInputf("will not write %s: %w", path, err)
 	}
-	printLines(report)
 	if text == old {
 		return nil
 	}

@@ -94,9 +94,12 @@ func (p pairing) play(ctx context.Context, players [2][]string, pairs int, seed 
 		}
 		settings.Openings, settings.OpeningPlies = append(settings.Openings, names), 0
 	}
-	match := &arena.Match{Settings: settings}
+	match, err := arena.NewMatch(settings)
+	if err != nil {
+		return nil, err
+	}
 	err = match.Run(ctx, arena.Plan{Rounds: pairs, Concurrency: min(p.threads, pairs), Finished: refuseFaults})
-	return match.Games, err
+	return match.Games(), err
 }
 
 // firstWins returns 1 if the match's first player won the game, and otherwise 0.

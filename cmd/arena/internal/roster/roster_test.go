@@ -12,16 +12,20 @@ import (
 	"bitply/bench/arena"
 )
 
-var defaults = arena.Defaults{Time: 3 * time.Second, Words: []string{"proto=tournament"}}
+func parse(text, folder string) (players []arena.Player, remarks []string, err error) {
+	defaults := arena.Defaults{Time: 3 * time.Second, Folder: folder, Words: []string{"proto=tournament"}}
+	players, err = Parse(text, defaults, func(remark string) { remarks = append(remarks, remark) })
+	return players, remarks, err
+}
 
 const clean = "name,cmd,st,threads\nJosé Müller,python3 agent.py,0.5,1\n\"Tan, Wei\",./hex,,2\n"
 
 func TestRostersAsSpreadsheetsSaveThem(t *testing.T) {
-	want, err := Parse(clean, ".", defaults)
+	want, _, err := parse(clean, ".")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if e := want.Entrants; len(e) != 2 || fmt.Sprintf("%s %q %v %s %v %d", e[0].Name, e[0].Command, e[0].Time, e[1].Name, e[1].Time, e[1].Threads) != `José Müller ["python3" "agent.py"] 500ms Tan, Wei 3s 2` {
+	if e := want; len(e) != 2 || fmt.Sprintf("%s %q %v %s %v %d", e[0].Name, e[0].Command, e[0].Time, e[1].Name, e[1].Time, e[1].Threads) != `José Müller ["python3" "agent.py"] 500ms Tan, Wei 3s 2` {
 		t.Fatalf("%+v", e)
 	}
 	for _, text := range []string{
@@ -33,16 +37,16 @@ func TestRostersAsSpreadsheetsSaveThem(t *testing.T) {
 		"\"Team\nnotes\",name,\"more\r\nnotes\",cmd,st,threads\n,José Müller,,python3 agent.py,0.500,1\n,\"Tan, Wei\",,./hex,3.000,2\n",
 		"threads, mail, cmd, name, st\n1, J\xe9, python3 agent.py, José Müller, 500 ms\n2, a \"b\", ./hex, \"Tan, Wei\"\n",
 	} {
-		if got, err := Parse(text, ".", defaults); err != nil || !reflect.DeepEqual(got.Entrants, want.Entrants) {
-			t.Errorf("%q gave %v and %+v", text, err, got.Entrants)
+		if got, _, err := parse(text, "."); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q gave %v and %+v", text, err, got)
 		}
 	}
 }
 
 func TestWhatIsNotUsedIsNamed(t *testing.T) {
-	r, err := Parse("name,cmd,protocol\nann,./a,htp\nbob,,\n", ".", defaults)
-	if err != nil || len(r.Entrants) != 1 || fmt.Sprint(r.Remarks) != `[These columns are not settings, and are ignored: protocol. Line 3, "bob", has no cmd, and is left out.]` {
-		t.Errorf("%+v, %v", r, err)
+	r, remarks, err := parse("name,cmd,protocol\nann,./a,htp\nbob,,\n", ".")
+	if err != nil || len(r) != 1 || fmt.Sprint(remarks) != `[These columns are not settings, and are ignored: protocol. Line 3, "bob", has no cmd, and is left out.]` {
+		t.Errorf("%+v, %q, %v", r, remarks, err)
 	}
 }
 
@@ -51,11 +55,11 @@ func TestCommandsAndLists(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(folder, "my agent"), nil, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	r, err := Parse("name,cmd,arg,arg,proto,init\na,./my agent,-x,y z\nb,python3 \"it's mine.py\" '' $HOME,,,HTP,\"one 1\ntwo 2\"\n", folder, defaults)
+	r, _, err := parse("name,cmd,arg,arg,proto,init\na,./my agent,-x,y z\nb,python3 \"it's mine.py\" '' $HOME,,,HTP,\"one 1\ntwo 2\"\n", folder)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprintf("%q %q %q", r.Entrants[0].Command, r.Entrants[1].Command, r.Entrants[1].Init); got != `["./my agent" "-x" "y z"] ["python3" "it's mine.py" "" "$HOME"] ["one 1" "two 2"]` {
+	if got := fmt.Sprintf("%q %q %q", r[0].Command, r[1].Command, r[1].Init); got != `["./my agent" "-x" "y z"] ["python3" "it's mine.py" "" "$HOME"] ["one 1" "two 2"]` {
 		t.Error(got)
 	}
 }
@@ -76,7 +80,7 @@ func TestBadRostersNameTheLine(t *testing.T) {
 		"name;cmd;timemargin\na;x;1,500":          "line 2: timemargin: the comma in 1,500",
 		"name,cmd,proto\na,x,tournament\nb,,no":   "line 3: proto=no",
 	} {
-		if _, err := Parse(text, ".", defaults); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := parse(text, "."); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}
@@ -85,8 +89,8 @@ func TestBadRostersNameTheLine(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(clean)
 	f.Fuzz(func(t *testing.T, text string) {
-		r, _ := Parse(text, "", defaults)
-		for _, e := range r.Entrants {
+		r, _, _ := parse(text, "")
+		for _, e := range r {
 			if e.Name == "" || e.Name != Name(e.Name) || e.Time <= 0 {
 				t.Errorf("%+v", e)
 			}

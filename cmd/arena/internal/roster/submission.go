@@ -34,10 +34,10 @@ var (
 )
 
 // findSubmissions takes each zip in a folder, and each student's files as Moodle names them.
-func findSubmissions(folder string) (all []submission, report []string, err error) {
+func findSubmissions(folder string, say func(string)) (all []submission, err error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	for _, entry := range entries {
 		s, at := submission{shown: entry.Name(), files: map[string]string{}}, filepath.Join(folder, entry.Name())
@@ -52,24 +52,24 @@ func findSubmissions(folder string) (all []submission, report []string, err erro
 			s.key = notInKeys.ReplaceAllString(Name(plain[1]), "_")
 			s.name, s.files[entry.Name()] = s.key, at
 		default:
-			report = append(report, entry.Name()+" is neither a zip nor a student's file from Moodle, and is left out.")
+			say(entry.Name() + " is neither a zip nor a student's file from Moodle, and is left out.")
 			continue
 		}
 		switch i := slices.IndexFunc(all, func(other submission) bool { return strings.EqualFold(other.key, s.key) }); {
 		case err != nil:
-			return nil, nil, err
+			return nil, err
 		case i < 0:
 			all = append(all, s)
 		case moodle != nil: // without folders, it names each of a student's files so
 			maps.Copy(all[i].files, s.files)
 		default:
-			return nil, nil, fmt.Errorf("%s and %s are both from %s; keep one", all[i].shown, s.shown, s.name)
+			return nil, fmt.Errorf("%s and %s are both from %s; keep one", all[i].shown, s.shown, s.name)
 		}
 	}
 	if len(all) == 0 {
-		return nil, nil, fmt.Errorf("%s has no zip, and no student's files from Moodle", folder)
+		return nil, fmt.Errorf("%s has no zip, and no student's files from Moodle", folder)
 	}
-	return all, report, nil
+	return all, nil
 }
 
 func isFile(path string) bool {

@@ -120,10 +120,6 @@ func (t *table) String() string {
 	return t.above + text.String()
 }
 
-func (t *table) errorAt(row int, err error) error {
-	return fmt.Errorf("line %d: %w", t.lines[row], err)
-}
-
 const byteOrderMark = "\ufeff"
 
 // ForExcel puts a byte-order mark before a roster's text, if Excel would otherwise garble it.

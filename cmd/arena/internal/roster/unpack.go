@@ -7,11 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"bitply/bench/arena"
 )
 
 const (
@@ -26,27 +29,31 @@ type Unpacker struct {
 	Folder string
 	// Command, if set, is every submission's.
 	Command string
-	// Build, if set, is called for each folder that has only source.
-	Build func(folder string) error
+	// Build, if set, is a line of the shell to run in each folder that has only source.
+	Build string
+	// Say is told what is done, and what is wrong with a submission.
+	Say func(string)
 }
 
-// Unpack extracts a folder's submissions. It returns the roster's text with a row for each, and
-// sentences on what it did. A new zip changes only its row's dir, and a cmd that was guessed.
-func (u Unpacker) Unpack(submissions, text string) (updated string, report []string, err error) {
+// Unpack extracts a folder's submissions, and returns the roster's text with a row for each.
+// A new zip changes only its row's dir, and a cmd that was guessed.
+func (u Unpacker) Unpack(submissions, text string) (string, error) {
 	t, err := readTable(cmp.Or(strings.TrimLeft(text, "\r\n"), "name,cmd,dir"))
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
-	all, report, err := findSubmissions(submissions)
+	all, err := findSubmissions(submissions, u.Say)
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
 	added, replaced, before := 0, 0, t.String()
-	var contents, names []string
+	byContent := map[string][]string{}
 	for _, s := range all {
-		dir, content, problem, err := s.unpack(u.Folder)
-		if err != nil {
-			return "", nil, err
+		dir, content, err := s.unpack(u.Folder)
+		if errors.As(err, new(badZip)) {
+			err = fmt.Errorf("it is not unpacked, because %w", err)
+		} else if err != nil {
+			return "", err
 		}
 		row := t.rowFor(s)
 		if was := t.cell(row, "dir"); was == "" {
@@ -54,24 +61,31 @@ func (u Unpacker) Unpack(submissions, text string) (updated string, report []str
 		} else if was != dir {
 			replaced++
 		}
-		if problem = u.fill(t, row, dir, problem); problem != nil {
-			report = append(report, fmt.Sprintf("%s: %v. It is in the roster with the cmd %s.", s.shown, problem, t.cell(row, "cmd")))
+		if problem := u.fill(t, row, dir, err); problem != nil {
+			u.Say(fmt.Sprintf("%s: %v. It is in the roster with the cmd %s.", s.shown, problem, t.cell(row, "cmd")))
 		}
-		contents, names = append(contents, content), append(names, t.cell(row, "name"))
+		byContent[content] = append(byContent[content], t.cell(row, "name"))
 	}
-	if t.String() != before {
-		text = t.String()
+	delete(byContent, "")
+	for _, names := range slices.SortedFunc(maps.Values(byContent), slices.Compare) {
+		if len(names) > 1 {
+			u.Say("These submissions are identical, apart from file names and documents: " + strings.Join(names, "; ") + ".")
+		}
 	}
-	return text, append(append(report, identical(names, contents)...),
-		fmt.Sprintf("Submissions: %d, of which %d are new and %d replace an earlier one.", len(all), added, replaced)), nil
+	u.Say(fmt.Sprintf("Submissions: %d, of which %d are new and %d replace an earlier one.", len(all), added, replaced))
+	if t.String() == before {
+		return text, nil
+	}
+	return t.String(), nil
 }
 
 // fill builds a submission if need be, and gives it its row's cmd and dir. It returns the submission's first problem.
 func (u Unpacker) fill(t *table, row int, dir string, problem error) error {
 	folder, own, was := filepath.Join(u.Folder, dir), t.cell(row, "cmd"), t.cell(row, "dir")
 	guessed := own == "" && was != dir || own == noProgram || was != "" && own != "" && own == guessCommand(filepath.Join(u.Folder, was))
-	if problem == nil && u.Build != nil && needsBuilding(folder) {
-		if err := u.Build(folder); err != nil {
+	if problem == nil && u.Build != "" && needsBuilding(folder) {
+		u.Say("Building " + folder + ".")
+		if err := arena.Build(folder, u.Build); err != nil {
 			problem = fmt.Errorf("it is not built, because %w", err)
 		}
 	}
@@ -83,22 +97,6 @@ func (u Unpacker) fill(t *table, row int, dir string, problem error) error {
 	}
 	t.set(row, "dir", dir)
 	return problem
-}
-
-// identical names each group that handed in the same content.
-func identical(names, contents []string) (report []string) {
-	for i, content := range contents {
-		var group []string
-		for j, other := range contents {
-			if other == content {
-				group = append(group, names[j])
-			}
-		}
-		if content != "" && len(group) > 1 && slices.Index(contents, content) == i {
-			report = append(report, "These submissions are identical, apart from file names and documents: "+strings.Join(group, "; ")+".")
-		}
-	}
-	return report
 }
 
 // rowFor finds an entrant by its folder, since the teacher may have renamed it, or else by name. It adds one if need be.
@@ -121,16 +119,16 @@ func (t *table) rowFor(s submission) int {
 	return len(t.rows) - 1
 }
 
-// unpack returns the submission's folder, which is empty if the zip has a problem. It never changes one that has files.
-func (s submission) unpack(folder string) (dir, content string, problem, err error) {
+// unpack returns the submission's folder, which is empty after a badZip. It never changes one that has files.
+func (s submission) unpack(folder string) (dir, content string, err error) {
 	packed, done, err := s.open()
 	if err != nil {
-		return "", "", nil, err
+		return "", "", err
 	}
 	defer done()
 	sum := sha256.New()
 	if _, err := io.Copy(sum, packed); err != nil {
-		return "", "", nil, err
+		return "", "", err
 	}
 	dir = fmt.Sprintf("%s%s/%x", entrants, s.key, sum.Sum(nil)[:6])
 	target := filepath.Join(folder, dir)
@@ -141,10 +139,10 @@ func (s submission) unpack(folder string) (dir, content string, problem, err err
 		_ = os.Remove(target) // empty, if it is there
 		err = extract(files, target)
 	}
-	if errors.As(err, new(badZip)) {
-		return dir, "", fmt.Errorf("it is not unpacked, because %w", err), os.MkdirAll(target, 0o755)
+	if err != nil {
+		return dir, "", cmp.Or(os.MkdirAll(target, 0o755), err)
 	}
-	return dir, contentOf(files), nil, err
+	return dir, contentOf(files), nil
 }
 
 // contentOf is equal for zips whose files, other than documents, have the same bytes.
