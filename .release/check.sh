@@ -31,7 +31,7 @@ plays_hex 'hand in/hex'
 
 # The zip's source is what a clone holds.
 tar xzf 'hand in/source.tar.gz'
-(cd bitply && GOBIN=$away/installed go install ./cmd/...)
+(cd bitply && GOBIN=$away/installed go install ./cmd/{hex,dc3,arena})
 rm -r bitply
 plays_both "$away/installed"
 echo "The packages play."

@@ -40,13 +40,19 @@ hex -time 1m <proved.request >proved.answer
 hex -time 150ms -threads 1 <searched.request >searched.answer
 
 # A state's graph is read only with the network that made it, so a tiny one goes with these.
-cp "$project/hex/train/testdata/releases/0.1.0/network.bin" .
+cp "$project/hex/selfplay/testdata/releases/0.1.0/network.bin" .
 for side in 10 15 19; do
   row=$(printf "%${side}s" | tr ' ' -)
   { printf '%s\n' move graph-$side.state '2 2' "$side $side" "1${row:1}"; for _ in $(seq 2 $side); do echo "$row"; done; } |
     hex -network network.bin -threads 1 -playouts 300 -time 1m >/dev/null
 done
 hex solve -threads 1 -checkpoint . '#7,c3'
+
+grep -e '^#' -e '^7x7' "$project/hex/internal/book/book.txt" >book.txt
+gen hex-book -positions 9=4 -playouts 20 book.txt
+gen hex-strategy grow -board 7 -first c3 -hash 64 -threads 1 "$stage/proof"
+gen hex-strategy pack -board 7 -first c3 "$stage/proof" 7x7.strategy
+train tune -board 7 -time 5ms -pairs 2 -threads 1 tune.json
 
 printf '%s\n' a1 b2 c1 quit | hex play -board 4x3 -black human -white human -save played.sgf
 printf '%s\n' 'boardsize 5' 'play b b1' 'play w swap-pieces' 'play b c3' 'play w resign' 'savesgf swapped.sgf' | hex htp

@@ -6,6 +6,7 @@ import (
 	"go/format"
 	"strings"
 
+	"bitply/cmd/internal/atomicfile"
 	"bitply/cmd/internal/cli"
 	"bitply/dc3"
 	"bitply/dc3/engine"
@@ -32,7 +33,7 @@ func dc3Command(name, summary, file string, generate func(*tablebase.Library) ([
 		if err != nil {
 			return err
 		}
-		return replace(*output, data)
+		return atomicfile.WriteFile(*output, data)
 	}
 	return cli.Command{
 		Name: name, Summary: summary, Run: run,

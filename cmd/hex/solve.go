@@ -11,13 +11,13 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"bitply/cmd/internal/atomicfile"
 	"bitply/cmd/internal/cli"
 	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/record"
 	"bitply/hex/rules"
 	"bitply/search"
-	"bitply/search/atomicfile"
 )
 
 var solveCommand = cli.Command{

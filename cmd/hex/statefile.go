@@ -7,8 +7,8 @@ import (
 	"os"
 	"syscall"
 
+	"bitply/cmd/internal/atomicfile"
 	"bitply/hex/engine"
-	"bitply/search/atomicfile"
 )
 
 var errNotRegular = errors.New("it is not a regular file")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -79,5 +80,25 @@ func TestStepsFollowTheirSignsWithinBounds(t *testing.T) {
 	from := engine.Tuned()
 	if p := moved(from, 1, 100); p.Exploration <= from.Exploration || p.PolicyTemperature >= from.PolicyTemperature || p.FPUReduction != 0 {
 		t.Errorf("%+v", p)
+	}
+}
+
+func TestReleasedTuningCheckpointResumes(t *testing.T) {
+	needPlayers(t)
+	stored, err := os.ReadFile("../testdata/releases/0.2.0/tune.json")
+	if err != nil {
+		t.Skip("the releases' files are not beside the test")
+	}
+	// Two values are changed, to tell the file from the defaults.
+	var want, got tuner
+	want.Parameters = engine.Tuned()
+	stored = []byte(strings.NewReplacer(`"Exploration":0.83`, `"Exploration":0.5`, `"LCB":2.4`, `"LCB":1`).Replace(string(stored)))
+	path := filepath.Join(t.TempDir(), "tune.json")
+	if err := errors.Join(json.Unmarshal(stored, &want), os.WriteFile(path, stored, 0o644), runCommand(t, "tune", "-board=5", "-time=20ms", "-rate=1e-20", "-pairs=3", path)); err != nil {
+		t.Fatal(err)
+	}
+	saved, _ := os.ReadFile(path)
+	if err := json.Unmarshal(saved, &got); err != nil || got.Pairs != 3 || got.Parameters != want.Parameters || got.Parameters.LCB != 1 {
+		t.Errorf("%s resumed as %s (%v)", stored, saved, err)
 	}
 }

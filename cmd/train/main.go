@@ -11,11 +11,11 @@ import (
 	"strconv"
 	"strings"
 
+	"bitply/cmd/internal/atomicfile"
 	"bitply/cmd/internal/cli"
 	"bitply/hex/engine"
 	"bitply/hex/rules"
 	"bitply/hex/selfplay"
-	"bitply/search/atomicfile"
 )
 
 var commands = []cli.Command{

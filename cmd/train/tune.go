@@ -11,9 +11,9 @@ import (
 	"os"
 	"sync"
 
+	"bitply/cmd/internal/atomicfile"
 	"bitply/cmd/internal/cli"
 	"bitply/hex/engine"
-	"bitply/search/atomicfile"
 
 	"golang.org/x/sync/errgroup"
 )

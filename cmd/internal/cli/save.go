@@ -12,7 +12,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
 
-	"bitply/search/atomicfile"
+	"bitply/cmd/internal/atomicfile"
 )
 
 // CheckOutput refuses an output that a running match or game has locked, even one of this

@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// These are quantised from weights.pt and teacher.pt in hex/train.
+// These are quantised from weights.pt and teacher.pt in hex/selfplay.
 var (
 	//go:embed network.bin
 	small []byte

@@ -1,5 +1,5 @@
 // Package neural runs the policy and value network: a residual stack of 7-cell
-// convolutions in 8-bit arithmetic, trained by hex/train.
+// convolutions in 8-bit arithmetic, trained by hex/selfplay.
 package neural
 
 import (
