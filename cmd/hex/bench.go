@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"bitply/cmd/internal/cli"
@@ -14,11 +13,6 @@ import (
 	"bitply/hex/record"
 	"bitply/search"
 )
-
-// kernelName gives the name that BITPLY_KERNEL takes.
-func kernelName() string {
-	return strings.NewReplacer("AVX2", "avx2", " Go", "").Replace(engine.Kernel())
-}
 
 func benchCommand() cli.Command {
 	c := cli.BenchCommand("hex", runBench)

@@ -19,10 +19,12 @@ import (
 
 var started = time.Now()
 
+var commands = []cli.Command{playCommand, reviewCommand, analyzeCommand, solveCommand, swapMapCommand, htpCommand, benchCommand()}
+
 func main() {
 	cli.Main(cli.Command{
-		Name: "hex", Run: runAgent, Kernel: kernelName,
-		Commands: []cli.Command{playCommand, reviewCommand, analyzeCommand, solveCommand, swapMapCommand, htpCommand, benchCommand()},
+		Name: "hex", Run: runAgent, Kernel: engine.Kernel,
+		Commands: commands,
 		Summary:  "Answer one tournament request, read from standard input.",
 		Details: `The request is the line "tagline", or "move" followed by a state file's path, the move
 number and player, the width and height, and the board. The answer is "x y".`,

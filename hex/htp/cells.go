@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"bitply/hex/record"
 	"bitply/hex/rules"
@@ -68,11 +69,11 @@ func (s Spelling) cells(size rules.Size, list string) (cells rules.Cells, err er
 }
 
 // halfCells is how hexata writes a move: a1 is (1,1), b1 is (3,1) and a2 is (2,3).
-var halfCells = regexp.MustCompile(`^\((\d{1,3}),(\d{1,3})\)$`)
+var halfCells = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\((\d{1,3}),(\d{1,3})\)$`) })
 
 // parseMove reads either spelling of a move, and notes which the controller uses.
 func (s *Server) parseMove(player rules.Player, text string) (record.Ply, error) {
-	pair := halfCells.FindStringSubmatch(text)
+	pair := halfCells().FindStringSubmatch(text)
 	if pair == nil {
 		move, err := record.ParsePly(s.size(), player, text)
 		if err == nil && move.Kind == record.Stone {

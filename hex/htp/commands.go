@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"bitply/hex/record"
 	"bitply/hex/rules"
@@ -115,11 +116,11 @@ func (c *call) finalScore() (string, error) {
 
 func unquoted(path string) string { return strings.Trim(path, `"`) }
 
-var numberedFile = regexp.MustCompile(`^(.*?)(?:\s+(\d+))?$`)
+var numberedFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.*?)(?:\s+(\d+))?$`) })
 
 // loadSGF stops before the numbered move, as GTP says.
 func (c *call) loadSGF() (string, error) {
-	parts := numberedFile.FindStringSubmatch(c.args[0])
+	parts := numberedFile().FindStringSubmatch(c.args[0])
 	loaded, err := c.load(unquoted(parts[1]))
 	if err != nil {
 		return "", c.refuse("cannot load file", err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 
 	"bitply/hex/record"
 	"bitply/hex/rules"
@@ -83,13 +84,15 @@ func (s *Server) play(player rules.Player, word, place string) error {
 
 // refuseMove tells a word that is no move on any board from a move that is illegal here, as GTP does.
 func (s *Server) refuseMove(word string, cause error) error {
-	if moveForm.MatchString(word) || halfCells.MatchString(word) {
+	if moveForm().MatchString(word) || halfCells().MatchString(word) {
 		return s.refuse("illegal move", cause)
 	}
 	return syntaxError(cause)
 }
 
-var moveForm = regexp.MustCompile(`^(?i:[a-z]\d{1,2}|swap(-pieces|-sides)?|pass|resign|forfeit)$`)
+var moveForm = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?i:[a-z]\d{1,2}|swap(-pieces|-sides)?|pass|resign|forfeit)$`)
+})
 
 // playGame starts a new game with the moves in turn, or changes nothing.
 func (c *call) playGame() (string, error) {

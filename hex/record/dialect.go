@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -47,11 +46,11 @@ type dialect struct {
 const maxRangeCells = 100_000
 
 // Benzene's tools have signed as themselves, and as a HexGui 1.0 that never was.
-var oldSwapWriter = regexp.MustCompile(`(?i)^hexgui:(0\.\d($|\D)|1\.0\.($|200))|benzene|mohex|wolve`)
+var oldSwapWriter = pattern(`(?i)^hexgui:(0\.\d($|\D)|1\.0\.($|200))|benzene|mohex|wolve`)
 
 // dialectOf refuses a main line that is not Hex.
 func dialectOf(t tree, h outline) (d dialect, err error) {
-	d = dialect{text: t.text, littleGolem: !h.has("GM") && h.isGolemHex(), keepsStone: oldSwapWriter.MatchString(h.first["AP"].squeezed())}
+	d = dialect{text: t.text, littleGolem: !h.has("GM") && h.isGolemHex(), keepsStone: oldSwapWriter().MatchString(h.first["AP"].squeezed())}
 	// A cell such as a1 cannot be Go's, but Little Golem's other games have them.
 	hasHexCells := strings.ContainsAny(h.opening.value, "123456789") && !h.fromGolem()
 	if game := h.first["GM"]; h.has("GM") && game.squeezed() != "11" {

@@ -2,13 +2,12 @@ package record
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-var charsetProperty = regexp.MustCompile(`(?i)[;\]]\s*CA\s*\[\s*([\w:.-]+)\s*\]`)
+var charsetProperty = pattern(`(?i)[;\]]\s*CA\s*\[\s*([\w:.-]+)\s*\]`)
 
 // Charset returns the encoding that a file's CA names, or both if two games disagree. Decoding
 // must come before [Read], since the second byte of a character in Shift JIS can be a bracket.
@@ -23,7 +22,7 @@ func Charset(raw []byte) string {
 		return name
 	}
 	for first := true; ; first = false {
-		at := charsetProperty.FindSubmatchIndex(raw)
+		at := charsetProperty().FindSubmatchIndex(raw)
 		if at == nil {
 			return name
 		}

@@ -5,28 +5,27 @@ import (
 	"fmt"
 	"iter"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
 )
 
 var (
-	percentEscape = regexp.MustCompile(`%\n?[0-9a-fA-F]\n?[0-9a-fA-F]`)
+	percentEscape = pattern(`%\n?[0-9a-fA-F]\n?[0-9a-fA-F]`)
 	// linkSite ends the address before a #.
-	linkSite = regexp.MustCompile(`(?i)(?:hexworld|trmph|board)[\w./-]*$`)
+	linkSite = pattern(`(?i)(?:hexworld|trmph|board)[\w./-]*$`)
 	// bareLink starts a text that is only what follows the #. It needs more than a size.
-	bareLink = regexp.MustCompile(`^\d+(?:x\d+)?(?:(?:[rc]\d+|[mn])+$|(?:[rc]\d+|[mn])*,)`)
+	bareLink = pattern(`^\d+(?:x\d+)?(?:(?:[rc]\d+|[mn])+$|(?:[rc]\d+|[mn])*,)`)
 
 	// secondAddress stands between the two copies of one link that Markdown, HTML and mail programs give.
-	secondAddress = regexp.MustCompile(`^(?:\]\(|\s*[<(\[]|["'][^<>]*>)[^\s<>()\[\]]*$`)
+	secondAddress = pattern(`^(?:\]\(|\s*[<(\[]|["'][^<>]*>)[^\s<>()\[\]]*$`)
 
 	// A bracket is the sentence's unless a move follows it.
-	variationStart = regexp.MustCompile(`^\((?:\n[ >]*)?(?::|[a-z](?:\n[ >]*)?\d)`)
-	lineWrap       = regexp.MustCompile(`^[ \t]*\n[ \t>]*`) // with a mail's quotation marks
-	linkPrefix     = regexp.MustCompile(`^(?i:(?:\d[a-z0-9]*|` + linkView + `)(?:,(?:` + linkMoves + `)*)?)`)
-	oneMove        = regexp.MustCompile(`^(?i:[a-z]?\d+|swap)[,:]?$`)
+	variationStart = pattern(`^\((?:\n[ >]*)?(?::|[a-z](?:\n[ >]*)?\d)`)
+	lineWrap       = pattern(`^[ \t]*\n[ \t>]*`) // with a mail's quotation marks
+	linkPrefix     = pattern(`^(?i:(?:\d[a-z0-9]*|` + linkView + `)(?:,(?:` + linkMoves + `)*)?)`)
+	oneMove        = pattern(`^(?i:[a-z]?\d+|swap)[,:]?$`)
 	// strayMoves follows a link that a slip has cut short.
-	strayMoves = regexp.MustCompile(`^(?i:[-.;/_+]+[a-z]\d|(?:\s+(?:[a-z]\d+|:[sp])+)+\s*$)`)
+	strayMoves = pattern(`^(?i:[-.;/_+]+[a-z]\d|(?:\s+(?:[a-z]\d+|:[sp])+)+\s*$)`)
 )
 
 // hasLink reports whether text has a hexworld or trmph link, or is what follows the # of one.
@@ -51,7 +50,7 @@ func parseLinks(text string, game choice) (Source, error) {
 	count, paired := 0, true
 	for l := range links(text) {
 		same := count > 0 && l.fragment == chosen.fragment
-		if paired = !paired && same && secondAddress.MatchString(l.before); paired {
+		if paired = !paired && same && secondAddress().MatchString(l.before); paired {
 			continue
 		}
 		if count++; count > 1 && game == onlyGame && !same {
@@ -72,11 +71,11 @@ func parseLinks(text string, game choice) (Source, error) {
 
 // links finds the links in a text. One such as #7, with no address and no move, must be the whole text.
 func links(text string) iter.Seq[link] {
-	text = percentEscape.ReplaceAllStringFunc(text, func(escaped string) string {
+	text = percentEscape().ReplaceAllStringFunc(text, func(escaped string) string {
 		plain, _ := url.PathUnescape(strings.ReplaceAll(escaped, "\n", ""))
 		return plain
 	})
-	if bare := strings.TrimFunc(text, isPunctuation); !strings.Contains(text, "#") && bareLink.MatchString(bare) {
+	if bare := strings.TrimFunc(text, isPunctuation); !strings.Contains(text, "#") && bareLink().MatchString(bare) {
 		text = "#" + strings.TrimLeftFunc(text, isPunctuation)
 	}
 	return func(yield func(link) bool) {
@@ -92,14 +91,14 @@ func links(text string) iter.Seq[link] {
 			}
 			l.fragment, rest, l.err = cutLink(after)
 			line += strings.Count(after[:len(after)-len(rest)], "\n")
-			parts := linkForm.FindStringSubmatch(l.fragment)
+			parts := linkForm().FindStringSubmatch(l.fragment)
 			if parts == nil || l.fragment == "" {
 				continue
 			}
 			wrapped := !strings.HasPrefix(after, l.fragment) // as in a list under the title "Game #3"
 			alone := first && !wrapped && parts[1] != "" && len(strings.Fields(before)) <= 1 && strings.TrimFunc(rest, isPunctuation) == ""
 			address := strings.ReplaceAll(before[max(len(before)-80, 0):], "\n", "")
-			if (alone || linkMove.MatchString(parts[3]) || linkSite.MatchString(address)) && !yield(l) {
+			if (alone || linkMove().MatchString(parts[3]) || linkSite().MatchString(address)) && !yield(l) {
 				return
 			}
 		}
@@ -115,7 +114,7 @@ const maxLinkBytes = 64 << 10
 func linkWord(text string, open *int) string {
 	for i, r := range text {
 		switch {
-		case r == '(' && variationStart.MatchString(text[i:]):
+		case r == '(' && variationStart().MatchString(text[i:]):
 			*open++
 		case r == ')' && *open > 0:
 			*open--
@@ -140,10 +139,10 @@ func cutLink(text string) (fragment, rest string, err error) {
 		word := linkWord(text, &open)
 		pieces = append(pieces, piece{joined.Len(), word, text[len(word):]})
 		joined.WriteString(word)
-		wrap := lineWrap.FindString(text[len(word):])
+		wrap := lineWrap().FindString(text[len(word):])
 		text, wrapped = text[len(word)+len(wrap):], wrap != "" && (word != "" || len(pieces) == 1)
 	}
-	understood := len(linkPrefix.FindString(joined.String()[:min(joined.Len(), maxLinkBytes+1)]))
+	understood := len(linkPrefix().FindString(joined.String()[:min(joined.Len(), maxLinkBytes+1)]))
 	for len(pieces) > 1 && pieces[len(pieces)-1].start >= understood {
 		pieces = pieces[:len(pieces)-1]
 	}
@@ -151,9 +150,9 @@ func cutLink(text string) (fragment, rest string, err error) {
 	above := joined.String()[:last.start]
 	if last.start+len(last.word) > maxLinkBytes {
 		err = fmt.Errorf("a link cannot have more than %d KB", maxLinkBytes>>10)
-	} else if strayMoves.MatchString(last.rest) {
+	} else if strayMoves().MatchString(last.rest) {
 		err = fmt.Errorf("it is unclear whether %.12q goes on with the link; join the two, or give the link alone", strings.TrimSpace(last.rest))
-	} else if above != "" && linkPrefix.FindString(above) == above && oneMove.MatchString(last.word) && hasWords(last.rest) {
+	} else if above != "" && linkPrefix().FindString(above) == above && oneMove().MatchString(last.word) && hasWords(last.rest) {
 		err = fmt.Errorf("it is unclear whether %.12q goes on with the link above it; join the two, or give the link alone", last.word)
 	}
 	return strings.TrimRight(above+last.word, ":"), last.rest, err

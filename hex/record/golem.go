@@ -1,7 +1,6 @@
 package record
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -13,13 +12,13 @@ const golemSite = "littlegolem"
 var (
 	// golemTexts are the properties with words that the site's users chose.
 	golemTexts    = map[string]bool{"EV": true, "PB": true, "PW": true, "GC": true}
-	golemValueEnd = regexp.MustCompile(`\]\s*(?:[A-Z]{1,2}\[|[;)]\s*(?:[A-Z]{1,2}\[|[(;]|$))`)
-	golemGoEvent  = regexp.MustCompile(`^(?:\w+\.)?go(?:\d*|moku)\.`)
+	golemValueEnd = pattern(`\]\s*(?:[A-Z]{1,2}\[|[;)]\s*(?:[A-Z]{1,2}\[|[(;]|$))`)
+	golemGoEvent  = pattern(`^(?:\w+\.)?go(?:\d*|moku)\.`)
 )
 
 // golemValue reads a value that may hold brackets, and so runs up to the next property.
 func golemValue(text string) (value string, length int) {
-	end := golemValueEnd.FindStringIndex(text)
+	end := golemValueEnd().FindStringIndex(text)
 	if end == nil {
 		return "", -1
 	}
@@ -30,7 +29,7 @@ func golemValue(text string) (value string, length int) {
 func (h outline) isGolemHex() bool {
 	event := h.first["EV"].text()
 	switch {
-	case !h.has("SZ") || h.has("KM", "HA", "AB", "AW", "AE") || golemGoEvent.MatchString(event): // White starts Go with a handicap
+	case !h.has("SZ") || h.has("KM", "HA", "AB", "AW", "AE") || golemGoEvent().MatchString(event): // White starts Go with a handicap
 		return false
 	case h.opening.name == "":
 		return strings.Contains(event, "hex")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -18,8 +17,8 @@ const (
 
 var (
 	// After the # come the size, a view that changes nothing, and the moves.
-	linkForm  = regexp.MustCompile(`^(?i:(\d+)(?:x(\d+))?[a-z0-9]*|` + linkView + `)(?:,(.*))?$`)
-	linkMove  = regexp.MustCompile(`^(?i:` + linkMoves + `)`)
+	linkForm  = pattern(`^(?i:(\d+)(?:x(\d+))?[a-z0-9]*|` + linkView + `)(?:,(.*))?$`)
+	linkMove  = pattern(`^(?i:` + linkMoves + `)`)
 	linkKinds = map[string]Kind{":s": SwapPieces, ":S": SwapSides, ":p": Pass, ":P": Pass, ":r": Resign, ":R": Resign, ":f": Forfeit, ":F": Forfeit}
 )
 
@@ -32,7 +31,7 @@ type linkReader struct {
 
 // parseLink reads what follows a link's #.
 func parseLink(fragment string) (Source, error) {
-	parts := linkForm.FindStringSubmatch(fragment)
+	parts := linkForm().FindStringSubmatch(fragment)
 	size, err := parseSize(cmp.Or(parts[1], strconv.Itoa(defaultSide)), parts[2])
 	if err != nil {
 		return Source{}, err
@@ -53,7 +52,7 @@ func parseLink(fragment string) (Source, error) {
 // follow reads the main line, or a variation up to its closing bracket.
 func (r *linkReader) follow(g *Game, inVariation bool) (err error) {
 	for r.rest != "" && err == nil {
-		word := linkMove.FindString(r.rest)
+		word := linkMove().FindString(r.rest)
 		switch r.rest = r.rest[len(word):]; {
 		case word == "":
 			err = fmt.Errorf("%.12q is not a move", r.rest)

@@ -3,7 +3,6 @@ package record
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -19,13 +18,13 @@ const (
 )
 
 var (
-	listHead   = regexp.MustCompile(`^(?i)` + listGap + listSize + `[\s,;:"]+`)
-	listMove   = regexp.MustCompile(`^(?i)` + listItem)
-	listResult = regexp.MustCompile(`^(?i)\(?(?:(1\s*[-–:]\s*0)|(0\s*[-–:]\s*1)|([bw]\+\w*)|\*)\)?` + listGap + `$`)
+	listHead   = pattern(`^(?i)` + listGap + listSize + `[\s,;:"]+`)
+	listMove   = pattern(`^(?i)` + listItem)
+	listResult = pattern(`^(?i)\(?(?:(1\s*[-–:]\s*0)|(0\s*[-–:]\s*1)|([bw]\+\w*)|\*)\)?` + listGap + `$`)
 
-	titleSize = regexp.MustCompile(`(?i)\b(?:` + listSize + `|(?:board)?size\W*(\d+)(?:\s*[x×]\s*(\d+))?)\b`)
+	titleSize = pattern(`(?i)\b(?:` + listSize + `|(?:board)?size\W*(\d+)(?:\s*[x×]\s*(\d+))?)\b`)
 	// notTitle finds a cell, or a line of other moves.
-	notTitle = regexp.MustCompile(`(?i)(?:^|\PL)[a-z]\d|^(?:` + listItem + `)+$`)
+	notTitle = pattern(`(?i)(?:^|\PL)[a-z]\d|^(?:` + listItem + `)+$`)
 )
 
 const maxTitleLines = 20
@@ -34,15 +33,15 @@ const maxTitleLines = 20
 func cutTitle(text string) (width, height, moves string) {
 	for range maxTitleLines {
 		line, rest, found := strings.Cut(strings.TrimSpace(text), "\n")
-		if !found || notTitle.MatchString(titleSize.ReplaceAllString(line, " ")) {
+		if !found || notTitle().MatchString(titleSize().ReplaceAllString(line, " ")) {
 			break
 		}
-		if given := titleSize.FindStringSubmatch(line); given != nil {
+		if given := titleSize().FindStringSubmatch(line); given != nil {
 			width, height = given[1]+given[3], given[2]+given[4]
 		}
 		text = rest
 	}
-	if given := listHead.FindStringSubmatch(text); given != nil {
+	if given := listHead().FindStringSubmatch(text); given != nil {
 		return given[1], given[2], text[len(given[0]):]
 	}
 	return width, height, text
@@ -54,10 +53,10 @@ func parseList(width, height, rest string) (Source, error) {
 	var colours, words, result []string
 	side := defaultSide
 	for rest != "" && len(words) <= maxMoves {
-		if result = listResult.FindStringSubmatch(rest); result != nil {
+		if result = listResult().FindStringSubmatch(rest); result != nil {
 			break
 		}
-		item := listMove.FindStringSubmatch(rest)
+		item := listMove().FindStringSubmatch(rest)
 		if item == nil {
 			return Source{}, fmt.Errorf("move %d of the list: %.12q is not a move", len(words)+1, rest)
 		}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"bitply/hex/rules"
@@ -39,8 +40,8 @@ var ErrCollection = errors.New("a second game starts here")
 
 var (
 	errAddress   = errors.New("the address holds no moves; download the game's SGF from that page, and give the file")
-	address      = regexp.MustCompile(`(?i)\bhttps?://|\b(?:littlegolem\.net|playhex\.org)/`)
-	requestStart = regexp.MustCompile(`^(?i)[\s,;"]*move[ \t,;"]*(?:\n|$)`)
+	address      = pattern(`(?i)\bhttps?://|\b(?:littlegolem\.net|playhex\.org)/`)
+	requestStart = pattern(`^(?i)[\s,;"]*move[ \t,;"]*(?:\n|$)`)
 )
 
 const (
@@ -60,10 +61,10 @@ func ReadGame(text string, number int) (Source, error) {
 	switch {
 	case game < 0:
 		return Source{}, fmt.Errorf("there is no game %d: the first is 1", number)
-	case requestStart.MatchString(plainSpaces(head)):
+	case requestStart().MatchString(plainSpaces(head)):
 		r, err := ParseRequest(head)
 		return Source{Game: NewGame(r.Position), Request: true, Banned: r.Banned}, cmp.Or(err, game.among(1))
-	case sgfStart.MatchString(text):
+	case sgfStart().MatchString(text):
 		return parseSGF(text, game)
 	case len(text) > maxPlainBytes:
 		return Source{}, fmt.Errorf("it is larger than %d MB, and is not SGF", maxPlainBytes>>20)
@@ -74,10 +75,10 @@ func ReadGame(text string, number int) (Source, error) {
 		return Source{}, errors.New("it is empty")
 	case hasLink(text):
 		return parseLinks(text, game)
-	case listMove.MatchString(moves):
+	case listMove().MatchString(moves):
 		s, err := parseList(width, height, moves)
 		return s, cmp.Or(game.among(1), err)
-	case address.MatchString(head):
+	case address().MatchString(head):
 		return Source{}, errAddress
 	}
 	return Source{}, errors.New(`it is not SGF, which starts with "(;", nor a link with a "#", nor a list of moves, nor a request that starts with "move"`)
@@ -125,4 +126,9 @@ func plainSpaces(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// pattern compiles on first use. All of them at start-up would cost the tournament agent 0.7 ms.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

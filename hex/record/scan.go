@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,8 +14,8 @@ import (
 // would take a hundred times the file's size.
 
 var (
-	sgfStart  = regexp.MustCompile(`\([\s\xa0]*;`)
-	sgfEscape = regexp.MustCompile(`\\(?:\n|(.))`)
+	sgfStart  = pattern(`\([\s\xa0]*;`)
+	sgfEscape = pattern(`\\(?:\n|(.))`)
 	escape    = strings.NewReplacer(`\`, `\\`, `]`, `\]`).Replace
 )
 
@@ -27,7 +26,7 @@ type token struct {
 }
 
 // text returns the value without its escapes and soft line breaks.
-func (p token) text() string { return sgfEscape.ReplaceAllString(p.value, "$1") }
+func (p token) text() string { return sgfEscape().ReplaceAllString(p.value, "$1") }
 
 // squeezed removes the blanks and line breaks that wrapping leaves in a value.
 func (p token) squeezed() string { return without(p.text(), unicode.IsSpace) }

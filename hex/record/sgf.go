@@ -13,7 +13,7 @@ import (
 func parseSGF(text string, game choice) (Source, error) {
 	t := tree{text: text, golem: strings.Contains(text, golemSite)}
 	for count, end := 0, 0; game == onlyGame || count < int(game); count++ {
-		start := sgfStart.FindStringIndex(text[end:])
+		start := sgfStart().FindStringIndex(text[end:])
 		if start == nil && game == onlyGame {
 			break
 		} else if start == nil {

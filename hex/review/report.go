@@ -98,7 +98,5 @@ func table(rows string) string {
 	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	fmt.Fprint(columns, rows)
 	columns.Flush()
-	return trailingSpaces.ReplaceAllString(out.String(), "\n")
+	return regexp.MustCompile(` +\n`).ReplaceAllString(out.String(), "\n")
 }
-
-var trailingSpaces = regexp.MustCompile(` +\n`)
