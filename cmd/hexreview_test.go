@@ -68,21 +68,21 @@ func TestHexReviewIsInterrupted(t *testing.T) {
 	d.run(game, "hex review -time 10m -o r.html -").interruptAfter(4*wait).
 		ends(1, "\n   3  black +a13 +win +win\n.*was stopped", "kept as r.1.html.*stopped, so the review starts at move 3")
 	d.run("", "hex swapmap -playouts 2 -board 9 -o m.svg").ends(0, "", "")
-	d.run("", "hex swapmap -time 10m -board 9 -o m.svg").interruptAfter(0).ends(1, "", "kept as m.1.svg.*stopped")
+	d.run("", "hex swapmap -no-book -time 10m -board 9 -o m.svg").interruptAfter(0).ends(1, "", "kept as m.1.svg.*stopped")
 	d.has("r.html", "was stopped", "r.1.html", `"number":1,`, "m.svg", "<svg", "m.1.svg", "<svg")
 }
 
 func TestHexAnalyzeTopAndSwap(t *testing.T) {
 	const analyze = "hex analyze -threads 1 -playouts 60 "
 	run(t, "", analyze+"#9,a2").ends(0, "source: [^\n]*\n$", "^$")
-	run(t, "", analyze+"-json #9,a2").ends(0, `"pv":\[[^]]*\]}\n$`, "^$")
+	run(t, "", analyze+"-json #9,a2").ends(0, `"pv":\[[^]]*\],"chance":0\.\d+}\n$`, "^$")
 	run(t, "", analyze+"-top 30 #9,a2").ends(0, `source: .*\nmove +chance +visits +line\n([a-i]\d +\d+% +\d+ +[a-i]\d[^\n]*\n){30}$`, "^$")
 	run(t, "", analyze+"-top 5 -json #4,").ends(0, `"candidates":\[({"move":"(a4|b3|c2|d1)","chance":1,[^}]*},){4}{"move":"..","chance":0,[^}]*}\]}`, "^$")
 	run(t, "move\nf\n1 1\n3 3\n- - -\n- X -\n- - -\n", analyze+"-top 2 -").ends(0, `line\n(([13] [123]|2 [13]) [^\n]*\n){2}$`, "^$")
 	run(t, "", analyze+"-swap #9,e5").ends(0, "best move: +swap-pieces", "^$")
 	run(t, "", analyze+"-swap #9,a1").ends(0, `best move: +[a-i]\d`, "^$")
 	run(t, "(;GM[11]SZ[9];B[e5];W[swap-sides])", analyze+"-swap -").ends(0, `best move: +[a-i]\d`, "^$")
-	run(t, "", analyze+"-swap -top 1 #11,").ends(0, `line\n[a-k]\d+ +(4\d|50)% `, "^$")
+	run(t, "", analyze+"-no-book -swap -top 1 #11,").ends(0, `line\n[a-k]\d+ +(4\d|50)% `, "^$")
 	run(t, "move\nf\n1 1\n1 1\n-\n", analyze+"-swap -").ends(2, "^$", "no swap rule")
 	run(t, "", "hex analyze -top 2 -depth 2 #9,").ends(2, "^$", "best-first")
 }
@@ -97,7 +97,7 @@ func TestHexSwapMap(t *testing.T) {
 	if err := xml.Unmarshal(text, &svg); err != nil || !strings.Contains(strings.Join(svg.Texts, ""), "1aLbLcLdW2LLWL3LWLL4WLLL") {
 		t.Errorf("%v: %q", err, svg.Texts)
 	}
-	run(t, "", "hex swapmap -board 9 -playouts 2").ends(0, `Nearest to even: [a-i]\d (4|5)\d%`, "")
+	run(t, "", "hex swapmap -no-book -board 9 -playouts 2").ends(0, `Nearest to even: [a-i]\d (4|5)\d%`, "")
 	run(t, "", "hex swapmap -board 2x1 -json").ends(0, `^{"size":"2x1","stones":\[{"move":"a1","chance":1,.*{"move":"b1","chance":1,`, "")
 }
 

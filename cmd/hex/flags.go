@@ -45,6 +45,15 @@ func (s *settings) withLevel() *settings {
 	return s
 }
 
+func (s *settings) withBook() *settings {
+	s.flags.BoolVar(&s.options.NoBook, "no-book", "leave out the opening book, and search every position")
+	return s
+}
+
+func swapFlag(flags *cli.Flags) *bool {
+	return flags.Bool("swap", "judge the first two moves by the swap rule")
+}
+
 // analysisTime returns -time, whose default yields to any other limit.
 func (s *settings) analysisTime() time.Duration {
 	if !s.flags.IsSet("time") && (s.playouts > 0 || s.flags.IsSet("depth")) {

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"bitply/cmd/internal/cli"
 	"bitply/cmd/internal/memory"
 	"bitply/hex/record"
+	"bitply/hex/rules"
 )
 
 // gameFlags declares -game, and returns a reader of the whole game in a FILE or LINK operand.
@@ -21,7 +23,10 @@ func gameFlags(flags *cli.Flags) func(operand string) (record.Source, error) {
 		return source, err
 	}
 	return func(operand string) (source record.Source, err error) {
-		if _, err := os.Stat(operand); err != nil && record.IsInline(operand) {
+		if _, err := os.Stat(operand); err != nil && isSize(operand) {
+			size, err := rules.ParseSize(operand)
+			return record.Source{Game: record.NewGame(rules.NewPosition(size))}, cli.BadInput(err)
+		} else if err != nil && record.IsInline(operand) {
 			source, err = parse(operand)
 			return source, cli.BadInput(err)
 		}
@@ -34,18 +39,29 @@ func gameFlags(flags *cli.Flags) func(operand string) (record.Source, error) {
 	}
 }
 
-// positionFlags is gameFlags with -move, for a command that is about one position.
-func positionFlags(flags *cli.Flags) func(operand string) (record.Source, error) {
+// isSize tells a board's size, such as 13x13, from a file's name.
+func isSize(operand string) bool {
+	return len(operand) >= len("1x1") && strings.Trim(strings.ToLower(operand), "0123456789") == "x"
+}
+
+// positionFlags is gameFlags with -move, for a command that is about one position. Its reader
+// plays any more moves from there.
+func positionFlags(flags *cli.Flags) func(operand string, more ...string) (record.Source, error) {
 	moves := cli.Flag(flags, "move", "", "take the position after `N` moves (default: the last)", cli.Between(0, 1<<20))
 	read := gameFlags(flags)
-	return func(operand string) (record.Source, error) {
+	return func(operand string, more ...string) (record.Source, error) {
 		source, err := read(operand)
 		if err != nil {
 			return source, err
 		} else if flags.IsSet("move") {
-			return source, cli.BadInput(source.Rewind(*moves))
+			err = source.Rewind(*moves)
+		} else {
+			err = source.Show()
 		}
-		return source, cli.BadInput(source.Show())
+		if err == nil {
+			err = source.Continue(strings.Join(more, " "))
+		}
+		return source, cli.BadInput(err)
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 
 var started = time.Now()
 
-var commands = []cli.Command{playCommand, reviewCommand, analyzeCommand, solveCommand, swapMapCommand, htpCommand, benchCommand()}
+var commands = []cli.Command{playCommand, reviewCommand, analyzeCommand, solveCommand, swapMapCommand, bookCommand, htpCommand, benchCommand()}
 
 func main() {
 	cli.Main(cli.Command{

@@ -83,8 +83,7 @@ type study[R result] struct {
 
 func studyFlags[R result](flags *cli.Flags, outputUsage string, f formats[R]) *study[R] {
 	s := &study[R]{formats: f, show: jsonFlag(flags)}
-	s.settings = searchFlags(flags, "30s", "the `time` for all the searches together; with -playouts, the default is no limit")
-	s.options.NoBook = true
+	s.settings = searchFlags(flags, "30s", "the `time` for all the searches together; with -playouts, the default is no limit").withBook()
 	flags.Func("o", outputUsage, func(path string) error {
 		if s.outputs = append(s.outputs, path); f.of(path) == nil {
 			return fmt.Errorf("the name must end in %s", strings.Join(slices.Sorted(maps.Keys(f)), " or "))

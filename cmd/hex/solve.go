@@ -21,7 +21,7 @@ import (
 )
 
 var solveCommand = cli.Command{
-	Name: "solve", Operands: "FILE | LINK", Run: runSolve,
+	Name: "solve", Operands: "FILE | LINK | SIZE [MOVE...]", Run: runSolve,
 	Summary: "Prove who wins a position.",
 	Details: positionDetails + `
 If the time runs out, the result is "unknown". So it is if no move of a shard wins: then run the

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"bitply/hex/analysis"
-	"bitply/hex/internal/book"
 	"bitply/hex/rules"
 	"bitply/search"
 )
@@ -38,8 +37,8 @@ func (e *Engine) weigh(ctx context.Context, p rules.Position, playouts uint64, p
 func (e *Engine) Swaps(ctx context.Context, p rules.Position, limits analysis.Limits) bool {
 	ctx, cancel, playouts := bounded(ctx, limits)
 	defer cancel()
-	if entry, found := book.Find(p.WithTurn(rules.White)); found && !e.options.NoBook {
-		return entry.Moves[0].Score < 0
+	if r, found := e.allowedBook(p.WithTurn(rules.White), analysis.Limits{}); found {
+		return r.Score < 0
 	}
 	return e.weigh(ctx, p.WithTurn(rules.White), playouts, swapPart).Score < 0
 }
@@ -51,18 +50,30 @@ func (e *Engine) firstStones(size rules.Size) []analysis.Candidate {
 	return stones[:(len(stones)+1)/2]
 }
 
+// Fairest returns the five unproved stones of a swap map that come nearest to an even game,
+// but not the same after a 180-degree rotation.
+func Fairest(stones []analysis.Candidate) []analysis.Candidate {
+	stones = slices.DeleteFunc(slices.Clone(stones[:(len(stones)+1)/2]), func(c analysis.Candidate) bool { return c.Score.Proved() })
+	slices.SortStableFunc(stones, NearerEven)
+	return stones[:min(len(stones), 5)]
+}
+
+// NearerEven orders first stones, the fairest first.
+func NearerEven(a, b analysis.Candidate) int {
+	return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score))
+}
+
 // SwapOpening returns a first stone that comes near to an even game, which is all
 // that the swap rule allows the first player. Limits.Progress hears of the best so far.
 func (e *Engine) SwapOpening(ctx context.Context, size rules.Size, limits analysis.Limits) rules.Cell {
 	ctx, cancel, playouts := bounded(ctx, limits)
 	defer cancel()
-	start, _ := book.Find(rules.NewPosition(size))
-	stones, shortlist := start.Moves, 1
-	if e.options.NoBook || 2*len(stones) < size.Cells().Count() {
-		stones, shortlist = e.firstStones(size), 16
-	}
 	// Scores this close tell little apart, so chance decides, unless the answer must repeat.
-	const closeScores = 140
+	// The book's are within 5 percentage points, so that no review marks the stone.
+	stones, shortlist, closeScores := Fairest(e.BookStones(size)), 1, 40
+	if len(stones) == 0 {
+		stones, shortlist, closeScores = e.firstStones(size), 16, 140
+	}
 	luck := map[rules.Cell]search.Score{}
 	for i := 0; i < len(stones) && playouts == 0; i++ {
 		luck[stones[i].Move] = search.Score(e.random.IntN(closeScores))
@@ -92,10 +103,13 @@ func (e *Engine) SwapOpening(ctx context.Context, size rules.Size, limits analys
 	}
 }
 
-// SwapMap returns Black's score after each first stone, row by row. The limits are for
-// each search, and a stone shares one with its half turn. If ctx ends, the stones that
-// are left have the network's score and no Visits. Done, if not nil, counts the searches.
+// SwapMap returns Black's score after each first stone, row by row, from the book if it has them.
+// Otherwise the limits are for each search, and a stone shares one with its half turn. If ctx ends,
+// the stones that are left have the network's score and no Visits. Done, if not nil, counts the searches.
 func (e *Engine) SwapMap(ctx context.Context, size rules.Size, limits analysis.Limits, done func(searches, of int)) []analysis.Candidate {
+	if stones := e.BookStones(size); stones != nil {
+		return stones
+	}
 	stones := e.firstStones(size)
 	for i := 0; i < len(stones) && ctx.Err() == nil; i++ {
 		c := &stones[i]
@@ -109,13 +123,7 @@ func (e *Engine) SwapMap(ctx context.Context, size rules.Size, limits analysis.L
 		}
 	}
 	for i := size.Cells().Count()/2 - 1; i >= 0; i-- {
-		turned := stones[i]
-		turned.PV = nil
-		for _, cell := range stones[i].PV {
-			turned.PV = append(turned.PV, book.Opposite(size, cell))
-		}
-		turned.Move = turned.PV[0]
-		stones = append(stones, turned)
+		stones = append(stones, rotated(size, stones[i]))
 	}
 	return stones
 }

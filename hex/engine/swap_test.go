@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"testing"
 
@@ -9,10 +8,6 @@ import (
 	"bitply/hex/internal/truth"
 	"bitply/hex/rules"
 )
-
-func nearerEven(a, b analysis.Candidate) int {
-	return cmp.Compare(max(a.Score, -a.Score), max(b.Score, -b.Score))
-}
 
 func TestSwapMapOfASolvedBoardIsExact(t *testing.T) {
 	size, searches := rules.Square(6), 0
@@ -28,10 +23,10 @@ func TestSwapMapOfASolvedBoardIsExact(t *testing.T) {
 }
 
 func TestSwapOpeningIsAmongTheMostEven(t *testing.T) {
-	e, size := newEngine(t, oneThread), rules.Square(9)
+	e, size := newEngine(t, Options{Search: oneThread.Search, NoBook: true}), rules.Square(9)
 	opening := e.SwapOpening(t.Context(), size, analysis.Limits{Playouts: 1000})
 	stones := e.SwapMap(t.Context(), size, analysis.Limits{Playouts: 60}, nil)
-	slices.SortFunc(stones, nearerEven)
+	slices.SortFunc(stones, NearerEven)
 	if rank := slices.IndexFunc(stones, func(c analysis.Candidate) bool { return c.Move == opening }); len(stones) != 81 || rank < 0 || rank >= 16 {
 		t.Errorf("%s is number %d of %d", size.Name(opening), rank+1, len(stones))
 	}

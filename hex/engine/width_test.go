@@ -115,7 +115,7 @@ func BenchmarkWidePlayouts(b *testing.B) {
 			e, p := newEngine(b, oneThread), after(side, "a3")
 			for range side * side / 8 {
 				moves := e.Search(b.Context(), p, analysis.Limits{Playouts: 100, Candidates: 3}).Candidates
-				p = p.After(slices.MinFunc(moves, nearerEven).Move)
+				p = p.After(slices.MinFunc(moves, NearerEven).Move)
 			}
 			return p
 		},

@@ -59,16 +59,26 @@ func firstSwap(g *record.Game) (i int) {
 // listBreadth spreads a search enough to give the lesser moves of a list visits of their own.
 const listBreadth = 0.5
 
-// Analyze searches a game's last position. It gives as many candidates as the limits ask for,
-// even after a proof. With the swap rule, a first stone is worth what the opponent's choice of
-// sides leaves of it, and NoCell in a line stands for swap-pieces.
+func lastQuestion(g *record.Game, swap bool) question {
+	return ask(g.Position(), swap && firstSwap(g) == g.Len())
+}
+
+// Analyze judges a game's last position, by the search and the book. It gives as many candidates
+// as the limits ask for, even after a proof. With the swap rule, a first stone is worth what the
+// opponent's choice of sides leaves of it, and NoCell in a line stands for swap-pieces.
+// Limits.Progress hears answers of the same form. With no limit, it searches until a proof or the end of ctx.
 func Analyze(ctx context.Context, e *engine.Engine, g *record.Game, limits analysis.Limits, swap bool) analysis.Result {
-	start, q := time.Now(), ask(g.Position(), swap && firstSwap(g) == g.Len())
+	start, q := time.Now(), lastQuestion(g, swap)
 	if limits.Candidates > 1 {
 		limits.Breadth = cmp.Or(limits.Breadth, listBreadth)
 	}
 	a := analyst{e, limits}
 	r := a.search(ctx, q)
+	if limits.Progress != nil {
+		first := r
+		first.Candidates = slices.Clone(r.Candidates)
+		limits.Progress(first)
+	}
 	if limits.Candidates > 0 {
 		a.limits.Time = timeLeft(limits.Time, start)
 		a.explain(ctx, q, &r)
@@ -102,56 +112,70 @@ func (a analyst) part(parts int) analyst {
 // glance is the least search that gives a chance some meaning.
 const glance = 16
 
-// search is the engine's search, with the swap rule.
+// search is the engine's advice, with the swap rule.
 func (a analyst) search(ctx context.Context, q question) analysis.Result {
-	if a.limits.Analyse = true; q.opens() {
+	if q.opens() {
 		return a.open(ctx, q)
 	}
-	r := a.engine.Search(ctx, q.Position, a.limits)
-	if !r.Score.Proved() && r.Nodes < glance && a.limits.Playouts == 0 && a.limits.Depth == 0 && ctx.Err() == nil {
+	finish := func(r analysis.Result) analysis.Result {
+		r.Candidates = slices.DeleteFunc(r.Candidates, func(c analysis.Candidate) bool {
+			return c.Move != r.Move && c.Visits == 0 && !c.Score.Proved()
+		})
+		if q.maySwap() {
+			weighSwap(q, &r)
+			r.Candidates = r.Candidates[:min(len(r.Candidates), a.limits.Candidates)]
+		}
+		return r
+	}
+	if progress := a.limits.Progress; progress != nil {
+		a.limits.Progress = func(r analysis.Result) { progress(finish(r)) }
+	}
+	r := a.engine.Advise(ctx, q.Position, a.limits)
+	if !r.Score.Proved() && max(r.Nodes, r.Playouts) < glance && a.limits.Playouts == 0 && a.limits.Depth == 0 && ctx.Err() == nil {
 		a.limits.Time, a.limits.Playouts = 0, glance
-		r = a.engine.Search(ctx, q.Position, a.limits)
+		r = a.engine.Advise(ctx, q.Position, a.limits)
 	}
-	r.Candidates = slices.DeleteFunc(r.Candidates, func(c analysis.Candidate) bool {
-		return c.Move != r.Move && c.Visits == 0 && !c.Score.Proved()
-	})
-	if q.maySwap() {
-		a.weighSwap(q, &r)
-	}
-	return r
+	return finish(r)
 }
 
-// weighSwap adds the swap to the moves of a search. It hands the opponent the very same
-// position, so that search gives its score and its line too.
-func (a analyst) weighSwap(q question, r *analysis.Result) {
-	swap := analysis.Candidate{Score: r.Score.Parent(), Visits: int(r.Playouts), PV: []rules.Cell{swapMove}}
-	for _, cell := range r.PV {
-		swap.PV = append(swap.PV, q.Size().Mirror(cell))
+// swapOf describes the swap. It hands the opponent the very same position, so the search of
+// that position gives its score and its line too.
+func swapOf(size rules.Size, stay analysis.Result) analysis.Candidate {
+	swap := analysis.Candidate{Move: swapMove, Score: stay.Score.Parent(), Visits: int(stay.Playouts), PV: []rules.Cell{swapMove}}
+	for _, cell := range stay.PV {
+		swap.PV = append(swap.PV, size.Mirror(cell))
 	}
-	place := len(r.Candidates)
+	return swap
+}
+
+// weighSwap adds the swap to the moves of a search.
+func weighSwap(q question, r *analysis.Result) {
+	swap, place := swapOf(q.Size(), *r), len(r.Candidates)
 	if swap.Score > r.Score {
 		r.Move, r.Score, r.PV, place = swap.Move, swap.Score, swap.PV, 0
 	} else if i := slices.IndexFunc(r.Candidates, func(c analysis.Candidate) bool { return c.Score < swap.Score }); i > 0 {
 		place = i
 	}
 	r.Candidates = slices.Insert(r.Candidates, place, swap)
-	r.Candidates = r.Candidates[:min(len(r.Candidates), a.limits.Candidates)]
 }
 
 // open weighs the first stones that come nearest to an even game.
 func (a analyst) open(ctx context.Context, q question) analysis.Result {
 	start, wanted := time.Now(), max(a.limits.Candidates, 1)
-	moves := []rules.Cell{a.engine.SwapOpening(ctx, q.Size(), a.part(2).limits)}
-	stones := a.engine.Evaluate(q.Position)
+	r, stones := analysis.Result{Source: "book"}, a.engine.BookStones(q.Size())
+	var moves []rules.Cell
+	if a.limits.Progress = nil; stones == nil || a.limits.Depth > 0 {
+		r.Source, stones = "search", a.engine.Evaluate(q.Position)
+		moves = append(moves, a.engine.SwapOpening(ctx, q.Size(), a.part(2).limits))
+	}
 	stones = stones[:(len(stones)+1)/2] // the rest are the same turned round
-	slices.SortStableFunc(stones, nearerEven)
+	slices.SortStableFunc(stones, engine.NearerEven)
 	for _, c := range stones {
-		if len(moves) < wanted && c.Move != moves[0] {
+		if len(moves) < wanted && !slices.Contains(moves, c.Move) {
 			moves = append(moves, c.Move)
 		}
 	}
 	a.limits.Time = timeLeft(a.limits.Time, start)
-	r := analysis.Result{Source: "search"}
 	a.try(ctx, q, moves, &r)
 	if len(r.Candidates) == 0 { // interrupted
 		r.Candidates = []analysis.Candidate{{Move: moves[0], PV: moves[:1]}}
@@ -162,10 +186,16 @@ func (a analyst) open(ctx context.Context, q question) analysis.Result {
 	return r
 }
 
+// trialPlayouts bounds the search of one move among several, where nothing else does.
+const trialPlayouts = 2000
+
 // try searches the position after each move, and sorts the moves into the result's candidates.
 func (a analyst) try(ctx context.Context, q question, moves []rules.Cell, r *analysis.Result) {
 	start, limit := time.Now(), a.limits.Time
-	a.limits.Candidates, a.limits.Banned = 0, rules.Cells{}
+	a.limits.Candidates, a.limits.Banned, a.limits.Progress = 0, rules.Cells{}, nil
+	if limit == 0 && a.limits.Depth == 0 {
+		a.limits.Playouts = cmp.Or(a.limits.Playouts, trialPlayouts)
+	}
 	for i, move := range moves {
 		a.limits.Time = timeLeft(limit, start)
 		reply := a.part(len(moves)-i).search(ctx, q.after(move))

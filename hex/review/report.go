@@ -26,7 +26,8 @@ type Report struct {
 	Nodes       uint64   `json:"nodes"`
 	Seconds     float64  `json:"seconds"`
 	PV          []string `json:"pv"`
-	Candidates  []choice `json:"candidates,omitempty"`
+	Chance      float64  `json:"chance"`
+	Candidates  []Choice `json:"candidates,omitempty"`
 
 	source record.Source
 	found  analysis.Result
@@ -39,7 +40,7 @@ func NewReport(source record.Source, found analysis.Result) Report {
 		coordinates, name = "tournament", tournamentNames
 	}
 	r := Report{
-		Coordinates: coordinates, Size: p.Size().String(), Turn: p.Turn().String(), Result: "unknown", Score: int(found.Score),
+		Coordinates: coordinates, Size: p.Size().String(), Turn: p.Turn().String(), Result: "unknown", Score: int(found.Score), Chance: chance(found.Score),
 		Source: found.Source, Depth: found.Depth, Nodes: found.Nodes, Seconds: found.Elapsed.Seconds(),
 		PV: name(p.Size(), found.PV), Candidates: choices(p.Size(), found.Candidates, name), source: source, found: found,
 	}
@@ -75,21 +76,34 @@ func (r Report) String() string {
 	} else if r.Winner != "" {
 		evaluation = r.Winner + " wins"
 	} else if r.Source == "search" {
-		evaluation = fmt.Sprintf("%v for %s, at depth %d", r.found.Score, r.Turn, r.Depth)
+		evaluation = fmt.Sprintf("%s for %s, at depth %d", odds(r.found.Score), r.Turn, r.Depth)
+	} else if r.Source == "book" {
+		evaluation = fmt.Sprintf("%s for %s", odds(r.found.Score), r.Turn)
 	}
 	text += fmt.Sprintf("to move:     %s\nevaluation:  %s\n", r.Turn, evaluation)
 	if r.Move != "" {
 		text += fmt.Sprintf("best move:   %s\nline:        %s\n", r.Move, strings.Join(r.PV, ", "))
 	}
-	text += fmt.Sprintf("source:      %s, %d nodes in %.3f s\n", r.Source, r.Nodes, r.Seconds)
+	if r.Source == "book" && r.found.Playouts > 0 {
+		text += fmt.Sprintf("source:      book, %d playouts\n", r.found.Playouts)
+	} else {
+		text += fmt.Sprintf("source:      %s, %d nodes in %.3f s\n", r.Source, r.Nodes, r.Seconds)
+	}
 	if len(r.Candidates) == 0 {
 		return text
 	}
-	rows := "move\tchance\t visits\tline\n"
-	for i, c := range r.Candidates {
-		rows += fmt.Sprintf("%s\t%6s\t%7d\t%s\n", c.Move, odds(r.found.Candidates[i].Score), c.Visits, strings.Join(c.PV, ", "))
+	return text + "\n" + r.Top()
+}
+
+// Top returns the table of the candidates.
+func (r Report) Top() string { return candidateTable(" visits", r.found.Candidates, r.Candidates) }
+
+func candidateTable(effort string, list []analysis.Candidate, named []Choice) string {
+	rows := "move\tchance\t" + effort + "\tline\n"
+	for i, c := range named {
+		rows += fmt.Sprintf("%s\t%6s\t%*d\t%s\n", c.Move, odds(list[i].Score), len(effort), c.Visits, strings.Join(c.PV, ", "))
 	}
-	return text + "\n" + table(rows)
+	return table(rows)
 }
 
 // table lines up columns that tabs part.

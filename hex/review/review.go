@@ -22,6 +22,9 @@ type Options struct {
 	Swap bool
 	// Progress, if not nil, hears what part of the work is done, from 0 to 1.
 	Progress func(done float64)
+	// Partial, if not nil, hears the review so far whenever a move gets or changes its verdict.
+	// The last moves come first. It may keep each Review, and use it on another goroutine.
+	Partial func(*Review)
 }
 
 func (o Options) progress(done float64) {
@@ -38,6 +41,7 @@ type Review struct {
 	moves []verdict
 	// stopped says that the work was cut short, so that even the moves it has may lack their second look.
 	stopped bool
+	running bool // the work goes on; stopped is set too
 }
 
 // Unreviewed returns how many of the first moves have no verdict, because the review was stopped.
@@ -93,6 +97,7 @@ func turnsOf(g *record.Game, swap bool) []turn {
 type reviewer struct {
 	Options
 	engine *engine.Engine
+	game   *record.Game
 	start  time.Time
 	turns  []turn
 	found  map[question]analysis.Result
@@ -101,14 +106,18 @@ type reviewer struct {
 // Game reviews a game from its last move to its first, so that the engine's graph and
 // proofs of later positions serve the earlier ones. If ctx ends, it returns what it has.
 func Game(ctx context.Context, e *engine.Engine, g *record.Game, options Options) *Review {
-	r := &Review{game: g, swap: options.Swap || firstSwap(g) < g.Len()}
-	w := reviewer{options, e, time.Now(), turnsOf(g, r.swap), map[question]analysis.Result{}}
+	options.Swap = options.Swap || firstSwap(g) < g.Len()
+	w := reviewer{options, e, g, time.Now(), turnsOf(g, options.Swap), map[question]analysis.Result{}}
 	// The passes end at these parts of the time. Each gets what the last has left over.
 	const surveyed, checked = 0.7, 0.95
 	w.pass(ctx, 0, surveyed, w.unknown, w.examine)
 	w.pass(ctx, surveyed, checked, w.doubtful, w.examine)
 	w.pass(ctx, checked, 1, w.unexplained, w.explain)
-	r.stopped = ctx.Err() != nil
+	return w.review(ctx.Err() != nil)
+}
+
+func (w *reviewer) review(stopped bool) *Review {
+	r := &Review{game: w.game, swap: w.Swap, stopped: stopped}
 	traded := false // the players end the game with each other's colours
 	for i, t := range slices.Backward(w.turns) {
 		if len(w.unknown(t)) > 0 {
@@ -146,7 +155,11 @@ func (w *reviewer) pass(ctx context.Context, from, to float64, wants func(turn) 
 			limits.Time = timeLeft(time.Duration(to*float64(w.Time)), w.start)
 			work(ctx, analyst{w.engine, limits}.part(len(waiting)), q)
 			done[q] = true
-			w.inherit(t)
+			if w.inherit(t); w.Partial != nil {
+				r := w.review(true)
+				r.running = true
+				w.Partial(r)
+			}
 		}
 		if w.inherit(t); ctx.Err() == nil {
 			w.progress(to - (to-from)*float64(i)/float64(len(w.turns)))

@@ -18,14 +18,21 @@ import (
 type SwapMap struct {
 	size    rules.Size
 	rows    [][]analysis.Candidate // as HTP lays the board out
+	fairest []analysis.Candidate
+	source  string
 	stopped bool
 }
 
-// NewSwapMap searches the first stones of a board. If ctx ends, the rest get the network's guess.
+// NewSwapMap takes the first stones of a board from the book, or else searches them.
+// If ctx ends, the rest get the network's guess.
 func NewSwapMap(ctx context.Context, e *engine.Engine, size rules.Size, options Options) SwapMap {
 	a := analyst{e, analysis.Limits{Time: options.Time, Playouts: options.Playouts}}.part((size.Cells().Count() + 1) / 2)
 	stones := e.SwapMap(ctx, size, a.limits, func(done, of int) { options.progress(float64(done) / float64(of)) })
-	m := SwapMap{size, slices.Collect(slices.Chunk(stones, size.Width())), ctx.Err() != nil}
+	m := SwapMap{size, slices.Collect(slices.Chunk(stones, size.Width())), engine.Fairest(stones), "search", ctx.Err() != nil}
+	if e.BookStones(size) != nil {
+		m.source, m.stopped = "book", false
+		options.progress(1)
+	}
 	for _, row := range m.rows {
 		slices.Reverse(row)
 	}
@@ -38,14 +45,6 @@ func (m SwapMap) Stopped() error {
 		return errors.New("stopped, so the stones that were not searched have the network's guess")
 	}
 	return nil
-}
-
-// fairest returns the unproved stones that come nearest to an even game, but not the same turned round.
-func (m SwapMap) fairest() []analysis.Candidate {
-	stones := slices.Concat(m.rows...)
-	stones = slices.DeleteFunc(stones[:(len(stones)+1)/2], func(c analysis.Candidate) bool { return c.Score.Proved() })
-	slices.SortStableFunc(stones, nearerEven)
-	return stones[:min(len(stones), 5)]
 }
 
 func figure(c analysis.Candidate) string {
@@ -74,18 +73,26 @@ func (m SwapMap) String() string {
 		fmt.Fprintln(&out, strings.TrimRight(line, " "))
 	}
 	var fairest []string
-	for _, c := range m.fairest() {
+	for _, c := range m.fairest {
 		fairest = append(fairest, m.size.Name(c.Move)+" "+odds(c.Score))
 	}
 	if len(fairest) > 0 {
 		fmt.Fprintf(&out, "\nNearest to even: %s.\n", strings.Join(fairest, ", "))
+	}
+	if m.source == "book" {
+		fmt.Fprintln(&out, "The chances are from the opening book.")
 	}
 	return out.String()
 }
 
 // MarshalJSON lists the stones row by row.
 func (m SwapMap) MarshalJSON() ([]byte, error) {
-	return json.Marshal(map[string]any{"size": m.size.String(), "stones": choices(m.size, slices.Concat(m.rows...), names)})
+	return json.Marshal(struct {
+		Size    string   `json:"size"`
+		Stones  []Choice `json:"stones"`
+		Fairest []Choice `json:"fairest"`
+		Source  string   `json:"source"`
+	}{m.size.String(), Choices(m.size, slices.Concat(m.rows...)), Choices(m.size, m.fairest), m.source})
 }
 
 // shade runs from orange through white to blue, which colour-blind readers tell apart too.

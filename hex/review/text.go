@@ -87,7 +87,9 @@ func (r *Review) outcome() string {
 // summary is a few sentences on the whole game. They hold none of the record's own text.
 func (r *Review) summary() []string {
 	lines := []string{r.outcome(), r.tally(rules.Black), r.tally(rules.White)}
-	if r.Unreviewed() > 0 {
+	if r.running {
+		return []string{"The review is not finished, so its marks may change."}
+	} else if r.Unreviewed() > 0 {
 		return append(lines, fmt.Sprintf("The review was stopped, and lacks the moves up to %d.", r.Unreviewed()))
 	} else if r.stopped {
 		return append(lines, "The review was stopped before its second look at the marks.")
@@ -114,6 +116,9 @@ func (r *Review) String() string {
 	return fmt.Sprintf("%s\n%s\n\n%s\n%s\n", r.heading(), legend, table(rows), strings.Join(r.summary(), "\n"))
 }
 
+// Move is the verdict on one move, as docs/review.md describes it.
+type Move = moveJSON
+
 type moveJSON struct {
 	Number     int      `json:"number"`
 	Player     string   `json:"player"`
@@ -125,14 +130,16 @@ type moveJSON struct {
 	Better     string   `json:"better"`
 	Line       []string `json:"line"`
 	Reply      []string `json:"reply"`
-	Candidates []choice `json:"candidates"`
+	Candidates []Choice `json:"candidates"`
+	Side       string   `json:"side"`
+	Chosen     bool     `json:"chosen"`
 }
 
 func (v *verdict) json() moveJSON {
 	m := moveJSON{
 		Number: v.number, Player: v.Player.String(), Move: v.name(), Before: chance(v.before), After: chance(v.after),
-		Mark: v.mark.String(), Proved: v.proved(), Line: []string{},
-		Reply: names(played(v.position, v.Ply).Size(), v.reply), Candidates: choices(v.position.Size(), v.others, names),
+		Mark: v.mark.String(), Proved: v.proved(), Line: []string{}, Side: v.side.String(), Chosen: v.chosen,
+		Reply: names(played(v.position, v.Ply).Size(), v.reply), Candidates: Choices(v.position.Size(), v.others),
 	}
 	if v.better {
 		m.Better, m.Line = m.Candidates[0].Move, m.Candidates[0].PV
@@ -140,12 +147,18 @@ func (v *verdict) json() moveJSON {
 	return m
 }
 
-// MarshalJSON writes the object that docs/review.md describes.
-func (r *Review) MarshalJSON() ([]byte, error) {
-	moves, winner := []moveJSON{}, ""
+// Moves returns the verdicts in order. They start after the Unreviewed moves.
+func (r *Review) Moves() []Move {
+	moves := []Move{}
 	for _, v := range r.moves {
 		moves = append(moves, v.json())
 	}
+	return moves
+}
+
+// MarshalJSON writes the object that docs/review.md describes.
+func (r *Review) MarshalJSON() ([]byte, error) {
+	winner := ""
 	if side, known := r.game.Result(); known {
 		winner = side.String()
 	}
@@ -157,5 +170,6 @@ func (r *Review) MarshalJSON() ([]byte, error) {
 		Swap     bool       `json:"swap"`
 		Complete bool       `json:"complete"`
 		Moves    []moveJSON `json:"moves"`
-	}{r.game.PositionAt(0).Size().String(), r.game.Players[rules.Black], r.game.Players[rules.White], winner, r.swap, !r.stopped, moves})
+		Summary  []string   `json:"summary"`
+	}{r.game.PositionAt(0).Size().String(), r.game.Players[rules.Black], r.game.Players[rules.White], winner, r.swap, !r.stopped, r.Moves(), r.summary()})
 }

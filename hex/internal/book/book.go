@@ -2,11 +2,14 @@
 package book
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"bitply/hex/analysis"
 	"bitply/hex/rules"
@@ -16,7 +19,7 @@ import (
 //go:generate go run bitply/cmd/gen hex-book book.txt
 
 // text has a line for each position: its [Key], its playouts, and its moves as
-// name:score:visits, the best first.
+// name:score:visits, the best first. The lines follow one comment, in the order of [precedes].
 //
 //	11x11 c2/g5 48000 i6:35:1200 h4:-10:300
 //
@@ -59,20 +62,48 @@ func Key(p rules.Position) (key string, turned bool) {
 
 // Find returns a position's entry, if it has one.
 func Find(p rules.Position) (e Entry, found bool) {
-	if p.Stones(rules.Black).Count()-p.Stones(rules.White).Count() != int(p.Turn()) {
+	switch p.Stones(rules.Black).Count() - p.Stones(rules.White).Count() - int(p.Turn()) {
+	case 0:
+	case -1: // White has moved first, as after swap-pieces
+		mirrored := p.Mirrored().WithTurn(p.Turn().Other())
+		e, found = Find(mirrored)
+		for i := range e.Moves {
+			e.Moves[i].Move = mirrored.Size().Mirror(e.Moves[i].Move)
+		}
+		return e, found
+	default:
 		return e, false // a move was forfeited
 	}
 	key, turned := Key(p)
-	_, rest, found := strings.Cut(text, "\n"+key+" ")
+	rest, found := strings.CutPrefix(lineAfter(sort.Search(len(text), func(i int) bool { return !precedes(lineAfter(i), key) })), key+" ")
 	if !found {
 		return e, false
 	}
-	rest, _, _ = strings.Cut(rest, "\n")
 	e, err := ParseEntry(p.Size(), rest)
 	for i := 0; turned && i < len(e.Moves); i++ {
 		e.Moves[i].Move = Opposite(p.Size(), e.Moves[i].Move)
 	}
 	return e, err == nil
+}
+
+// lineAfter returns the first line that starts after a place in the text, or "" at its end.
+func lineAfter(place int) string {
+	_, rest, _ := strings.Cut(text[place:], "\n")
+	line, _, _ := strings.Cut(rest, "\n")
+	return strings.TrimSuffix(line, "\r")
+}
+
+// precedes reports whether a line comes before a key's, by the board, the number of stones and then the key.
+func precedes(line, key string) bool {
+	rank := func(key string) (place []int, stones string) {
+		board, rest, _ := strings.Cut(key, " ")
+		stones, _, _ = strings.Cut(rest, " ")
+		size, _ := rules.ParseSize(board)
+		return []int{size.Width(), size.Height(), len(strings.FieldsFunc(stones, unicode.IsPunct))}, stones
+	}
+	place, stones := rank(line)
+	wanted, wantedStones := rank(key)
+	return line != "" && cmp.Or(slices.Compare(place, wanted), cmp.Compare(stones, wantedStones)) < 0
 }
 
 // Move returns the book's answer and its score, if that is allowed, and is proved or rests
