@@ -18,7 +18,7 @@ var setTemplate string
 type width struct{ Side int }
 
 func (w width) Stride() int { return w.Side + 1 }
-func (w width) Bits() int { return 64*w.Words() }
+func (w width) Bits() int   { return 64 * w.Words() }
 func (w width) Words() int  { return w.Side*w.Stride()/64 + 1 }
 func (w width) Mask() int   { return 1<<bits.Len(uint(64*w.Words()-1)) - 1 }
 
