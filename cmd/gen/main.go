@@ -9,6 +9,6 @@ func main() {
 		Name:     "gen",
 		Summary:  "Write one of the files that bitply builds in.",
 		Examples: []string{"go generate ./dc3/tablebase", "gen dc3-book -o book.bin"},
-		Commands: []cli.Command{hexBookCommand, hexStrategyCommand, hexTemplatesCommand, dc3BookCommand, dc3WeightsCommand},
+		Commands: []cli.Command{hexBookCommand, hexPuzzlesCommand, hexStrategyCommand, hexTemplatesCommand, dc3BookCommand, dc3WeightsCommand},
 	})
 }
