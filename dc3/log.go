@@ -31,6 +31,11 @@ func (g *Game) Log(players [2]string) Log {
 	return l
 }
 
+// Resignation returns the result of a game that a side gave up.
+func Resignation(loser Color) string {
+	return fmt.Sprintf("%v wins: %v resigned", loser.Other(), loser)
+}
+
 // Game plays the moves. After an illegal one it returns the game so far and an error.
 func (l Log) Game() (*Game, error) {
 	game := NewGame(l.Start)

@@ -1,6 +1,7 @@
 package dc3
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -49,6 +50,32 @@ func AppendParsedMoves(moves []Move, text string) ([]Move, error) {
 			return moves, err
 		}
 		moves = append(moves, move)
+	}
+	return moves, nil
+}
+
+// ErrNotList is the error of [ParseMoves] for a text that does not start with a move.
+var ErrNotList = errors.New("this is not a list of moves")
+
+// ParseMoves reads a list as people write it. Blanks, commas or semicolons part the moves, which
+// may have numbers such as "1." or "1)". Lines that start with # and code fences are skipped.
+func ParseMoves(text string) (moves []Move, err error) {
+	for number, line := range contentLines(text, logFence) {
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return isSeparator(r) || r == '"' }) {
+			if rest := strings.TrimLeft(word, "0123456789"); rest != word && strings.IndexAny(rest, ".)") == 0 {
+				word = strings.TrimLeft(rest, ".)")
+			}
+			if move, err := ParseMove(word); err == nil {
+				moves = append(moves, move)
+			} else if word != "" && moves == nil {
+				return nil, ErrNotList
+			} else if word != "" {
+				return nil, fmt.Errorf("line %d: %w", number, err)
+			}
+		}
+	}
+	if moves == nil {
+		return nil, ErrNotList
 	}
 	return moves, nil
 }

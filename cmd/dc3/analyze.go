@@ -12,11 +12,14 @@ import (
 )
 
 var analyzeCommand = cli.Command{
-	Name: "analyze", Operands: "[FILE]", Run: runAnalyze,
+	Name: "analyze", Operands: "[FILE] [MOVE...]", Run: runAnalyze,
 	Summary: "Show a position's best move, result and expected line.",
-	Details: `FILE holds a board or a game log; "-" is standard input, and no FILE is the start.`,
+	Details: `FILE holds a board, a game log or a list of moves; "-" is standard input, and no FILE is the start.
+Any moves after it are played first.`,
 	Examples: []string{
 		"dc3 analyze -moves",
+		"dc3 analyze 11E 51W",
+		"dc3 analyze -move 10 game.log 23N",
 		"dc3 analyze -turn black -json board.txt",
 		"dc3 analyze -board 7x6 -no-tablebase -time 10s -v",
 		"dc3 analyze -algorithm minimax -heuristic naive -depth 6",
@@ -27,10 +30,11 @@ func runAnalyze(flags *cli.Flags) error {
 	s := newSetup(flags)
 	s.turnFlag()
 	s.engineFlags("3s", "the `time` to search; with -depth, the default is no limit")
+	cli.Var(flags, &s.moves, "move", "", "take the position after `N` moves of FILE (default: the last)", cli.Between(0, 1<<30))
 	asJSON := flags.Bool("json", "print one JSON object")
 	everyMove := flags.Bool("moves", "list every move's result too")
 	verbose := flags.Bool("v", "show the search's progress on standard error")
-	game, _, err := s.readGame(s.Parse())
+	game, _, err := s.readLine(s.Parse())
 	if err != nil {
 		return err
 	}
@@ -42,14 +46,10 @@ func runAnalyze(flags *cli.Flags) error {
 			fmt.Fprintf(os.Stderr, "depth %d  %v  nodes %d  %.3fs  %s\n", r.Depth, r.Score, r.Nodes, r.Elapsed.Seconds(), dc3.JoinMoves(r.PV))
 		}
 	}
-	if err := s.demand(s.options).Require(s.options.Search); err != nil {
-		return err
-	}
-	e, err := engine.New(s.options)
+	e, err := s.newEngine()
 	if err != nil {
 		return err
 	}
-	e.Prepare(s.board)
 	ctx := cli.Interruptible()
 	r := e.Search(ctx, game, s.limits)
 	if *everyMove && !game.Outcome().Over() {

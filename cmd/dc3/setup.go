@@ -22,6 +22,7 @@ type setup struct {
 	turn        dc3.Color
 	dir         string
 	noTablebase bool
+	moves       int // of a game, how many are taken
 	options     engine.Options
 	limits      engine.Limits
 }
@@ -92,37 +93,6 @@ func (s *setup) tablebasePath() string {
 	return path
 }
 
-// readGame reads the FILE operand, a board or a game log, and takes -board from it.
-// With no operand the game is at its start.
-func (s *setup) readGame(operands []string) (game *dc3.Game, isBoard bool, err error) {
-	parse := func(text string) (*dc3.Game, error) {
-		log, err := dc3.ParseLog(text)
-		if errors.Is(err, dc3.ErrNotLog) {
-			log.Start, err = dc3.ParsePosition(text, s.turn)
-			isBoard = len(operands) > 0
-		}
-		if err != nil {
-			return nil, err
-		}
-		return log.Game()
-	}
-	if len(operands) == 0 {
-		game, err = parse(s.board.Start().String())
-	} else {
-		game, err = cli.ParseFile(operands[0], parse)
-	}
-	switch {
-	case err != nil:
-	case s.IsSet("board") && game.Start().Board() != s.board:
-		err = cli.BadInputf("-board is %v, but %s holds a %v board", s.board, operands[0], game.Start().Board())
-	case s.IsSet("turn") && game.Position().Turn() != s.turn:
-		err = cli.BadInputf("-turn is %v, but in the log %s it is %v's turn", s.turn, operands[0], s.turn.Other())
-	default:
-		s.board = game.Start().Board()
-	}
-	return game, isBoard, err
-}
-
 const (
 	threadMemory = memory.MB / 4
 	// smallSolveMemory covers the 5x4 tablebase, or the index of the 7x6 file and book.
@@ -150,4 +120,16 @@ func (s *setup) demand(engines ...engine.Options) memory.Demand {
 		}
 	}
 	return d
+}
+
+// newEngine makes the only engine of a command, if there is memory for it.
+func (s *setup) newEngine() (*engine.Engine, error) {
+	if err := s.demand(s.options).Require(s.options.Search); err != nil {
+		return nil, err
+	}
+	e, err := engine.New(s.options)
+	if err == nil {
+		e.Prepare(s.board)
+	}
+	return e, err
 }

@@ -36,6 +36,7 @@ type Limits struct {
 	Depth    int
 	Nodes    uint64
 	Progress func(Result) // called after each finished depth
+	NoTraps  bool         // any drawing move will do, which saves the plan
 }
 
 // Engine thinks about one position at a time.
@@ -86,7 +87,7 @@ func (e *Engine) Search(ctx context.Context, game *dc3.Game, limits Limits) (r R
 	}
 	board, library := game.Position().Board(), e.options.Tablebases
 	if tb := library.For(board); tb != nil {
-		r = e.consult(ctx, unhurried, tb, game)
+		r = e.consult(ctx, unhurried, tb, game, limits)
 	}
 	if library.For(board) == nil { // it may have turned out damaged
 		book := library.Book(board)
@@ -115,7 +116,7 @@ func (e *Engine) Candidates(ctx context.Context, game *dc3.Game, limits Limits) 
 		_ = next.Play(move) // legal, being the position's own
 		reply := e.Search(ctx, next, limits)
 		next.Undo()
-		all = append(all, Candidate{move, Verdict{reply.Score.Parent(), reply.Exact}})
+		all = append(all, Candidate{move, reply.Parent()})
 	}
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	return all

@@ -11,12 +11,12 @@ import (
 )
 
 // consult answers from the tablebase. Only the choice among drawing moves has the deadline.
-func (e *Engine) consult(ctx, unhurried context.Context, tb *tablebase.Tablebase, game *dc3.Game) Result {
+func (e *Engine) consult(ctx, unhurried context.Context, tb *tablebase.Tablebase, game *dc3.Game, limits Limits) Result {
 	o, p := newOracle(unhurried, tb, game), game.Position()
 	best, verdict := o.bestMoves(p)
 	e.random.Shuffle(len(best), func(i, j int) { best[i], best[j] = best[j], best[i] })
 	move := best[0]
-	if verdict.Score == search.Draw && len(best) > 1 && o.score(p) == search.Draw {
+	if !limits.NoTraps && verdict.Score == search.Draw && len(best) > 1 && o.score(p) == search.Draw {
 		move = e.traps.Choose(ctx, tb, game, best)
 	}
 	r := lookedUp(move, verdict)

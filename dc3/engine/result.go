@@ -18,8 +18,8 @@ type Verdict struct {
 	Exact bool
 }
 
-// word returns "win", "loss", "draw" or "unknown".
-func (v Verdict) word() string {
+// Word returns "win", "loss", "draw" or "unknown".
+func (v Verdict) Word() string {
 	switch {
 	case v.Score.IsWin():
 		return "win"
@@ -31,6 +31,12 @@ func (v Verdict) word() string {
 	return "unknown"
 }
 
+// Known reports whether the result is a win, a loss or a draw, and no guess.
+func (v Verdict) Known() bool { return v.Exact || v.Score.Proved() }
+
+// Parent returns the verdict on the move that led here, for the side that made it.
+func (v Verdict) Parent() Verdict { return Verdict{v.Score.Parent(), v.Exact} }
+
 func (v Verdict) String() string {
 	switch {
 	case !v.Score.Proved() && v.Exact:
@@ -38,11 +44,11 @@ func (v Verdict) String() string {
 	case !v.Score.Proved():
 		return fmt.Sprintf("unknown (score %v)", v.Score)
 	case !v.Exact:
-		return fmt.Sprintf("%s in at most %d plies", v.word(), v.Score.Plies())
+		return fmt.Sprintf("%s in at most %d plies", v.Word(), v.Score.Plies())
 	case v.Score.Plies() == 1:
-		return v.word() + " in 1 ply"
+		return v.Word() + " in 1 ply"
 	}
-	return fmt.Sprintf("%s in %d plies", v.word(), v.Score.Plies())
+	return fmt.Sprintf("%s in %d plies", v.Word(), v.Score.Plies())
 }
 
 // Candidate is what a move leads to, for the side that makes it.
@@ -111,14 +117,14 @@ func (a Result) MarshalJSON() ([]byte, error) {
 		Tablebase bool         `json:"tablebase"`
 		Moves     []verdict    `json:"moves,omitempty"`
 	}{
-		verdict{"", a.word(), a.Score.Plies(), a.Exact},
+		verdict{"", a.Word(), a.Score.Plies(), a.Exact},
 		a.Score, a.Depth, a.Nodes, a.Elapsed.Seconds(), append([]dc3.Move{}, a.PV...), a.FromTablebase, nil,
 	}
 	if a.Move != (dc3.Move{}) {
 		object.Move = a.Move.String()
 	}
 	for _, m := range a.Candidates {
-		object.Moves = append(object.Moves, verdict{m.Move.String(), m.word(), m.Score.Plies(), m.Exact})
+		object.Moves = append(object.Moves, verdict{m.Move.String(), m.Word(), m.Score.Plies(), m.Exact})
 	}
 	return json.Marshal(object)
 }

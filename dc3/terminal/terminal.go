@@ -3,6 +3,7 @@ package terminal
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -24,14 +25,16 @@ type Session struct {
 	LogPath string
 	In      io.Reader
 	Out     io.Writer
+
+	resigned string // the result, once a person has given up
 }
 
 const help = `A move is a column, a row and a direction (N, S, E or W): 14E moves the piece in
 column 1, row 4 to the right. Square 1,1 is top left. White is 0 and black is 1.
-Commands: undo, hint, moves, board, save FILE, help, quit.`
+Commands: undo, hint, moves, board, save FILE, resign, help, quit.`
 
 // Run plays until the game ends, a person quits or the input ends.
-func (s Session) Run(ctx context.Context) error {
+func (s *Session) Run(ctx context.Context) error {
 	if s.Engines[dc3.White] == nil || s.Engines[dc3.Black] == nil {
 		fmt.Fprintf(s.Out, "%s\n\n", help)
 	}
@@ -46,6 +49,9 @@ func (s Session) Run(ctx context.Context) error {
 		if outcome := s.Game.Outcome(); outcome.Over() {
 			fmt.Fprintf(s.Out, "Game over: %v.\n", outcome)
 			return nil
+		} else if s.resigned != "" {
+			fmt.Fprintf(s.Out, "Game over: %s.\n", s.resigned)
+			return nil
 		}
 		turn := s.Game.Position().Turn()
 		if e := s.Engines[turn]; e != nil {
@@ -59,7 +65,7 @@ func (s Session) Run(ctx context.Context) error {
 	return input.Err()
 }
 
-func (s Session) obey(ctx context.Context, line string) (quit bool) {
+func (s *Session) obey(ctx context.Context, line string) (quit bool) {
 	word, rest, _ := strings.Cut(line, " ")
 	switch strings.ToLower(word) {
 	case "":
@@ -74,6 +80,8 @@ func (s Session) obey(ctx context.Context, line string) (quit bool) {
 	case "hint":
 		a := s.Adviser.Search(ctx, s.Game, s.Limits)
 		fmt.Fprintf(s.Out, "Hint: %v (%v).\n", a.Move, a.Verdict)
+	case "resign":
+		s.resigned = dc3.Resignation(s.Game.Position().Turn())
 	case "undo":
 		s.undo()
 	case "save":
@@ -94,9 +102,13 @@ func (s Session) obey(ctx context.Context, line string) (quit bool) {
 	return false
 }
 
-func (s Session) save(path string) error { return s.Save(path, s.Game.Log(s.Names).String()) }
+func (s *Session) save(path string) error {
+	log := s.Game.Log(s.Names)
+	log.Result = cmp.Or(log.Result, s.resigned)
+	return s.Save(path, log.String())
+}
 
-func (s Session) play(move dc3.Move) {
+func (s *Session) play(move dc3.Move) {
 	mover := s.Game.Position().Turn()
 	if err := s.Game.Play(move); err != nil {
 		reason := strings.Replace(err.Error(), mover.String()+"'s", "yours", 1)
@@ -107,7 +119,7 @@ func (s Session) play(move dc3.Move) {
 }
 
 // undo goes back to a person's last turn.
-func (s Session) undo() {
+func (s *Session) undo() {
 	plies := 1
 	if s.Engines[s.Game.Position().Turn().Other()] != nil {
 		plies = 2
