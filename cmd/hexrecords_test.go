@@ -56,6 +56,7 @@ func TestHexReadsTheLargeFilesThatBitplyWrites(t *testing.T) {
 func TestHexRefusesRecordsPastItsLimits(t *testing.T) {
 	d := newDesk(t, "list", strings.Repeat("a1 ", 2<<20), "huge", "(;")
 	d.run("", "hex analyze list").ends(2, "^$", "larger than 4 MB, and is not SGF")
+	d.run(strings.Repeat("(;GM[11];B[a1])", 10_001), "hex review -").ends(2, "^$", "more than 10000 games")
 	d.run(strings.Repeat("(;", 9<<20), "hex analyze -").ends(2, "^$", "larger than 16 MB")
 	if err := os.Truncate(filepath.Join(d.dir, "huge"), 1<<30+1); err != nil {
 		t.Fatal(err)

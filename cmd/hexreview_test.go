@@ -66,7 +66,9 @@ func TestHexReviewIsInterrupted(t *testing.T) {
 	d := newDesk(t)
 	d.run(game, "hex review -playouts 1 -o r.html -").ends(0, "", "")
 	d.run(game, "hex review -time 10m -o r.html -").interruptAfter(4*wait).
-		ends(1, "\n   3  black +a13 +win +win\n.*was stopped", "kept as r.1.html.*stopped, so the review starts at move 3")
+		ends(1, "^The review was stopped.*\n   3  black +a13 +win +win\n", "kept as r.1.html.*stopped, so the review starts at move 3")
+	run(t, "(;GM[11]SZ[1];B[a1])"+game, "hex review -time 10m -").interruptAfter(4*wait).
+		ends(1, `^The review was stopped after 1 of 2 games.*\n  1\. standard input, game 1: [^\n]*\n[^\n]*\n\nAccuracy`, "stopped after 1 of 2")
 	d.run("", "hex swapmap -playouts 2 -board 9 -o m.svg").ends(0, "", "")
 	d.run("", "hex swapmap -no-book -time 10m -board 9 -o m.svg").interruptAfter(0).ends(1, "", "kept as m.1.svg.*stopped")
 	d.has("r.html", "was stopped", "r.1.html", `"number":1,`, "m.svg", "<svg", "m.1.svg", "<svg")

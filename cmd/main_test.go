@@ -90,7 +90,7 @@ func run(t *testing.T, input, line string, more ...string) *process {
 
 func TestHelpAndVersion(t *testing.T) {
 	for _, name := range []string{
-		"hex", "hex play", "hex analyze", "hex review", "hex swapmap", "hex solve", "hex htp", "hex bench", "dc3 bench",
+		"hex", "hex play", "hex analyze", "hex review", "hex swapmap", "hex book", "hex solve", "hex htp", "hex bench", "dc3 bench",
 		"arena", "arena report", "arena merge", "arena tournament", "arena unpack",
 		"dc3", "dc3 play", "dc3 replay", "dc3 analyze", "dc3 connect", "dc3 serve", "dc3 solve", "dc3 perft", "dc3 report",
 	} {

@@ -47,13 +47,9 @@ type link struct {
 // parseLinks numbers the links as a reader sees them. If all are the same, none need be chosen.
 func parseLinks(text string, game choice) (Source, error) {
 	var chosen link
-	count, paired := 0, true
-	for l := range links(text) {
-		same := count > 0 && l.fragment == chosen.fragment
-		if paired = !paired && same && secondAddress().MatchString(l.before); paired {
-			continue
-		}
-		if count++; count > 1 && game == onlyGame && !same {
+	count := 0
+	for l := range countedLinks(text) {
+		if count++; count > 1 && game == onlyGame && l.fragment != chosen.fragment {
 			return Source{}, fmt.Errorf("line %d: %w", l.line, ErrCollection)
 		}
 		if count == 1 || game != onlyGame {
@@ -67,6 +63,20 @@ func parseLinks(text string, game choice) (Source, error) {
 		return Source{}, err
 	}
 	return parseLink(chosen.fragment)
+}
+
+// countedLinks leaves out the second of a link that is written twice, as in [link](link).
+func countedLinks(text string) iter.Seq[link] {
+	return func(yield func(link) bool) {
+		last, paired := "", true
+		for l := range links(text) {
+			if paired = !paired && l.fragment == last && secondAddress().MatchString(l.before); paired {
+				continue
+			} else if last = l.fragment; !yield(l) {
+				return
+			}
+		}
+	}
 }
 
 // links finds the links in a text. One such as #7, with no address and no move, must be the whole text.

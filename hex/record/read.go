@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -82,6 +83,36 @@ func ReadGame(text string, number int) (Source, error) {
 		return Source{}, errAddress
 	}
 	return Source{}, errors.New(`it is not SGF, which starts with "(;", nor a link with a "#", nor a list of moves, nor a request that starts with "move"`)
+}
+
+// ReadAll gives each game of a text in turn, or why it cannot be read. It gives at least one.
+func ReadAll(text string) iter.Seq2[Source, error] {
+	return func(yield func(Source, error) bool) {
+		text := plainLines(text)
+		if s, err := Read(text); !errors.Is(err, ErrCollection) {
+			yield(s, err)
+		} else if sgfStart().MatchString(text) {
+			for t, err := range trees(text) {
+				if err == nil {
+					s, err = t.game()
+				} else {
+					s, err = Source{}, fmt.Errorf("%w; any later games are not read", err)
+				}
+				if !yield(s, err) {
+					return
+				}
+			}
+		} else {
+			for l := range countedLinks(plainSpaces(text)) {
+				if s, err = (Source{}), l.err; err == nil {
+					s, err = parseLink(l.fragment)
+				}
+				if !yield(s, err) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // IsInline tells a link or a list of moves from a file's name. One word, such as g1, is a name.

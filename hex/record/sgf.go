@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,23 +10,44 @@ import (
 	"bitply/hex/rules"
 )
 
-// parseSGF reads one game of a collection.
-func parseSGF(text string, game choice) (Source, error) {
-	t := tree{text: text, golem: strings.Contains(text, golemSite)}
-	for count, end := 0, 0; game == onlyGame || count < int(game); count++ {
-		start := sgfStart().FindStringIndex(text[end:])
-		if start == nil && game == onlyGame {
-			break
-		} else if start == nil {
-			return Source{}, game.among(count)
-		}
-		var err error
-		if t.start = end + start[0]; count == 1 && game == onlyGame {
-			return Source{}, t.errorAt(t.start, "%w", ErrCollection)
-		} else if end, err = t.end(); err != nil {
-			return Source{}, err
+// trees finds the games of a collection. It ends with the first whose syntax is wrong.
+func trees(text string) iter.Seq2[tree, error] {
+	return func(yield func(tree, error) bool) {
+		t := tree{text: text, golem: strings.Contains(text, golemSite)}
+		for end := 0; ; {
+			start := sgfStart().FindStringIndex(text[end:])
+			if start == nil {
+				return
+			}
+			var err error
+			t.start = end + start[0]
+			if end, err = t.end(); !yield(t, err) || err != nil {
+				return
+			}
 		}
 	}
+}
+
+// parseSGF reads one game of a collection.
+func parseSGF(text string, game choice) (Source, error) {
+	var chosen tree
+	count := 0
+	for t, err := range trees(text) {
+		if count == 1 && game == onlyGame {
+			return Source{}, t.errorAt(t.start, "%w", ErrCollection)
+		} else if err != nil {
+			return Source{}, err
+		} else if chosen, count = t, count+1; choice(count) == game {
+			break
+		}
+	}
+	if err := game.among(count); err != nil {
+		return Source{}, err
+	}
+	return chosen.game()
+}
+
+func (t tree) game() (Source, error) {
 	var s sgfReader
 	err := s.read(t)
 	return s.Source, err

@@ -109,6 +109,12 @@ func (a analyst) part(parts int) analyst {
 	return a
 }
 
+// fraction is part for the playouts too.
+func (a analyst) fraction(parts int) analyst {
+	a.limits.Playouts = (a.limits.Playouts + uint64(parts) - 1) / uint64(parts)
+	return a.part(parts)
+}
+
 // glance is the least search that gives a chance some meaning.
 const glance = 16
 

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"bitply/hex/record"
@@ -10,7 +11,7 @@ import (
 // Annotated adds the review to the game's record, and returns that as SGF. Each move gets a
 // comment, and a marked one also SGF's mark and the better line.
 func (r *Review) Annotated() (string, error) {
-	r.game.Comment("Reviewed by bitply.\n" + strings.Join(r.summary(), "\n"))
+	r.game.Comment(strings.Join(slices.Concat(r.warning(), []string{"Reviewed by bitply."}, r.findings()), "\n"))
 	for _, v := range r.moves {
 		if err := r.game.Annotate(v.number-1, v.note()); err != nil {
 			return "", fmt.Errorf("cannot annotate move %d: %w", v.number, err)

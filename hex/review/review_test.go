@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -18,8 +19,11 @@ import (
 	"bitply/search"
 )
 
-func newEngine(t *testing.T) *engine.Engine {
-	e, err := engine.New(engine.Options{Search: search.Options{Threads: 1, HashMB: 16}})
+func newEngine(t *testing.T) *engine.Engine { return engineWith(t, engine.Options{}, 16) }
+
+func engineWith(t *testing.T, options engine.Options, hashMB int) *engine.Engine {
+	options.Search = search.Options{Threads: 1, HashMB: hashMB}
+	e, err := engine.New(options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,10 +39,10 @@ func read(t *testing.T, text string) *record.Game {
 	return source.Game
 }
 
-// truth says by brute force whether the mover wins.
-type truth map[rules.Position]bool
+// bruteForce says by brute force whether the mover wins.
+type bruteForce map[rules.Position]bool
 
-func (known truth) wins(p rules.Position) bool {
+func (known bruteForce) wins(p rules.Position) bool {
 	if winner, over := p.Winner(); over {
 		return winner == p.Turn()
 	}
@@ -52,7 +56,7 @@ func (known truth) wins(p rules.Position) bool {
 
 // The games are random, with passes and repeated colours, and go on until the board is full.
 func TestBlundersAreThoseOfBruteForce(t *testing.T) {
-	e, known, random, blunders := newEngine(t), truth{}, rand.New(rand.NewPCG(1, 2)), 0
+	e, known, random, blunders := newEngine(t), bruteForce{}, rand.New(rand.NewPCG(1, 2)), 0
 	for game := range 12 {
 		g := read(t, []string{"(;GM[11]SZ[4]AB[b2]AW[c2][b3]PL[B])", "(;GM[11]SZ[3])", "(;GM[11]SZ[4:3];B[a1])"}[game%3])
 		for p := g.Position(); !p.Empty().Empty(); p = g.Position() {
@@ -94,32 +98,98 @@ func TestBlundersAreThoseOfBruteForce(t *testing.T) {
 	}
 }
 
-func TestMarks(t *testing.T) {
-	p := read(t, "#9,e5").Position()
-	cell, other := p.Size().Named(0, 0), p.Size().Named(1, 1)
-	score := func(percent float64) search.Score {
-		if percent == 0 || percent == 100 {
-			return []search.Score{lost, won}[int(percent/100)]
-		}
-		return search.Score(math.Round(analysis.PointsPerLogit * math.Log(percent/(100-percent))))
+func scoreOf(percent float64) search.Score {
+	if percent == 0 || percent == 100 {
+		return []search.Score{lost, won}[int(percent/100)]
 	}
+	return search.Score(math.Round(analysis.PointsPerLogit * math.Log(percent/(100-percent))))
+}
+
+// searched is what a search is supposed to have found in a position of a game.
+type searched struct {
+	chance float64 // for the mover
+	played bool    // its choice is the game's move, and not another
+}
+
+// supposed judges a game of 9x9 after its first two moves, from one search for each position.
+// The last to move has won.
+func supposed(t *testing.T, searches ...searched) *Review {
+	moves := strings.Fields("c3 d4 f6 g7 b2 h8 c6 g3")[:len(searches)-1]
+	g := read(t, "(;GM[11]SZ[9]AB[e5]AW[a1]PL[B]RE["+"WB"[len(moves)%2:][:1]+"+];"+func() (sgf string) {
+		for i, move := range moves {
+			sgf += fmt.Sprintf("%c[%s];", "BW"[i%2], move)
+		}
+		return sgf
+	}()+")")
+	w := reviewer{game: g, turns: turnsOf(g, false), found: map[question]finding{}}
+	for i, s := range searches {
+		best := analysis.Candidate{Move: rules.Square(9).Named(i, 8), Score: scoreOf(s.chance), Visits: 100}
+		if s.played {
+			best.Move = g.Ply(i).Cell
+		}
+		best.PV = []rules.Cell{best.Move}
+		w.found[ask(g.PositionAt(i), false)] = finding{Result: analysis.Result{Move: best.Move, Score: best.Score, PV: best.PV, Candidates: []analysis.Candidate{best}}}
+	}
+	r := &Review{game: g, moves: w.verdicts()}
+	consistent(t, r)
+	return r
+}
+
+func TestMarks(t *testing.T) {
 	for _, c := range []struct {
 		before, after float64
-		best          rules.Cell
 		want          string
 	}{
-		{50, 41, other, ""}, {50, 40, other, "inaccuracy"}, {50, 31, other, "inaccuracy"}, {50, 30, other, "mistake"},
-		{50, 21, other, "mistake"}, {50, 20, other, "blunder"}, {20, 80, other, ""},
-		{90, 10, cell, ""}, {90, 0, cell, ""},
-		{100, 0, other, "proved blunder"}, {100, 100, other, ""}, {100, 98, other, ""}, {100, 60, other, "blunder"},
-		{45, 0, other, "blunder"}, {3, 0, other, ""}, {0, 0, other, ""},
+		{50, 41, ""}, {50, 40, "inaccuracy"}, {50, 31, "inaccuracy"}, {50, 30, "mistake"}, {50, 21, "mistake"}, {50, 20, "blunder"}, {20, 80, ""},
+		{100, 0, "proved blunder"}, {100, 100, ""}, {100, 98, ""}, {100, 60, "blunder"}, {45, 0, "blunder"}, {3, 0, ""}, {0, 0, ""},
 	} {
-		move := turn{Ply: record.Ply{Player: rules.White, Cell: cell}, before: ask(p, false)}
-		best := analysis.Candidate{Move: c.best, Score: score(c.before), PV: []rules.Cell{c.best}}
-		v := move.judge(analysis.Result{Score: best.Score, Candidates: []analysis.Candidate{best}}, analysis.Result{Score: -score(c.after)})
-		if v.label() != c.want || v.mark != unmarked && !v.better {
-			t.Errorf("%v: the mark is %q; a better move: %t", c, v.label(), v.better)
+		if v := supposed(t, searched{chance: c.before}, searched{chance: 100 - c.after}).moves[0]; v.label() != c.want {
+			t.Errorf("%v: the mark is %q", c, v.label())
 		}
+	}
+}
+
+func TestHindsightFindsTheDecidingMove(t *testing.T) {
+	for _, c := range []struct {
+		searches []searched
+		want     string
+	}{
+		// Black's chance seems to rise from 67% to 88% on move 3.
+		{[]searched{{60, false}, {40, false}, {67, false}, {12, false}}, "White lost the game at move 2, d4: from 40% to 12%."},
+		// White's second move was the search's own choice, so the first is to blame.
+		{[]searched{{55, true}, {45, false}, {56, true}, {44, true}, {57, true}, {0, false}}, "White lost the game at move 2, d4: from 45% to 1%."},
+		// Black gives White's first blunder back.
+		{[]searched{{10, true}, {90, false}, {90, false}, {70, false}, {75, true}, {25, false}}, "White lost the game at move 4, g7: from 70% to 25%."},
+		// The last lead is lost by a harmless move.
+		{[]searched{{49, true}, {51, false}, {51, true}, {49, false}, {85, true}, {15, false}}, "White lost the game at move 4, g7: from 49% to 15%."},
+		{[]searched{{70, true}, {30, false}, {73, true}, {27, false}, {80, true}, {20, false}}, "White's costliest move was 4, g7: from 27% to 20%."},
+		{[]searched{{30, true}, {70, false}}, "White was still ahead after move 1."},
+		{[]searched{{100, true}, {0, false}, {100, true}, {0, false}}, "No move of White's is to blame."},
+	} {
+		if r := supposed(t, c.searches...); r.outcome() != "Black won. "+c.want {
+			t.Errorf("want %q in\n%v", c.want, r)
+		}
+	}
+}
+
+func TestARealReviewIsConsistent(t *testing.T) {
+	for _, link := range []string{"#11,c2:se7d10f5f6a1g5h8k1g3:rb", "#10,b3:Se5d7f6a1g4:rw", "#10,e5d7f4f3:rb", "#13,a3e6g7i10h9"} {
+		var partial []*Review
+		r := Game(t.Context(), newEngine(t), read(t, link), Options{Playouts: 12, Swap: true, Partial: func(r *Review) { partial = append(partial, r) }})
+		for _, r := range append(partial, r) {
+			consistent(t, r)
+		}
+		last := partial[len(partial)-1]
+		if len(partial[0].Moves()) != 1 || last.Stopped() == nil || r.Stopped() != nil || !reflect.DeepEqual(last.Moves(), r.Moves()) {
+			t.Errorf("the partial reviews go from\n%v\nto\n%v\nand the whole one is\n%v", partial[0], last, r)
+		}
+	}
+}
+
+func TestAResignationIsABlunderOnlyByProof(t *testing.T) {
+	r := Game(t.Context(), newEngine(t), read(t, "#11,f6a1:rb"), Options{Playouts: 10})
+	if v := r.moves[2]; v.mark != unmarked || v.better || r.outcome() != "White won. Black was still ahead when the game ended at move 3." {
+		t.Error(r)
 	}
 }
 
@@ -167,7 +237,7 @@ func TestSwapsResignationsAndSetUpStones(t *testing.T) {
 
 func TestSwapSidesCountsForTheColourThatItTakes(t *testing.T) {
 	r := Game(t.Context(), newEngine(t), read(t, "(;GM[11]SZ[4];B[a1];W[swap-sides];W[b3];B[resign])"), Options{Playouts: 1000})
-	if want := "White won. Black was last ahead at move 2, swap-sides.\nBlack: 1 blunder,"; !strings.Contains(r.String(), want) {
+	if want := "White won. Black lost the game at move 2, swap-sides, which turned a win into a loss.\nBlack: 1 blunder,"; !strings.Contains(r.String(), want) {
 		t.Errorf("want %q in\n%v", want, r)
 	}
 }
@@ -207,7 +277,7 @@ func TestAStoppedReviewKeepsTheLastMoves(t *testing.T) {
 		}
 	}})
 	text, err := json.Marshal(r)
-	if err != nil || r.Unreviewed() != 3 || !strings.Contains(string(text), `"complete":false,"moves":[{"number":4,`) || !strings.Contains(r.String(), "lacks the moves up to 3") {
+	if err != nil || r.Unreviewed() != 3 || !strings.Contains(string(text), `"complete":false,"moves":[{"number":4,`) || !strings.HasPrefix(r.String(), "The review was stopped. It lacks the moves up to 3") {
 		t.Errorf("%v\n%s\n%v", err, text, r)
 	}
 }
@@ -220,7 +290,7 @@ func TestAReviewThatIsStoppedLateIsNotComplete(t *testing.T) {
 			stop()
 		}
 	}})
-	if text, err := json.Marshal(r); err != nil || r.Unreviewed() != 0 || !strings.Contains(string(text), `"complete":false`) || !strings.Contains(r.String(), "was stopped") {
+	if text, err := json.Marshal(r); err != nil || r.Unreviewed() != 0 || !strings.Contains(string(text), `"complete":false`) || !strings.HasPrefix(r.String(), "The review was stopped") {
 		t.Errorf("%v\n%s\n%v", err, text, r)
 	}
 }

@@ -9,6 +9,9 @@ import (
 // The scores of results that are known without a search.
 var won, lost = search.Win(0), search.Loss(0)
 
+// guess takes the proof out of a score.
+func guess(s search.Score) search.Score { return min(max(s, -search.MaxGuess), search.MaxGuess) }
+
 func percent(s search.Score) int { return analysis.Share(s, 100) }
 
 // chance is what JSON gives: four places.
