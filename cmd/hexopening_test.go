@@ -50,6 +50,8 @@ func TestOneOpinionOfEveryFirstStone(t *testing.T) {
 				t.Errorf("%s %s: %v, but the map has %v", line, board, got, fairest)
 			}
 		}
+		best := answerOf[advice](run(t, "", "hex analyze -json", board)).Move
+		run(t, "", "hex play -black engine -white human", board).ends(0, `1\. black plays `+best+`\n`, "")
 		for range 10 {
 			run(t, "", "hex play -swap -black engine -white human", board).ends(0, `1\. black plays (`+strings.Join(fairest, "|")+`)\n`, "")
 		}

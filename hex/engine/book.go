@@ -62,7 +62,8 @@ func led(r analysis.Result) analysis.Result {
 // book's until the search has more playouts or a proof. Up to the first stone only a proof
 // overrules the book, so that the advice on a swap is always what the engine does.
 func (e *Engine) Advise(ctx context.Context, p rules.Position, limits analysis.Limits) analysis.Result {
-	known, found := e.allowedBook(p, limits)
+	known, found := e.allowedBook(p, limits.Banned)
+	found = found && !e.options.AlphaBeta && limits.Depth == 0 // whoever asks for alpha-beta wants its own view
 	prevails := func(playouts uint64) bool {
 		return found && (known.Score.IsWin() || known.Playouts >= playouts || p.Size().Cells().AndNot(p.Empty()).Count() <= 1)
 	}
@@ -93,9 +94,9 @@ func (e *Engine) Advise(ctx context.Context, p rules.Position, limits analysis.L
 	return merged(e.Search(ctx, p, limits))
 }
 
-// allowedBook is Book with the moves that are not banned. Whoever asks for alpha-beta wants its own view.
-func (e *Engine) allowedBook(p rules.Position, limits analysis.Limits) (r analysis.Result, found bool) {
-	if e.options.NoBook || e.options.AlphaBeta || limits.Depth > 0 {
+// allowedBook is Book with the moves that are not banned.
+func (e *Engine) allowedBook(p rules.Position, banned rules.Cells) (r analysis.Result, found bool) {
+	if e.options.NoBook {
 		return r, false
 	}
 	if r, _ = Book(p); p.Blank() {
@@ -105,7 +106,7 @@ func (e *Engine) allowedBook(p rules.Position, limits analysis.Limits) (r analys
 			}
 		}
 	}
-	r.Candidates = slices.DeleteFunc(r.Candidates, func(c analysis.Candidate) bool { return limits.Banned.Has(c.Move) })
+	r.Candidates = slices.DeleteFunc(r.Candidates, func(c analysis.Candidate) bool { return banned.Has(c.Move) })
 	return led(r), len(r.Candidates) > 0 && !r.Candidates[0].Score.IsLoss()
 }
 
@@ -121,7 +122,7 @@ func rotated(size rules.Size, c analysis.Candidate) analysis.Candidate {
 
 // BookStones is [Engine.SwapMap] from the book. It is nil unless the book has every first stone.
 func (e *Engine) BookStones(size rules.Size) []analysis.Candidate {
-	r, _ := e.allowedBook(rules.NewPosition(size), analysis.Limits{})
+	r, _ := e.allowedBook(rules.NewPosition(size), rules.Cells{})
 	if len(r.Candidates) < size.Cells().Count() {
 		return nil
 	}

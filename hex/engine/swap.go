@@ -37,7 +37,7 @@ func (e *Engine) weigh(ctx context.Context, p rules.Position, playouts uint64, p
 func (e *Engine) Swaps(ctx context.Context, p rules.Position, limits analysis.Limits) bool {
 	ctx, cancel, playouts := bounded(ctx, limits)
 	defer cancel()
-	if r, found := e.allowedBook(p.WithTurn(rules.White), analysis.Limits{}); found {
+	if r, found := e.allowedBook(p.WithTurn(rules.White), rules.Cells{}); found {
 		return r.Score < 0
 	}
 	return e.weigh(ctx, p.WithTurn(rules.White), playouts, swapPart).Score < 0

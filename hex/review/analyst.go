@@ -170,7 +170,7 @@ func (a analyst) open(ctx context.Context, q question) analysis.Result {
 	start, wanted := time.Now(), max(a.limits.Candidates, 1)
 	r, stones := analysis.Result{Source: "book"}, a.engine.BookStones(q.Size())
 	var moves []rules.Cell
-	if a.limits.Progress = nil; stones == nil || a.limits.Depth > 0 {
+	if a.limits.Progress = nil; stones == nil {
 		r.Source, stones = "search", a.engine.Evaluate(q.Position)
 		moves = append(moves, a.engine.SwapOpening(ctx, q.Size(), a.part(2).limits))
 	}
@@ -182,7 +182,9 @@ func (a analyst) open(ctx context.Context, q question) analysis.Result {
 		}
 	}
 	a.limits.Time = timeLeft(a.limits.Time, start)
-	a.try(ctx, q, moves, &r)
+	if a.try(ctx, q, moves, &r); r.Nodes > 0 {
+		r.Source = "search"
+	}
 	if len(r.Candidates) == 0 { // interrupted
 		r.Candidates = []analysis.Candidate{{Move: moves[0], PV: moves[:1]}}
 	}

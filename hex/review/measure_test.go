@@ -19,7 +19,8 @@ import (
 
 var (
 	gameFolder = flag.String("games", "", "measure how well marks stand, on the SGF files in this `folder`")
-	playouts   = flag.Uint64("playouts", 0, "measure with this limit in place of the default time")
+	playouts   = flag.Uint64("playouts", 0, "measure with this limit in place of the time")
+	reviewTime = flag.Duration("time", 0, "measure with this time for a review")
 	planted    = flag.Int("planted", 4, "plant a losing move in so many games")
 )
 
@@ -76,7 +77,7 @@ func TestMarksStand(t *testing.T) {
 		for _, effort := range []uint64{1, 4} {
 			options := Options{Playouts: effort * *playouts, Swap: source.SwapRule}
 			if *playouts == 0 {
-				options.Time = time.Duration(effort) * DefaultTime
+				options.Time = time.Duration(effort) * cmp.Or(*reviewTime, DefaultTime)
 			}
 			e.Forget()
 			reviews = append(reviews, Game(t.Context(), e, source.Game, options))
@@ -158,7 +159,7 @@ func TestAPlantedLosingMoveIsMarked(t *testing.T) {
 		}
 	}
 	solver, loser, e := newEngine(t), engineWith(t, engine.Options{Level: engine.Medium, Seed: 1}, 4), engineWith(t, engine.Options{}, 64)
-	random, options := rand.New(rand.NewPCG(7, 7)), Options{Time: time.Hour} // which is never needed, once all is proved
+	random, options := rand.New(rand.NewPCG(7, 7)), Options{Time: cmp.Or(*reviewTime, time.Hour)} // a review ends once all is proved
 	if *playouts > 0 {
 		options = Options{Playouts: *playouts}
 	}

@@ -83,5 +83,5 @@ func (a Agent) report(r analysis.Result) {
 	for _, cell := range r.PV {
 		line = append(line, strings.Replace(cell.String(), " ", ",", 1))
 	}
-	fmt.Fprintf(a.Log, "%s  depth %d  score %s  nodes %d  %.3fs  line %v\n", r.Source, r.Depth, analysis.Verdict(r.Score), r.Nodes, r.Elapsed.Seconds(), line)
+	fmt.Fprintf(a.Log, "%s  depth %d  score %s  nodes %d  %.3fs  line %v\n", r.Source, r.Depth, analysis.Odds(r.Score), r.Nodes, r.Elapsed.Seconds(), line)
 }

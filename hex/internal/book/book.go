@@ -107,10 +107,10 @@ func precedes(line, key string) bool {
 }
 
 // Move returns the book's answer and its score, if that is allowed, and is proved or rests
-// on no fewer playouts than given. The answer on an empty board is for a banned centre.
+// on no fewer playouts than given. If the best first stone is banned, the answer is the next.
 func Move(p rules.Position, allowed rules.Cells, playouts uint64) (cell rules.Cell, score search.Score, found bool) {
 	e, found := Find(p)
-	if !found || allowed == p.Size().Cells() {
+	if !found {
 		return rules.NoCell, 0, false
 	}
 	best := e.Moves[0]
