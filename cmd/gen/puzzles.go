@@ -45,7 +45,7 @@ func parseGoals(list string) (goals []puzzle.Goal, err error) {
 }
 
 func growPuzzles(flags *cli.Flags) error {
-	goals := cli.Flag(flags, "puzzles", "5=50,6=110,7=170,8=140,9=180,10=80,11=150,12=40,13=100", "a `list` of how many each board should have", parseGoals)
+	goals := cli.Flag(flags, "puzzles", "5=50,6=110,7=200,8=140,9=200,10=80,11=150,12=40,13=60", "a `list` of how many each board should have", parseGoals)
 	path := flags.Parse()[0]
 	c, err := cli.ParseFile(path, puzzle.Parse)
 	if _, missing := os.Stat(path); errors.Is(missing, os.ErrNotExist) {

@@ -5,6 +5,7 @@ package puzzle
 import (
 	_ "embed"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -64,4 +65,16 @@ func ByID(id string) (p Puzzle, found bool) {
 		}
 	}
 	return Puzzle{}, false
+}
+
+// Pick draws at most the goal's Count of the built-in puzzles, and keeps their order.
+func Pick(goal Goal, seed uint64) (picked []Puzzle) {
+	all := slices.DeleteFunc(BuiltIn(), func(p Puzzle) bool { return !goal.Has(p) })
+	drawn := rand.New(rand.NewPCG(seed, 0)).Perm(len(all))
+	for i, p := range all {
+		if drawn[i] < goal.Count {
+			picked = append(picked, p)
+		}
+	}
+	return picked
 }

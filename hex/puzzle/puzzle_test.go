@@ -50,6 +50,22 @@ func TestIDNeverChanges(t *testing.T) {
 	}
 }
 
+func TestBuiltInAreManySmallAndDistinct(t *testing.T) {
+	seen, ids, kinds := map[rules.Position]bool{}, map[string]bool{}, map[[2]int]bool{}
+	for _, p := range BuiltIn() {
+		if seen[p.Position] || ids[p.ID()] || savesBridge(p.Position, p.Answer) || !p.Position.WinningCells(p.Position.Turn()).Empty() {
+			t.Errorf("%s is a repeat, or trivial", p.ID())
+		}
+		for _, same := range symmetries(p.Position) {
+			seen[same] = true
+		}
+		ids[p.ID()], kinds[[2]int{p.Position.Size().Width(), p.Grade}] = true, true
+	}
+	if len(ids) < 1000 || len(builtInText) >= 100_000 || len(kinds) != (13-5+1)*Grades {
+		t.Errorf("%d puzzles of %d kinds take %d bytes", len(ids), len(kinds), len(builtInText))
+	}
+}
+
 func TestBuiltInAreProved(t *testing.T) {
 	e := newEngine(t)
 	for _, p := range sample(10) {
@@ -138,7 +154,7 @@ func TestFindSaysWhatItLeft(t *testing.T) {
 
 func TestSGFHasTheAnswerAndTrueRefutations(t *testing.T) {
 	e, sheet := newEngine(t), new(Sheet)
-	if err := sheet.Add(e, "", sample(50)...); err != nil {
+	if err := sheet.Add(t.Context(), e, sample(50)...); err != nil {
 		t.Fatal(err)
 	}
 	text, err := sheet.SGF()

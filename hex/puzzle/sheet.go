@@ -1,127 +1,15 @@
 package puzzle
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"bitply/hex/engine"
 	"bitply/hex/record"
 	"bitply/hex/rules"
 )
-
-// Solution is a puzzle with its lines.
-type Solution struct {
-	Puzzle
-	Game string       // names the player's game that it is from, if any
-	Line []rules.Cell // starts with the answer
-	// Refutations each start with a tempting move: the one that was played, and the network's likeliest.
-	Refutations [][]rules.Cell
-}
-
-// The network's likeliest losing move is tempting, and so is any with temptingPrior.
-const temptingPrior = 0.05
-
-// Explain works out a puzzle's lines.
-func Explain(ctx context.Context, e *engine.Engine, p Puzzle) (s Solution, err error) {
-	tries := []rules.Cell{p.Answer}
-	if p.Missed && p.Played != rules.NoCell {
-		tries = append(tries, p.Played)
-	}
-	for _, m := range ranked(e, p.Position) {
-		if (len(tries) == 1 || m.Prior >= temptingPrior) && !slices.Contains(tries, m.Move) {
-			tries = append(tries, m.Move)
-		}
-	}
-	lines := make([][]rules.Cell, len(tries))
-	for i, try := range tries {
-		if lines[i], err = Line(ctx, e, p.Position, try); err != nil {
-			return s, err
-		}
-	}
-	return Solution{Puzzle: p, Line: lines[0], Refutations: lines[1:]}, nil
-}
-
-func (s Solution) names(cells ...rules.Cell) (names []string) {
-	for _, cell := range cells {
-		names = append(names, s.Position.Size().Name(cell))
-	}
-	return names
-}
-
-func (s Solution) text(cells ...rules.Cell) string { return strings.Join(s.names(cells...), " ") }
-
-// task gives nothing away.
-func (s Solution) task() string {
-	text := fmt.Sprintf("%s to play and win. Grade %d of %d.", [...]string{"Black", "White"}[s.Position.Turn()], s.Grade, Grades)
-	if s.Game != "" {
-		text += fmt.Sprintf(" Move %d of %q.", s.Moves+1, s.Game)
-	}
-	return text
-}
-
-func (s Solution) verdict() string {
-	text := "Only " + s.text(s.Answer) + " wins"
-	switch {
-	case s.Missed:
-		return text + ", which was missed in the game"
-	case s.Played == s.Answer:
-		return text + ", as in the game"
-	}
-	return text
-}
-
-func (s Solution) refutation(line []rules.Cell) string {
-	played := ""
-	if line[0] == s.Played {
-		played = ", the game's move,"
-	}
-	return fmt.Sprintf("%s%s loses to %s", s.text(line[0]), played, s.text(line[1]))
-}
-
-// SGF returns the position, with the answer as its main line and each refutation as a variation.
-func (s Solution) SGF() (string, error) {
-	plies := func(line []rules.Cell) (all []record.Ply) {
-		for i, cell := range line {
-			all = append(all, record.Ply{Player: s.Position.Turn() ^ rules.Player(i%2), Cell: cell})
-		}
-		return all
-	}
-	game := record.NewGame(s.Position)
-	game.Comment("Puzzle " + s.ID() + ". " + s.task())
-	var err error
-	for _, ply := range plies(s.Line) {
-		err = errors.Join(err, game.Play(ply))
-	}
-	err = errors.Join(err, game.Annotate(0, record.Note{Comment: s.verdict() + ".", Mark: "TE[1]"}))
-	for _, line := range s.Refutations {
-		err = errors.Join(err, game.Annotate(0, record.Note{Line: plies(line), LineComment: s.refutation(line) + "."}))
-	}
-	return game.SGF(), err
-}
-
-// MarshalJSON names cells as HTP does.
-func (s Solution) MarshalJSON() ([]byte, error) {
-	stones := func(player rules.Player) []string {
-		return append([]string{}, s.names(slices.Collect(s.Position.Stones(player).All())...)...)
-	}
-	refutations := [][]string{}
-	for _, line := range s.Refutations {
-		refutations = append(refutations, s.names(line...))
-	}
-	object := map[string]any{
-		"id": s.ID(), "board": s.Position.Size().String(), "turn": s.Position.Turn().String(), "grade": s.Grade,
-		"black": stones(rules.Black), "white": stones(rules.White),
-		"answer": s.text(s.Answer), "line": s.names(s.Line...), "refutations": refutations,
-	}
-	if s.Game != "" {
-		object["game"], object["move"], object["missed"] = s.Game, s.Moves+1, s.Missed
-	}
-	return json.Marshal(object)
-}
 
 // Sheet is some puzzles to solve.
 type Sheet struct {
@@ -132,17 +20,58 @@ type Sheet struct {
 	Stopped   bool `json:"stopped"`
 }
 
-// Add explains some puzzles of a game, which may have no name. That is quick, so nothing stops it.
-func (s *Sheet) Add(e *engine.Engine, game string, puzzles ...Puzzle) error {
+// Add explains some puzzles, until ctx ends.
+func (s *Sheet) Add(ctx context.Context, e *engine.Engine, puzzles ...Puzzle) error {
 	for _, p := range puzzles {
-		solution, err := Explain(context.Background(), e, p)
-		if err != nil {
+		if ctx.Err() != nil {
+			return errStopped
+		} else if err := s.add(e, "", p); err != nil {
 			return err
 		}
-		solution.Game = game
-		s.Puzzles = append(s.Puzzles, solution)
 	}
 	return nil
+}
+
+// add is quick once a puzzle is proved, so nothing stops it, and what has been found is never lost.
+func (s *Sheet) add(e *engine.Engine, game string, p Puzzle) error {
+	solution, err := Explain(context.Background(), e, p)
+	if solution.Game = game; err == nil {
+		s.Puzzles = append(s.Puzzles, solution)
+	}
+	return err
+}
+
+// Search adds a game's puzzles of the goal's kind, whatever its Count.
+func (s *Sheet) Search(ctx context.Context, e *engine.Engine, name string, game *record.Game, goal Goal, nodes uint64) error {
+	if goal.Side != 0 && game.Position().Size() != rules.Square(goal.Side) {
+		return nil
+	}
+	puzzles, unproved := Find(ctx, e, game, Options{Nodes: nodes})
+	s.Positions, s.Unproved = s.Positions+game.Len()+1, s.Unproved+unproved
+	for _, p := range puzzles {
+		if !goal.Has(p) {
+			continue
+		} else if err := s.add(e, name, p); err != nil {
+			return err
+		}
+	}
+	if ctx.Err() != nil {
+		return errStopped
+	}
+	return nil
+}
+
+// SelfPlay adds new puzzles, from the games that start at a number. The board is 9x9 unless the goal names one.
+func (s *Sheet) SelfPlay(ctx context.Context, e *engine.Engine, goal Goal, firstGame int, progress func(have, count int)) error {
+	goal.Side = cmp.Or(goal.Side, 9)
+	c, explained := Collection{Games: map[int]int{goal.Side: firstGame}}, 0
+	return c.Grow(ctx, e, goal, func(have int) error {
+		if progress(have, goal.Count); have == explained {
+			return nil
+		}
+		explained = have
+		return s.add(e, "", c.Puzzles[have-1])
+	})
 }
 
 // String draws the puzzles, and keeps the answers for the end.

@@ -45,7 +45,7 @@ func Try(ctx context.Context, e *engine.Engine, p rules.Position, try rules.Cell
 	return r, nil
 }
 
-var errStopped = errors.New("stopped before the proof was finished")
+var errStopped = errors.New("stopped before the work was done")
 
 // A line goes on until the winner is connected, within these numbers of moves.
 const shortestLine, longestLine = 3, 13
