@@ -14,7 +14,7 @@ export GOFLAGS += -trimpath
 export MATRIC
 
 .PHONY: build sample test test-race test-page test-packages test-training test-7x6 test-long test-qemu \
-	test-proof test-kernels test-avx512 fuzz bench profile pgo lint lint-python cross dist submission hand-in record clean
+	test-proof test-kernels test-avx512 fuzz bench profile pgo lint lint-scripts lint-python cross dist submission hand-in record clean
 
 build:
 	$(GO) build -o bin/ $(PROGRAMS)
@@ -94,6 +94,10 @@ lint:
 	cd hex/internal/neural/gen && $(GO) vet . && $(GO) run $(STATICCHECK) .
 	@$(GO) run -C hex/internal/neural/gen . | cmp -s - hex/internal/neural/kernel_amd64.s || \
 		{ echo 'kernel_amd64.s is stale: run go generate ./hex/internal/neural'; exit 1; }
+
+lint-scripts:
+	oxlint --deny-warnings -c .ci/oxlint.json bitboard/view */*/page
+	tsc -p .ci
 
 lint-python:
 	cd hex/selfplay && ruff check --no-cache && ruff format --no-cache --check && mypy --strict --untyped-calls-exclude torch --cache-dir /dev/null *.py

@@ -42,7 +42,10 @@ func reportPages(t *testing.T) matchFolder {
 	f.run("arena -board 5 -rounds 6 -out four.jsonl -each st=30 -engine proto=random -engine proto=tournament cmd=./crashes -engine proto=random -engine proto=tournament cmd=./agent", "name="+hostileName).ends(0, "", "")
 	f.run("arena -board 19 -swap pieces -rounds 3 -out wide.jsonl -engine proto=random -engine proto=random").ends(0, "", "")
 	f.run("arena -board 5 -rounds 1 -out broken.jsonl -each proto=tournament cmd=./crashes st=30 -engine name=a -engine name=b").ends(0, "", "")
-	for _, name := range []string{"hex", "dc3", "four", "wide", "broken"} {
+	f.agent("wordy", "tagline='"+strings.Repeat("A tagline that goes on. ", 8)+"'\n"+firstFree)
+	f.write("class.csv", "name,cmd\nMaria de los Dolores Fernandez-Villaverde y Garcia del Rivero,./wordy\nBo,./agent\nCy,./crashes\n")
+	f.run("arena tournament -roster class.csv -board 3,4,5 -rounds 1 -each st=30 -out class.jsonl").ends(0, "", "")
+	for _, name := range []string{"hex", "dc3", "four", "wide", "broken", "class"} {
 		f.run("arena report "+name+".jsonl").ends(0, "Wrote", "")
 	}
 	return f
@@ -65,13 +68,14 @@ func TestArenaPageInABrowser(t *testing.T) {
 		explainsScores(p, f.path("four.html"))
 
 		p.Open(f.path("broken.html"), "#player=b&result=lost")
-		p.Want(`[$$("#list b").map((points) => points.textContent), `+ending+`, rules.sgf(shown.game).includes("RE[Void]")]`,
+		p.Want(`[$$("#list b").map((points) => points.textContent), `+ending+`, rules.sgf(shown.game, shown.moves).includes("RE[Void]")]`,
 			"0,0,0,0,a loses by a crash, and b is broken too, so neither wins.,true")
 
 		p.Open(f.path("dc3.html"), "#game=1")
-		p.Want(`[`+ending+`, $(".left").dataset.on, $(".last").dataset.on, $$("#board .chain").length]`, "a has three in a line, and wins.,3,2,2,2,1")
+		p.Want(`[`+ending+`, $(".left").dataset.on, $(".last").dataset.on, $$("#board .chain").length]`, "a has three in a line, and wins.,32,22,1")
+		p.Want(`$("#notation").textContent.includes("N is up")`, true)
 		p.Want(`$("#verdict").textContent.includes("H1, that it is +50 Elo. It has not decided")`, true)
-		p.Screenshot("dc3")
+		p.Readable("dc3")
 
 		for _, g := range readMatch(p.T, f.path("wide.jsonl")).Games() {
 			p.Open(f.path("wide.html"), fmt.Sprint("#game=", g.Index+1))
@@ -80,6 +84,16 @@ func TestArenaPageInABrowser(t *testing.T) {
 		}
 		p.Want(`$("#controls").getBoundingClientRect().bottom <= innerHeight && $(".stone").getBoundingClientRect().width >= 12`, true)
 		p.Screenshot("19x19")
+		p.Want(currentMoveInView, true)
+		p.Click("#moves button")
+		p.Want(boardInView, true)
+
+		p.Open(f.path("class.html"), "")
+		p.Readable("standings")
+		p.Want(`$$(".name mark").map((e) => e.textContent)`, "crashes: 12")
+		if p.Width == wide {
+			p.Want(`((box) => box.scrollWidth <= box.clientWidth)($(".scores .scroll"))`, true)
+		}
 	})
 }
 
@@ -100,25 +114,41 @@ func replaysAndRemembers(p *browserTab, page string) {
 
 	p.Click(`#list [data-game="2"]`)
 	p.Want(`[$("#heading").textContent, `+ending+`]`, "b (black, then white) against a (white, then black), game 2, round 1,a joins top and bottom, and wins.")
-	p.Want(`rules.sgf(shown.game).includes("PW[b]PB[a]RE[B+]GC[black joins its edges]\n;B[b1];W[swap-sides];W[a1];B[b2]")`, true)
+	p.Want(`rules.sgf(shown.game, shown.moves).includes("PW[b]PB[a]RE[B+]GC[black joins its edges]\n;B[b1];W[swap-sides];W[a1];B[b2]")`, true)
 	p.Back()
 	p.Want(`[$("#list [aria-current]").dataset.game, `+stones+`]`, "1,2")
 	p.Click("#leaning")
 	p.Open(page, p.Eval("location.hash"))
 	p.Want(`[`+status+`, $("#moves").firstChild.textContent]`, "Move 2 of 5: b plays a1 (3 1 on this board), in 500 ms,1 1")
 	p.Open(page, "#game=99&move=x")
-	p.Want(`[$("#count").textContent, $("#replay").hidden]`, "3 games; game 99 is not among them,true")
+	p.Want(`[$("#notice span").textContent, $("#replay").hidden]`, "The link cannot be followed: game 99 is not in the list.,true")
+	for link, problem := range map[string]string{"#game=1&move=9": "the game has no move 9", "#player=zed": "there is no player zed"} {
+		p.Open(page, link)
+		p.Want(`$("#notice span").textContent`, "The link cannot be followed: "+problem+".")
+	}
+
+	p.Open(page, "")
+	p.Eval(`location.hash = "#game=2&move=3"`)
+	p.Want(`[`+stones+`, `+boardInView+`]`, "2,true")
+	p.Click("#copy")
+	p.Want(`$("#notice").textContent.includes("hex.html#game=2&move=3")`, true)
+	p.Eval(`$("#list a").focus()`)
+	p.Press(keyEnter + keyLeft)
+	p.Want(`[document.activeElement.dataset.game, location.hash]`, "1,#game=1&move=4")
+	p.Eval(`$("[name=player]").focus()`)
+	p.Press(keyRight)
+	p.Want(`[$("[name=player]").value, location.hash]`, ",#game=1&move=5")
 }
 
 func marksAndFiltersFaults(p *browserTab, page string) {
 	p.Open(page, "")
-	p.Want(`$$("#list mark").map((m) => m.textContent).join("|")`, "||lost by a crash, 1 late move")
+	p.Want(`$$("#list mark").filter((m) => m.textContent).map((m) => m.previousSibling.textContent + ": " + m.textContent)`, "a: crash, 1 late move")
 	// The move of 1.2 s is within the margin.
 	p.Want(`$$("#players rect.late").map((bar) => bar.textContent)`, "1 late move")
 	p.Want(`$("#players code").textContent`, "proto=tournament st=1s timemargin=500ms overrun=move")
 	p.Choose("[name=fault]", "late")
 	p.Want(`[`+listed+`, `+ending+`, $("#output").innerText.split("\n").length]`, "3,a loses by a crash, so b wins.,4")
-	p.Screenshot("crash")
+	p.Readable("crash")
 	p.Click("#moves .late")
 	p.Want(status, "Move 1 of 2: a forfeits the move, late, after 1.5 s")
 	p.Choose("[name=player]", "b")

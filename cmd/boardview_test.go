@@ -4,13 +4,15 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 
-	"bitply/hex/review"
+	"bitply/bitboard/view"
 )
 
 func TestHexBoardInABrowser(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "board.html")
-	page := "<!doctype html><style>" + review.BoardStyle + "</style><svg></svg><script>" + review.BoardScript + `
+	main := fstest.MapFS{"main.js": {Data: []byte(`import { winningChain } from "../bitboard/view/hex.js";`)}}
+	page := "<!doctype html><style>" + view.Style() + "</style><svg></svg><script>" + view.Script(main, "main.js") + `
 		const board = new HexBoard(document.querySelector("svg"));
 		const box = (e) => e.getBoundingClientRect(), x = (e) => box(e).x + box(e).width / 2, y = (e) => box(e).y + box(e).height / 2;
 		const named = (kind, name) => [...document.querySelectorAll(kind)].find((e) => e.textContent === name);
@@ -29,10 +31,10 @@ func TestHexBoardInABrowser(t *testing.T) {
 			p.Want(`[$(".last").dataset.on, $(".mark.best").dataset.on, $$(".label").map((e) => e.textContent), $(".chain")]`, "b2,c3,<b>,61,")
 		}
 		p.Screenshot("19x19")
-		p.Eval(`board.show({width: 4, height: 3, tournament: true, stones: {c1: "black", b2: "black", a2: "black", b3: "black", d1: "white"}})`)
+		p.Eval(`board.show(hexView({width: 4, height: 3, tournament: true, stones: {c1: "black", b2: "black", a2: "black", b3: "black", d1: "white"}}))`)
 		p.Want(`[$(".chain").points.length, Math.abs(x(named(".column", "1")) - x($("[data-cell=d1]"))) < 1, x($("[data-cell=d1]")) < x($("[data-cell=a1]"))]`, "3,true,true")
-		p.Want(`HexBoard.chain({width: 2, height: 2, stones: {a1: "white", b2: "white"}})`, "")
-		p.Want(`HexBoard.chain({width: 2, height: 2, stones: {a2: "white", b1: "white"}})`, "a2,b1")
+		p.Want(`winningChain({width: 2, height: 2, stones: {a1: "white", b2: "white"}})`, "")
+		p.Want(`winningChain({width: 2, height: 2, stones: {a2: "white", b1: "white"}})`, "a2,b1")
 		p.Screenshot("tournament")
 	})
 }

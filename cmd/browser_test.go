@@ -33,7 +33,11 @@ var (
 const wide, narrow = 1280, 390
 
 // The keys that have no character, for [browserTab.Press].
-const keyLeft, keyRight, keyEnd = "\ue012", "\ue014", "\ue010"
+const (
+	keyLeft, keyUp, keyRight, keyDown = "\ue012", "\ue013", "\ue014", "\ue015"
+	keyHome, keyEnd                   = "\ue011", "\ue010"
+	keyTab, keyEnter, keyEscape       = "\ue004", "\ue007", "\ue00c"
+)
 
 const browserPatience = time.Minute
 
@@ -135,7 +139,13 @@ func (p *browserTab) exchange(method string, params bidiObject, result any) erro
 // Open loads a file afresh. The fragment is empty, or starts with #.
 func (p *browserTab) Open(path, fragment string) {
 	p.Helper()
-	for _, address := range []string{"about:blank", (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String() + fragment} {
+	p.Visit((&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String() + fragment)
+}
+
+// Visit loads an address afresh.
+func (p *browserTab) Visit(address string) {
+	p.Helper()
+	for _, address := range []string{"about:blank", address} {
 		p.call("browsingContext.navigate", bidiObject{"context": p.context, "url": address, "wait": "complete"}, nil)
 	}
 }
@@ -159,19 +169,27 @@ func (p *browserTab) Eval(expression string) string {
 // Want fails the test unless the expression soon has that value.
 func (p *browserTab) Want(expression string, want any) {
 	p.Helper()
-	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(browserPatience); ; time.Sleep(50 * time.Millisecond) {
 		if got := p.Eval(expression); got == fmt.Sprint(want) {
 			return
 		} else if time.Now().After(deadline) {
-			p.Errorf("%s is %q, want %q", expression, got, fmt.Sprint(want))
-			return
+			p.Screenshot("failure")
+			p.Fatalf("%s is %q, want %q", expression, got, fmt.Sprint(want))
 		}
 	}
 }
 
-// Click scrolls to the first element that a selector finds, and clicks its middle with the mouse.
+// Click scrolls to the first element that a selector finds, and clicks its middle: with the mouse
+// in the wide window, and with a finger in the narrow one.
 func (p *browserTab) Click(selector string) {
 	p.Helper()
+	p.ClickBeside(selector, 0)
+}
+
+// ClickBeside is Click, so many pixels to the right.
+func (p *browserTab) ClickBeside(selector string, right int) {
+	p.Helper()
+	p.Want(fmt.Sprintf(`$(%q) !== null`, selector), true)
 	var x, y int
 	middle := p.Eval(fmt.Sprintf(`(async (e) => {
 		e.scrollIntoView({block: "nearest", inline: "nearest"});
@@ -182,7 +200,11 @@ func (p *browserTab) Click(selector string) {
 	if _, err := fmt.Sscan(middle, &x, &y); err != nil {
 		p.Fatalf("cannot click %s: %s", selector, middle)
 	}
-	p.perform("pointer", bidiObject{"type": "pointerMove", "x": x, "y": y}, bidiObject{"type": "pointerDown", "button": 0}, bidiObject{"type": "pointerUp", "button": 0})
+	pointer := map[int]string{wide: "mouse", narrow: "touch"}[p.Width]
+	p.Eval(`void (window.clicked = new Promise((done) => { addEventListener("click", () => setTimeout(done), {once: true, capture: true}); setTimeout(done, 5000) }))`)
+	p.perform(bidiObject{"type": "pointer", "id": pointer, "parameters": bidiObject{"pointerType": pointer}},
+		bidiObject{"type": "pointerMove", "x": x + right, "y": y}, bidiObject{"type": "pointerDown", "button": 0}, bidiObject{"type": "pointerUp", "button": 0})
+	p.Eval("window.clicked") // a tap's click comes later than the tap
 }
 
 // Press types some keys.
@@ -192,12 +214,13 @@ func (p *browserTab) Press(keys string) {
 	for _, key := range keys {
 		actions = append(actions, bidiObject{"type": "keyDown", "value": string(key)}, bidiObject{"type": "keyUp", "value": string(key)})
 	}
-	p.perform("key", actions...)
+	p.perform(bidiObject{"type": "key", "id": "key"}, actions...)
 }
 
-func (p *browserTab) perform(device string, actions ...bidiObject) {
+func (p *browserTab) perform(device bidiObject, actions ...bidiObject) {
 	p.Helper()
-	p.call("input.performActions", bidiObject{"context": p.context, "actions": []bidiObject{{"type": device, "id": device, "actions": actions}}}, nil)
+	device["actions"] = actions
+	p.call("input.performActions", bidiObject{"context": p.context, "actions": []bidiObject{device}}, nil)
 }
 
 // Choose picks the option with a value in a select element.
@@ -210,6 +233,35 @@ func (p *browserTab) Choose(selector, value string) {
 func (p *browserTab) Back() {
 	p.Helper()
 	p.call("browsingContext.traverseHistory", bidiObject{"context": p.context, "delta": -1}, nil)
+}
+
+// Readable checks, in light and in dark, that the page fits the window and that all its text
+// has the contrast of WCAG's level AA. It takes a screenshot of each.
+func (p *browserTab) Readable(name string) {
+	p.Helper()
+	for _, scheme := range []string{"dark", "light"} {
+		p.Eval(`document.documentElement.style.colorScheme = "` + scheme + `"`)
+		p.Screenshot(name + "-" + scheme)
+		p.Want(`document.documentElement.scrollWidth <= innerWidth`, true)
+		p.Want(`$$("body *:not(svg *, option, [aria-disabled=true])").filter((e) => {
+			const parts = (colour) => colour.match(/[\d.]+/g).map(Number);
+			const light = (colour) => parts(colour).slice(0, 3).map((v) => v / 255).map((v) => v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4)
+				.reduce((sum, v, i) => sum + v * [0.2126, 0.7152, 0.0722][i], 0.05);
+			if (!e.checkVisibility() || ![...e.childNodes].some((n) => n.data?.trim())) return false;
+			let under = e;
+			while (parts(getComputedStyle(under).backgroundColor)[3] === 0) under = under.parentElement;
+			const ratio = light(getComputedStyle(e).color) / light(getComputedStyle(under).backgroundColor);
+			return Math.max(ratio, 1 / ratio) < 4.5;
+		}).map((e) => e.textContent)`, "")
+	}
+}
+
+// Saved clicks something that downloads a file, and returns the file's text.
+func (p *browserTab) Saved(selector string) string {
+	p.Helper()
+	p.Eval(`void (window.saved = new Promise((done) => (HTMLAnchorElement.prototype.click = () => {}, URL.createObjectURL = (blob) => (done(blob.text()), ""))))`)
+	p.Click(selector)
+	return p.Eval("window.saved")
 }
 
 // Screenshot saves what is in the window, if -screenshots names a folder.
@@ -230,7 +282,7 @@ func (p *browserTab) Screenshot(name string) {
 var launchers = map[string]func(t *testing.T, profile string) (address string, capabilities bidiObject){
 	"chromium": func(t *testing.T, profile string) (string, bidiObject) {
 		args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-			"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe", "--user-data-dir=" + profile}
+			"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--remote-debugging-pipe", "--user-data-dir=" + profile}
 		if os.Geteuid() == 0 {
 			args = append(args, "--no-sandbox") // Chromium will not start as root with it
 		}

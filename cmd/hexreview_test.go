@@ -103,6 +103,15 @@ func TestHexSwapMap(t *testing.T) {
 	run(t, "", "hex swapmap -board 2x1 -json").ends(0, `^{"size":"2x1","stones":\[{"move":"a1","chance":1,.*{"move":"b1","chance":1,`, "")
 }
 
+// longGame is one of level 4 against itself.
+const longGame = "#13,i10i5g6h4f5f6e6d10e8f9h7g7g8g9i8i9k8j11c9g11l8d8h12e7c8i7e10d9g5d11h8j8k6k7e9f8h9h10e11f7g10f11f10h6l4j7k5l6i6j5j6l3k4k3j4i2i3k1h3e12d12h2f3i4j3e3d2g3g4f4d5e4c4d6e5c5d4d7c13c7c3e1d1"
+
+const (
+	stoneNames        = `$$("#board .stone").map((e) => e.classList[1][0] + e.dataset.on).sort()`
+	boardInView       = `((r) => r.top >= -1 && r.bottom <= innerHeight + 1)($("#board").getBoundingClientRect())`
+	currentMoveInView = `((move, list) => move.top >= list.top - 1 && move.bottom <= list.bottom + 1)(...["#moves [aria-current]", "#moves"].map((s) => $(s).getBoundingClientRect()))`
+)
+
 func TestHexReviewInABrowser(t *testing.T) {
 	requireBrowser(t)
 	dir := t.TempDir()
@@ -111,34 +120,37 @@ func TestHexReviewInABrowser(t *testing.T) {
 	run(t, "(;GM[11]SZ[19:17];B[c2];W[swap-pieces];B[j10];AW[a1];W[pass];B[a2])", "hex review -playouts 20 - -o", swapped).ends(0, "", "")
 	late := filepath.Join(dir, "late.html")
 	run(t, "(;GM[11]SZ[5];B[a2];W[c4];B[e1];W[swap-pieces];B[forfeit])", "hex review -playouts 20 - -o", late).ends(0, "", "")
-	const stones = `$$(".stone").map((e) => e.classList[1][0] + e.dataset.on).sort()`
+	long := filepath.Join(dir, "long.html")
+	run(t, "", "hex review -playouts 8 -threads 1 -o", long, longGame).ends(0, "", "")
+	const stones = stoneNames
 	const fits = `document.documentElement.scrollWidth <= innerWidth`
 	eachBrowser(t, func(p *browserTab) {
 		p.Open(page, "")
 		p.Want(`[$("#x"), document.title.startsWith('Black (</script><b id="x">{{script}})'), $$(".stone").length, $$("#marked a").map((e) => e.hash)]`, ",true,0,#1,#4,#5")
-		p.Click("#status a")
+		p.Click("#status a:last-of-type")
 		p.Press(keyRight)
 		p.Want(`location.hash + `+stones, "#2ba1,wc3")
 		p.Press("n")
-		p.Want(`$("#status").textContent.startsWith("4. White e5: proved blunder") && $(".label[data-on=e5]").textContent`, "??")
-		p.Want(fits, true)
-		p.Screenshot("blunder")
+		p.Want(`$("#status").textContent.startsWith("4. White e5: proved blunder") && $(".badge[data-on=e5]").textContent`, "??")
+		p.Readable("blunder")
+		p.Want(`$("#candidates th:nth-child(2)").textContent`, "White's chance")
 
 		better := p.Eval(`$(".mark.best").dataset.on`)
 		p.Click("[data-cell=" + better + "]")
-		p.Want(`location.hash + [$$(".stone").length, $(".stone[data-on=e5]"), $(".stone.white[data-on=`+better+`]") !== null]`, "#4/"+better+"/14,,true")
+		p.Want(`location.hash + [$$(".stone").length, $(".stone[data-on=e5]"), $(".stone.white[data-on=`+better+`]") !== null]`, "#4/"+better+"4,,true")
 		p.Click("#forward")
 		p.Want(`[$$(".label").map((e) => e.textContent), $$(".stone.black").length]`, "1,2,3")
 		p.Screenshot("line")
 		p.Press(keyLeft + keyLeft)
 		p.Want(stones, "ba1,bd2,wc3,we5")
 		p.Press("b")
-		p.Want("location.hash", "#4/"+better+"/1")
-		p.Press("\ue00c") // Escape
+		p.Want("location.hash", "#4/"+better)
+		p.Press(keyEscape)
 		p.Want("location.hash", "#4")
 
 		p.Click(`#graph [data-number="1"]`)
 		p.Want(stones, "ba1")
+		p.Want(boardInView, true)
 		p.Click("#marked li:last-child a")
 		p.Want(`$("#moves [aria-current]").textContent`, "5. a5??")
 		p.Back()
@@ -147,8 +159,36 @@ func TestHexReviewInABrowser(t *testing.T) {
 		p.Want(`["#3", "#4"].includes(location.hash)`, true)
 		p.Press(keyEnd)
 		p.Want(`[location.hash, $("#forward").ariaDisabled]`, "#7,true")
-		p.Open(page, "#99/zz/-3")
-		p.Want(`$("#moves [aria-current]").hash`, "#7")
+
+		p.Click("#summary a")
+		p.Want(`[$("#summary a").textContent.includes("ove " + location.hash.slice(1)), `+boardInView+`]`, "true,true")
+		p.Click("#candidates a")
+		p.Want(boardInView, true)
+		p.Click("#copy")
+		p.Want(`$("#notice").textContent.includes(location.href)`, true)
+		p.Eval(`location.hash = "#2"`)
+		p.Want(boardInView, true)
+
+		// A link names its moves, so it means the same in any review. The form with a count still opens.
+		p.Open(page, "#4/a2,e1,b1")
+		p.Want(`[`+stones+`, $("#status").textContent.includes("not this review's"), $("#notice").textContent]`, "ba1,bd2,be1,wa2,wb1,wc3,true,")
+		p.Open(page, "#4/"+better+"/2")
+		p.Want(`[location.hash.startsWith("#4/`+better+`,"), $$(".stone").length]`, "true,5")
+		for _, link := range []string{"#99", "#x", "#4/zz/-3", "#4/a1", "#4/f1", "#4/a2,a2", "#0/a2"} {
+			p.Open(page, link)
+			p.Want(`$("#notice").textContent.includes("cannot be followed")`, true)
+		}
+
+		p.Open(long, "")
+		p.Press(keyEnd)
+		p.Want(currentMoveInView, true)
+		dot := p.Eval(`$$("#graph .dot").map((e) => +e.dataset.number).find((n, _, all) => !all.includes(n + 1) && !all.includes(n + 2))`)
+		p.ClickBeside(`#graph [data-number="`+dot+`"]`, 9)
+		p.Want("location.hash", "#"+dot)
+		p.Readable("long")
+
+		p.Open(swapped, "#1/c2,swap-pieces,e5")
+		p.Want(`$$(".label").map((e) => e.dataset.on + "=" + e.textContent)`, "b3=2,e5=3")
 
 		p.Open(swapped, "#2")
 		p.Want(`[`+stones+`, $("[data-cell=q19]") !== null, `+fits+`]`, "wb3,true,true")

@@ -13,19 +13,11 @@ import (
 
 	"bitply/bench/arena/internal/play"
 	"bitply/bench/stats"
-	"bitply/hex/review"
+	"bitply/bitboard/view"
 )
 
 //go:embed page
 var pageFiles embed.FS
-
-func pageText(names ...string) (text string) {
-	for _, name := range names {
-		data, _ := pageFiles.ReadFile("page/" + name) // embedded
-		text += string(data)
-	}
-	return text
-}
 
 // maxHeadToHead is the most players of a match whose every meeting gets a row on the page.
 const maxHeadToHead = 8
@@ -47,10 +39,10 @@ func (e *Event) WritePage(w io.Writer) error {
 	r := e.rank()
 	cards, cross := r.cards()
 	out := bufio.NewWriter(w)
-	err := template.Must(template.New("page").Parse(pageText("page.html"))).Execute(out, map[string]any{
+	err := template.Must(template.New("page").Parse(view.Read(pageFiles, "page/page.html"))).Execute(out, map[string]any{
 		"Title": r.title(), "Verdict": r.verdict() + r.testVerdict(), "Notes": r.notes(), "Tables": r.pageTables(), "Meanings": meanings,
 		"Cross": cross != nil, "Game": e.boards[0].Game, "Players": cards, "Rules": e.boards[0].rulesText(),
-		"Style": template.CSS(review.BoardStyle + pageText("page.css")),
+		"Style": template.CSS(view.Style() + view.Read(pageFiles, "page/page.css")),
 	})
 	if err != nil {
 		return err
@@ -69,8 +61,7 @@ func (e *Event) WritePage(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	script := review.BoardScript + pageText("common.js", "boards.js", "replay.js", "list.js", "cross.js", "charts.js", "main.js")
-	fmt.Fprintf(out, "],%s</script>\n<script>\n%s</script>\n</body>\n</html>\n", rest[1:], script)
+	fmt.Fprintf(out, "],%s</script>\n<script>\n%s</script>\n</body>\n</html>\n", rest[1:], view.Script(pageFiles, "page/main.js"))
 	return out.Flush()
 }
 
@@ -80,9 +71,21 @@ func (r *ranking) pageTables() []table {
 	}
 	t := r.table("Standings", "rank,name,points,games,score,rating [95%],"+strings.Join(r.boardNames(), ",")+",among tied,SB,"+faultColumns+",late moves")
 	for _, s := range r.best {
-		t.Taglines = append(t.Taglines, s.Tagline)
+		t.Taglines, t.Faults = append(t.Taglines, s.Tagline), append(t.Faults, r.faultNote(s))
 	}
 	return []table{t}
+}
+
+// faultNote repeats the last columns, which a narrow window hides.
+func (r *ranking) faultNote(s *Standing) string {
+	var notes []string
+	cells := r.row(s)
+	for title := range strings.SplitSeq(faultColumns+",late moves", ",") {
+		if count := fmt.Sprint(cells[title]); count != "0" {
+			notes = append(notes, title+": "+count)
+		}
+	}
+	return strings.Join(notes, ", ")
 }
 
 // cards also returns the cross table, unless the event is a match of two. A cell has the

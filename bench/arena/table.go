@@ -87,10 +87,11 @@ func (r row) cells(titles []string, missing string) (cells []string) {
 
 // table is for the terminal and the page.
 type table struct {
-	Title    string
-	Head     []string
-	Rows     [][]string
-	Taglines []string // by row, if they go under the names
+	Title string
+	Head  []string
+	Rows  [][]string
+	// Taglines and Faults are by row, if they go under the names.
+	Taglines, Faults []string
 }
 
 // table has a row for each entrant, and the columns of some titles that commas part.

@@ -1,7 +1,7 @@
 package review
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -9,31 +9,18 @@ import (
 	"slices"
 	"strings"
 
+	"bitply/bitboard/view"
 	"bitply/hex/rules"
 )
 
-var (
-	// BoardScript defines the class HexBoard, which draws a board in a web page, and describes
-	// its use. It is safe to put inside a script element.
-	//go:embed page/board.js
-	BoardScript string
-	// BoardStyle is the CSS that BoardScript's drawing needs.
-	//go:embed page/board.css
-	BoardStyle string
-
-	//go:embed page/page.html
-	pageHTML string
-	//go:embed page/page.css
-	pageStyle string
-	//go:embed page/page.js
-	pageScript string
-)
+//go:embed page
+var pageFiles embed.FS
 
 const dataOpening = "const review = "
 
 // gameOnPage returns a page's title and its moves by number, without the verdicts. Any other text has no moves.
 func gameOnPage(text string) (title string, moves map[int]string) {
-	opening, _, _ := strings.Cut(pageHTML, "{{title}}")
+	opening, _, _ := strings.Cut(view.Read(pageFiles, "page/page.html"), "{{title}}")
 	text, isPage := strings.CutPrefix(text, opening)
 	title, text, _ = strings.Cut(text, "</title>")
 	_, text, _ = strings.Cut(text, dataOpening)
@@ -56,9 +43,7 @@ func (r *Review) Continues(old, page string) bool {
 
 type pageMove struct {
 	moveJSON
-	Side   string         `json:"side"`
-	Chosen bool           `json:"chosen"`
-	Board  map[string]any `json:"board"` // before the move
+	Board map[string]any `json:"board"` // before the move
 }
 
 func boardOf(p rules.Position) map[string]any {
@@ -69,19 +54,23 @@ func boardOf(p rules.Position) map[string]any {
 	return board
 }
 
+// Thresholds returns the percentage points that an inaccuracy, a mistake and a blunder lose.
+func Thresholds() []int {
+	return []int{marks[inaccuracy].threshold, marks[mistake].threshold, marks[blunder].threshold}
+}
+
 // Page returns the review as one self-contained HTML page.
 func (r *Review) Page() (string, error) {
 	moves := []pageMove{}
 	for _, v := range r.moves {
-		moves = append(moves, pageMove{v.json(), v.side.String(), v.chosen, boardOf(v.position)})
+		moves = append(moves, pageMove{v.json(), boardOf(v.position)})
 	}
-	thresholds := []int{marks[inaccuracy].threshold, marks[mistake].threshold, marks[blunder].threshold}
 	// Marshal escapes whatever could end a script.
-	data, err := json.Marshal(map[string]any{"summary": r.summary(), "moves": moves, "thresholds": thresholds})
+	data, err := json.Marshal(map[string]any{"summary": r.summary(), "moves": moves, "thresholds": Thresholds()})
 	// A template would bring reflection into the tournament agent, which starts for every move.
 	return strings.NewReplacer(
 		"{{title}}", html.EscapeString(r.heading()),
-		"{{style}}", BoardStyle+pageStyle,
-		"{{script}}", dataOpening+string(data)+";\n"+BoardScript+pageScript,
-	).Replace(pageHTML), err
+		"{{style}}", view.Style()+view.Read(pageFiles, "page/page.css"),
+		"{{script}}", dataOpening+string(data)+";\n"+view.Script(pageFiles, "page/page.js"),
+	).Replace(view.Read(pageFiles, "page/page.html")), err
 }

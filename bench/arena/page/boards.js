@@ -1,50 +1,47 @@
+import { HexBoard, SquareBoard, cellName, cellPlace } from "../../../bitboard/view/board.js";
+import { byId } from "../../../bitboard/view/dom.js";
+import { after, hexView, sgfValue } from "../../../bitboard/view/hex.js";
+import { NOTATION, piecesView, slid, startingPieces } from "../../../bitboard/view/slides.js";
+import { playerOf, report, sizeOf } from "./common.js";
 
-// Each game gives the colour of a side after some moves, a move's name, and a drawing.
-// Drawing returns how the position is won, if it is.
-function hexRules(svg) {
-  const board = new HexBoard(svg);
-  const colour = (moves, side) => ["black", "white"][moves[1] === "swap-sides" ? 1 - side : side];
+/** @typedef {import("./common.js").Game} Game */
+/**
+ * @typedef {object} Replay
+ * @property {(moves: string[], side: number) => string} colour of a side, after some moves
+ * @property {(game: Game, move: string, tournament: boolean) => string} moveName
+ * @property {(game: Game, moves: string[], tournament: boolean) => string | undefined} draw returns how the position is won, if it is
+ * @property {(game: Game, moves: string[]) => string} [sgf]
+ * @property {string} [key] to the notation
+ */
 
-  function stonesAfter(moves) {
-    let stones = {};
-    let last;
-    moves.forEach((move, ply) => {
-      if (move === "swap-pieces") {
-        last = HexBoard.cell(...HexBoard.place(last).reverse());
-        stones = { [last]: "white" };
-      } else if (move === "pass") {
-        last = undefined;
-      } else if (move !== "swap-sides") {
-        last = HexBoard.cell(...HexBoard.place(move.toLowerCase()));
-        stones[last] = colour(moves.slice(0, ply), ply % 2);
-      }
-    });
-    return { stones, last };
-  }
-
+/** @returns {Replay} */
+function hexReplay() {
+  const board = new HexBoard(byId("board"));
+  const colour = (/** @type {string[]} */ moves, /** @type {number} */ side) => ["black", "white"][moves[1] === "swap-sides" ? 1 - side : side];
+  const plain = (/** @type {string} */ move) => (/\d/.test(move) ? cellName(...cellPlace(move.toLowerCase())) : move);
   return {
     colour,
     moveName(game, move, tournament) {
       if (!tournament || !/\d/.test(move)) return move;
-      const [column, row] = HexBoard.place(move.toLowerCase());
+      const [column, row] = cellPlace(plain(move));
       return `${sizeOf(game)[0] - column} ${row + 1}`;
     },
     draw(game, moves, tournament) {
       const [width, height] = sizeOf(game);
-      const view = { width, height, tournament, ...stonesAfter(moves) };
-      board.show(view);
-      return { black: "joins top and bottom", white: "joins left and right" }[view.stones[HexBoard.chain(view)[0]]];
+      /** @type {import("../../../bitboard/view/hex.js").Position} */
+      const start = { width, height, stones: {}, turn: "black" };
+      const view = hexView(moves.reduce((position, move) => after(position, plain(move)), start));
+      board.show({ ...view, tournament });
+      return { black: "joins top and bottom", white: "joins left and right" }[view.stones[view.chain?.[0] ?? ""]];
     },
-    sgf(game) {
-      const moves = movesOf(game);
+    sgf(game, moves) {
       const [width, height] = sizeOf(game);
-      const letter = (known, side) => colour(known, side)[0].toUpperCase();
-      const text = (value) => `[${value.replace(/[\\\]]/g, "\\$&")}]`;
+      const letter = (/** @type {string[]} */ known, /** @type {number} */ side) => colour(known, side)[0].toUpperCase();
       const how = game.fault ? (game.fault === "overrun" ? "T" : "F") : game.reason.endsWith(" joins its edges") ? "" : "R";
       return (
-        `(;FF[4]GM[11]CA[UTF-8]AP[bitply:1]SZ[${width === height ? width : `${width}:${height}`}]GN${text(game.name)}` +
-        [0, 1].map((side) => `P${letter(moves, side)}${text(playerOf(game, side).name)}`).join("") +
-        `RE[${game.bothLose ? "Void" : `${letter(moves, game.winner)}+${how}`}]GC${text(game.reason)}\n` +
+        `(;FF[4]GM[11]CA[UTF-8]AP[bitply:1]SZ[${width === height ? width : `${width}:${height}`}]GN${sgfValue(game.name)}` +
+        [0, 1].map((side) => `P${letter(moves, side)}${sgfValue(playerOf(game, side).name)}`).join("") +
+        `RE[${game.bothLose ? "Void" : `${letter(moves, game.winner)}+${how}`}]GC${sgfValue(game.reason)}\n` +
         moves.map((move, ply) => `;${letter(moves.slice(0, ply), ply % 2)}[${move.toLowerCase()}]`).join("") +
         ")\n"
       );
@@ -52,62 +49,20 @@ function hexRules(svg) {
   };
 }
 
-function dc3Rules(svg) {
-  const colour = (_, side) => ["white", "black"][side];
-  const centre = ([column, row]) => ({ x: 30 * column, y: 30 * row });
-  svg.classList.add("squares");
-
-  // A square is [column, row], counted from 1. As a key it is "column,row".
-  function piecesAfter(start, moves) {
-    const pieces = new Map();
-    let from, to;
-    start.split("/").forEach((row, y) => [...row].forEach((mark, x) => mark !== "." && pieces.set(`${x + 1},${y + 1}`, +mark)));
-    moves.forEach((move, ply) => {
-      const [column, row, direction] = move.toUpperCase().replace(/\s/g, "");
-      const [across, down] = { N: [0, -1], S: [0, 1], E: [1, 0], W: [-1, 0] }[direction];
-      [from, to] = [[+column, +row], [+column + across, +row + down]];
-      pieces.delete(`${from}`);
-      pieces.set(`${to}`, ply % 2);
-    });
-    return { pieces, from, to };
-  }
-
-  /** @returns {number[][] | undefined} the two ends of three in a line */
-  function lineOf(pieces) {
-    for (const [key, side] of pieces) {
-      const [column, row] = key.split(",").map(Number);
-      for (const [across, down] of [[1, 0], [0, 1], [1, 1], [1, -1]]) {
-        const ends = [-1, 1].map((way) => [column + way * across, row + way * down]);
-        if (ends.every((end) => pieces.get(`${end}`) === side)) return ends;
-      }
-    }
-  }
-
+/** @returns {Replay} */
+function dc3Replay() {
+  const board = new SquareBoard(byId("board"));
   return {
-    colour,
+    key: NOTATION,
+    colour: (_, side) => ["white", "black"][side],
     moveName: (_, move) => move,
     draw(game, moves) {
-      const [width, height] = sizeOf(game);
-      const { pieces, from, to } = piecesAfter(report.boards[game.board].start, moves);
-      const disc = (square, r, classes) => draw(svg, "circle", { cx: centre(square).x, cy: centre(square).y, r, class: classes, "data-on": square });
-      svg.replaceChildren();
-      svg.setAttribute("viewBox", `-4 -4 ${30 * width + 23} ${30 * height + 23}`);
-      for (let column = 1; column <= width; column++) draw(svg, "text", centre([column, 0.2]), column);
-      for (let row = 1; row <= height; row++) {
-        draw(svg, "text", centre([0.2, row]), row);
-        for (let column = 1; column <= width; column++) {
-          draw(svg, "rect", { ...centre([column - 0.5, row - 0.5]), width: 30, height: 30, class: "cell" });
-          if (pieces.has(`${column},${row}`)) disc([column, row], 11, `stone ${colour(moves, pieces.get(`${column},${row}`))}`);
-        }
-      }
-      const line = lineOf(pieces)?.map(centre);
-      if (line) draw(svg, "line", { x1: line[0].x, y1: line[0].y, x2: line[1].x, y2: line[1].y, class: "chain" });
-      if (from) disc(from, 11, "left");
-      if (to) disc(to, 3, "last");
-      if (line) return "has three in a line";
-      if (!game.fault && game.reason.endsWith(" has no legal move")) return `leaves ${playerOf(game, 1 - game.winner).name} no legal move`;
+      const view = piecesView(moves.reduce(slid, startingPieces(report.boards[game.board].start)));
+      board.show(view);
+      if (view.chain?.length) return "has three in a line";
+      return !game.fault && game.reason.endsWith(" has no legal move") ? `leaves ${playerOf(game, 1 - game.winner).name} no legal move` : undefined;
     },
   };
 }
 
-const rules = { hex: hexRules, dc3: dc3Rules }[report.game](byId("board"));
+export const rules = report.game === "hex" ? hexReplay() : dc3Replay();

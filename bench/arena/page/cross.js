@@ -1,10 +1,13 @@
+import { make } from "../../../bitboard/view/dom.js";
+import { report } from "./common.js";
 
+/** @param {{name: string}} player @param {{name: string}} against @param {number[] | null} result */
 function crossCell(player, against, result) {
   if (!result) return make("td", {});
   const [points, games] = result;
   const href = "#" + new URLSearchParams({ player: player.name, against: against.name });
-  const className = ["lost", "even", "won"][1 + Math.sign(2 * points - games)];
-  return make("td", { className }, make("a", { href, title: `${player.name} against ${against.name}: ${points} of ${games}` }, points));
+  const kind = ["lost", "even", "won"][1 + Math.sign(2 * points - games)];
+  return make("td", { class: kind }, make("a", { href, title: `${player.name} against ${against.name}: ${points} of ${games}` }, points));
 }
 
 function crossTable() {
@@ -17,7 +20,7 @@ function crossTable() {
 }
 
 // A class's thousands of cells are made only when the reader comes to them. Their box has its height before that.
-function setUpCross() {
+export function setUpCross() {
   const box = document.querySelector("#cross .scroll");
   if (!box) return;
   if (report.players.length <= 30) return box.append(crossTable());

@@ -1,11 +1,19 @@
+import { notify } from "../../../bitboard/view/controls.js";
+import { byId } from "../../../bitboard/view/dom.js";
+import { setUpCharts } from "./charts.js";
+import { address } from "./common.js";
+import { setUpCross } from "./cross.js";
+import { setUpList, showList } from "./list.js";
+import { setUpReplay, showGame } from "./replay.js";
 
 function showAddress() {
-  const game = showList();
-  shown = undefined;
+  const { game, problem } = showList();
   byId("replay").hidden = !game;
-  if (game) showGame(game);
+  const wrong = (game && showGame(game)) || problem;
+  notify(wrong ? `The link cannot be followed: ${wrong.slice(0, 200)}.` : "", true);
 }
 
+/** @param {string} hash */
 function navigate(hash) {
   history.pushState(null, "", hash);
   showAddress();
@@ -14,22 +22,26 @@ function navigate(hash) {
 // Where the list and the board are side by side, both stay in view.
 function scrollToAddress() {
   const stacked = byId("replay").offsetLeft <= byId("list").offsetLeft;
-  byId(address().has("game") && shown ? (stacked ? "replay" : "browse") : "games").scrollIntoView();
+  byId(address().has("game") && !byId("replay").hidden ? (stacked ? "replay" : "browse") : "games").scrollIntoView();
 }
 
 setUpCross();
-setUpList();
-setUpReplay();
+setUpList(navigate);
+setUpReplay(navigate);
 setUpCharts();
 showAddress();
 if (location.hash) scrollToAddress();
-addEventListener("popstate", showAddress);
+addEventListener("hashchange", () => {
+  showAddress();
+  if (location.hash) scrollToAddress();
+});
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href^='#']");
-  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+  if (!(event.target instanceof HTMLElement)) return;
+  const link = event.target.closest("a");
+  if (link?.hash && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
     event.preventDefault();
     navigate(link.hash);
     scrollToAddress();
   }
-  byId(event.target.dataset.to)?.scrollIntoView();
+  if (event.target.dataset.to) byId(event.target.dataset.to).scrollIntoView();
 });

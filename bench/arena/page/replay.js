@@ -1,46 +1,66 @@
+import { copyLink, download, follow, reveal, stepButtons } from "../../../bitboard/view/controls.js";
+import { byId, make, morph } from "../../../bitboard/view/dom.js";
+import { rules } from "./boards.js";
+import { FAULTS, address, addressWith, movesOf, placeOf, playerOf, timeText, turnsOf } from "./common.js";
 
-const faultNames = { crash: "a crash", hang: "a hang", illegal: "an illegal move", overrun: "a late move" };
+/** @typedef {import("./common.js").Game} Game */
+
+/** @param {Game} game @param {number} side */
 const speaksTournament = (game, side) => playerOf(game, side).proto === "tournament";
 
-// shown is the game on the board.
+const [slider, leaning] = ["ply", "leaning"].map((id) => /** @type {HTMLInputElement} */ (byId(id)));
+
+/** @type {{game: Game, moves: string[], tournament: boolean, turns: import("./common.js").Turn[], ply: number}} the game on the board */
 let shown;
 
-function showGame(game) {
+/** @param {Game} game @returns {string | undefined} what is wrong with the address's move */
+export function showGame(game) {
   const [moves, view] = [movesOf(game), address().get("view")];
   const tournament = view ? view === "tournament" : speaksTournament(game, 0) && speaksTournament(game, 1);
-  shown = { game, moves, tournament, turns: turnsOf(game) };
+  shown = { game, moves, tournament, turns: turnsOf(game), ply: 0 };
 
-  const seat = (side) => `${playerOf(game, side).name} (${[...new Set([[], moves].map((known) => rules.colour(known, side)))].join(", then ")})`;
+  const seat = (/** @type {number} */ side) => `${playerOf(game, side).name} (${[...new Set([[], moves].map((known) => rules.colour(known, side)))].join(", then ")})`;
   byId("heading").textContent = `${seat(0)} against ${seat(1)}, ${placeOf(game)}`;
-  byId("ply").max = moves.length;
-  byId("moves").replaceChildren(
-    ...moves.map((move, ply) => {
-      const button = make("button", { title: `Move ${ply + 1}`, onclick: () => goTo(ply + 1) }, rules.moveName(game, move, tournament));
-      button.classList.toggle("late", game.late?.includes(ply) ?? false);
-      return button;
-    }),
-  );
-  if (byId("leaning")) byId("leaning").checked = tournament;
-  const wanted = parseInt(address().get("move"));
-  showPly(Number.isNaN(wanted) ? Infinity : wanted);
+  slider.max = `${moves.length}`;
+  if (leaning) leaning.checked = tournament;
+  const wanted = address().get("move") ?? `${moves.length}`, known = /^\d+$/.test(wanted) && +wanted <= moves.length;
+  showPly(known ? +wanted : Infinity);
+  return known ? undefined : `the game has no move ${wanted}`;
 }
 
+function showMoves() {
+  const { game, moves, tournament, ply: now } = shown;
+  const pick = (/** @type {number} */ ply) => () => {
+    goTo(ply);
+    reveal(byId("stage"));
+  };
+  morph(byId("moves"), moves.map((move, ply) => make("button", {
+    class: game.late?.includes(ply) ? "move late" : "move", title: `Move ${ply + 1}`, "aria-current": ply + 1 === now && "step", onclick: pick(ply + 1),
+  }, rules.moveName(game, move, tournament))));
+  follow(byId("moves"));
+}
+
+/** @param {number} wanted */
 function showPly(wanted) {
   const { game, moves, tournament } = shown;
   const ply = (shown.ply = Math.min(Math.max(wanted, 0), moves.length));
   const victory = rules.draw(game, moves.slice(0, ply), tournament);
   const [ending, output] = ply === moves.length ? describeEnding(victory) : [];
-  byId("ply").value = ply;
+  slider.value = `${ply}`;
   byId("status").textContent = `Move ${ply} of ${moves.length}` + (ply > 0 ? `: ${describeMove(ply - 1)}` : "");
   byId("ending").textContent = ending ?? "";
   byId("output").textContent = output ?? "";
-  markCurrent(byId("moves"), byId("moves").children[ply - 1]);
+  showMoves();
+  const to = (/** @type {number} */ target) => target !== ply && target >= 0 && target <= moves.length && (() => goTo(target));
+  morph(byId("earlier-steps"), stepButtons({ first: to(0), back: to(ply - 1) }));
+  morph(byId("later-steps"), stepButtons({ forward: to(ply + 1), last: to(moves.length) }));
 }
 
 // A move is named as its player named it, and as the board does if that differs.
+/** @param {number} ply */
 function describeMove(ply) {
   const { game, moves, tournament, turns } = shown;
-  const [move, turn] = [moves[ply], turns.find((turn) => turn.ply === ply)];
+  const [move, turn] = [moves[ply], turns.find((timed) => timed.ply === ply)];
   const [own, drawn] = [speaksTournament(game, ply % 2), tournament].map((form) => rules.moveName(game, move, form));
   const deed =
     {
@@ -52,15 +72,15 @@ function describeMove(ply) {
   return `${playerOf(game, ply % 2).name} ${deed}, ${timing}`;
 }
 
-/** @returns {string[]} a sentence, and any last output of a player that failed */
+/** @param {string | undefined} victory @returns {string[]} a sentence, and any last output of a player that failed */
 function describeEnding(victory) {
   const { game } = shown;
   if (game.winner < 0) return [`A ${game.reason}.`];
   const [winner, loser] = [game.winner, 1 - game.winner].map((side) => playerOf(game, side).name);
   if (victory) return [`${winner} ${victory}, and wins.`];
   if (!game.fault) return [`${game.reason}, so ${winner} wins.`];
-  const other = game.bothLose ? `and ${winner} is broken too, so neither wins` : `so ${winner} wins`;
-  return [`${loser} loses by ${faultNames[game.fault]}, ${other}.`, game.reason.replace("; its last output: ", "; its last output:\n")];
+  const outcome = game.bothLose ? `and ${winner} is broken too, so neither wins` : `so ${winner} wins`;
+  return [`${loser} ${game.fault === "overrun" ? "" : `loses by ${game.fault === "illegal" ? "an" : "a"} `}${FAULTS[game.fault]}, ${outcome}.`, game.reason.replace("; its last output: ", "; its last output:\n")];
 }
 
 // Stepping replaces the address, so that Back leaves the game. Browsers limit how often
@@ -69,32 +89,36 @@ function rememberPly() {
   history.replaceState(null, "", addressWith({ game: shown.game.name, move: shown.ply }));
 }
 
+/** @param {number} ply */
 function goTo(ply) {
   showPly(ply);
   rememberPly();
 }
 
-function saveSGF() {
-  const href = URL.createObjectURL(new Blob([rules.sgf(shown.game)], { type: "application/x-go-sgf" }));
-  make("a", { href, download: `game-${shown.game.name.replaceAll("/", "-")}.sgf` }).click();
+/** The left and right arrows step wherever the focus is, unless they move a caret. @param {KeyboardEvent} event */
+function stepOf({ key, target, altKey, metaKey }) {
+  const typing = target instanceof Element && target.matches("[type=number]");
+  return byId("replay").hidden || altKey || metaKey || typing ? undefined : { ArrowLeft: -1, ArrowRight: 1 }[key];
 }
 
-function setUpReplay() {
-  byId("first").onclick = () => goTo(0);
-  byId("back").onclick = () => goTo(shown.ply - 1);
-  byId("forward").onclick = () => goTo(shown.ply + 1);
-  byId("last").onclick = () => goTo(Infinity);
-  byId("ply").oninput = () => showPly(+byId("ply").value);
-  byId("ply").onchange = rememberPly;
-  const stepOf = (event) =>
-    shown && !event.altKey && !event.metaKey && !event.target.closest("#filters") && { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+/** @param {(hash: string) => void} navigate */
+export function setUpReplay(navigate) {
+  slider.oninput = () => showPly(+slider.value);
+  slider.onchange = rememberPly;
   document.onkeydown = (event) => {
-    if (!stepOf(event)) return;
+    const step = stepOf(event);
+    if (!step) return;
     event.preventDefault();
-    showPly(shown.ply + stepOf(event));
+    showPly(shown.ply + step);
   };
   document.onkeyup = (event) => stepOf(event) && rememberPly();
-  if (report.game !== "hex") return;
-  byId("save").onclick = saveSGF;
-  byId("leaning").onchange = () => navigate(addressWith({ view: byId("leaning").checked ? "tournament" : "htp" }));
+  byId("notation").textContent = rules.key ?? "";
+  byId("copy").onclick = () => {
+    rememberPly();
+    copyLink(location.href);
+  };
+  const { sgf } = rules;
+  if (!sgf) return;
+  byId("save").onclick = () => download(`game-${shown.game.name.replaceAll("/", "-")}.sgf`, sgf(shown.game, shown.moves));
+  leaning.onchange = () => navigate(addressWith({ view: leaning.checked ? "tournament" : "htp" }));
 }
