@@ -90,9 +90,9 @@ func run(t *testing.T, input, line string, more ...string) *process {
 
 func TestHelpAndVersion(t *testing.T) {
 	for _, name := range []string{
-		"hex", "hex play", "hex analyze", "hex review", "hex swapmap", "hex book", "hex solve", "hex htp", "hex bench", "dc3 bench",
+		"hex", "hex play", "hex analyze", "hex review", "hex swapmap", "hex book", "hex puzzles", "hex solve", "hex htp", "hex bench", "dc3 bench",
 		"arena", "arena report", "arena merge", "arena tournament", "arena unpack",
-		"dc3", "dc3 play", "dc3 replay", "dc3 analyze", "dc3 connect", "dc3 serve", "dc3 solve", "dc3 perft", "dc3 report",
+		"dc3", "dc3 play", "dc3 replay", "dc3 review", "dc3 analyze", "dc3 connect", "dc3 serve", "dc3 solve", "dc3 perft", "dc3 report",
 	} {
 		run(t, "", name+" -h").ends(0, "^Usage: "+name+".*Examples:\n  .", "^$")
 		run(t, "", name+" -version").ends(0, "^bitply .*CPU: .*Features:", "^$")
