@@ -25,10 +25,9 @@ const DefaultNodes = 20_000
 const (
 	// patience is how many positions in a row may be too hard, before earlier ones are left alone.
 	patience = 3
-	// Unless a player missed it, an answer is too plain if the network gives it more than
-	// obviousPrior. In grade 1 it must also be one of leastChoices moves that stop the
-	// opponent's connections, and must do more than complete the mover's own.
-	obviousPrior, leastChoices = 0.85, 3
+	// Unless a player missed it, an answer of grade 1 must be one of leastChoices moves that stop
+	// the opponent's connections, and must do more than complete the mover's own.
+	leastChoices = 3
 )
 
 // Find returns a game's puzzles in its order, and how many of its positions stay unproved. It
@@ -89,8 +88,9 @@ const (
 	sound
 )
 
-// examine fills in the answer and the grade, if the position is a puzzle of at least some grade.
-func (s *solver) examine(p *Puzzle, leastGrade int) finding {
+// examine fills in the answer and the grade, if the position is a puzzle whose answer
+// gets at most some share of the policy.
+func (s *solver) examine(p *Puzzle, mostPrior float64) finding {
 	position, mover := p.Position, p.Position.Turn()
 	if _, over := position.Winner(); over || position.Blank() || position.Swappable() ||
 		!position.WinningCells(mover).Or(position.WinningCells(mover.Other())).Empty() {
@@ -105,7 +105,7 @@ func (s *solver) examine(p *Puzzle, leastGrade int) finding {
 	moves := ranked(s.engine, position)
 	prior := moves[slices.IndexFunc(moves, func(m analysis.Candidate) bool { return m.Move == first.Move })].Prior
 	p.Answer, p.Grade, p.Missed = first.Move, gradeOf(prior), p.Missed && p.Played != first.Move
-	if p.Grade < leastGrade || prior > obviousPrior && !p.Missed {
+	if prior > mostPrior {
 		return notPuzzle
 	} else if p.Grade == 1 && !p.Missed {
 		if c := s.engine.Inspect(position); c.Connected[mover] || c.MustPlay.Count() < leastChoices {

@@ -18,6 +18,8 @@ const (
 	// ones, and what they find is quick to answer.
 	selfPlayNodes = 150
 	temperature   = 0.5
+	// An answer with more of the policy is too plain.
+	obviousPrior = 0.85
 	// A player who is not behind looks among so many moves for one that leaves the game even.
 	evenAmong = 12
 	// Within these log-odds a game is even, and is open.
@@ -30,11 +32,12 @@ const (
 // first forgets, so on one thread the result is always the same.
 func selfPlay(ctx context.Context, e *engine.Engine, size rules.Size, seed uint64) (best Puzzle, found bool) {
 	e.Forget()
+	mostPrior := obviousPrior
 	look := func(position rules.Position) finding {
 		p, s := Puzzle{Position: position}, solver{ctx, e, selfPlayNodes}
-		f := s.examine(&p, best.Grade+1)
+		f := s.examine(&p, mostPrior)
 		if f == sound {
-			best, found = p, true
+			best, found, mostPrior = p, true, math.Nextafter(leastPriors[p.Grade-1], -1) // only a harder one will do
 		}
 		return f
 	}
