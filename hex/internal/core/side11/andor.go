@@ -113,7 +113,7 @@ func (b *Builder) takeSemi(anchor, point int, carrier set) {
 	if !p.wants(carrier, anyKey) {
 		return
 	}
-	if p.meet[p.semis+1] = p.meet[p.semis].And(carrier); p.meet[p.semis+1].Empty() {
+	if p.semiMeet = p.semiMeet.And(carrier); p.semiMeet.Empty() {
 		b.combine(anchor, point, p, p.semi[:p.semis], carrier, carrier, maxCombined-1)
 	}
 	p.semi[p.semis] = carrier
@@ -129,17 +129,25 @@ func (b *Builder) takeSemi(anchor, point int, carrier set) {
 // combine offers a full connection for each choice of up to room more semis that
 // leaves no cell in common.
 func (b *Builder) combine(anchor, point int, p *pair, semis []set, meet, union set, room int) {
-	for i, semi := range semis {
-		if meet.Meets(p.meet[i+1]) {
-			continue // even all the semis so far leave a cell in common
-		}
+	// A semi that is of no use here is of none with more, so the next level sees only the rest.
+	useful, common := b.useful[room][:0], meet
+	for _, semi := range semis {
 		narrowed, grown := meet.And(semi), union.Or(semi)
 		switch {
 		case narrowed == meet || p.covers(grown):
 		case narrowed.Empty():
 			b.push(anchor, point, grown, noKey)
-		case room > 1:
-			b.combine(anchor, point, p, semis[:i], narrowed, grown, room-1)
+		default:
+			if common = common.And(semi); common.Empty() && room > 2 {
+				b.combine(anchor, point, p, useful, narrowed, grown, room-1)
+			} else if common.Empty() {
+				for _, last := range useful {
+					if !last.Meets(narrowed) && !p.covers(grown.Or(last)) {
+						b.push(anchor, point, grown.Or(last), noKey)
+					}
+				}
+			}
+			useful = append(useful, semi)
 		}
 	}
 }

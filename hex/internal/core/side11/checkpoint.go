@@ -10,7 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// The layout is described in docs/formats.md.
+// The layout is described in docs/dev/formats.md.
 const checkpointMagic = "BITPLYSV"
 
 var checkpointHeader = append([]byte(checkpointMagic), 1, 0, 0, 0, setWords, 0, 0, 0)

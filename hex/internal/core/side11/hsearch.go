@@ -29,10 +29,10 @@ const maxQueued = 1 << 16
 // pair holds the connections between an anchor and a point.
 type pair struct {
 	fulls, semis uint8
-	fullMeet     set               // the cells that are in every full connection
-	meet         [maxSemis + 1]set // the cells that are in each of the first so many semis
-	full         [maxFulls]set
-	semi         [maxSemis]set
+	// These hold the cells that are in every full connection, and in every semi.
+	fullMeet, semiMeet set
+	full               [maxFulls]set
+	semi               [maxSemis]set
 }
 
 // pending is a connection that waits its turn, in a list with others of its size.
@@ -76,8 +76,9 @@ type Builder struct {
 	slots     [maxAnchors][points]uint16         // index into pairs; pairs[0] stays empty
 	pairs     []pair
 	queue     []pending
-	bySize    [capacity]int32 // the head of each size's list; queue[0] is not used
-	edgeSemis []set           // the carriers that narrowed Threat.MustPlay
+	bySize    [capacity]int32            // the head of each size's list; queue[0] is not used
+	useful    [maxCombined][maxSemis]set // for each level of combine
+	edgeSemis []set                      // the carriers that narrowed Threat.MustPlay
 }
 
 // Threat is [core.Threat] in sets of this width.
@@ -165,7 +166,7 @@ func (b *Builder) open(anchor, point int) *pair {
 		} else {
 			b.pairs = append(b.pairs, pair{})
 		}
-		b.pairs[slot].fulls, b.pairs[slot].semis, b.pairs[slot].meet[0], b.pairs[slot].fullMeet = 0, 0, b.empty, b.empty
+		b.pairs[slot].fulls, b.pairs[slot].semis, b.pairs[slot].semiMeet, b.pairs[slot].fullMeet = 0, 0, b.empty, b.empty
 		if b.slots[anchor][point] = uint16(slot); point >= firstAnchor {
 			b.slots[point-firstAnchor][firstAnchor+anchor] = uint16(slot)
 		}
@@ -199,7 +200,7 @@ func (p *pair) wants(carrier set, key index) bool {
 		return true
 	}
 	if p.semis >= softSemis {
-		return p.semis < maxSemis && !p.meet[p.semis].Within(carrier)
+		return p.semis < maxSemis && !p.semiMeet.Within(carrier)
 	}
 	return !anyWithin(p.semi[:p.semis], carrier)
 }

@@ -67,7 +67,9 @@ type zones struct {
 	inbox  chan zone // from other threads
 	size   rules.Size
 	recent [2][]zone // by winner
-	added  [2]int
+	// spans holds the cells and stones of each, which is all that most look-ups read.
+	spans [2][recentZones]set
+	added [2]int
 }
 
 // prepare takes in what other threads have found.
@@ -90,6 +92,7 @@ func (zs *zones) add(z zone) {
 	} else {
 		(*recent)[zs.added[z.winner]%recentZones] = z
 	}
+	zs.spans[z.winner][zs.added[z.winner]%recentZones] = z.cells.Or(z.stones)
 	zs.added[z.winner]++
 }
 
@@ -98,16 +101,16 @@ func (zs *zones) add(z zone) {
 func (zs *zones) connections(b *Board, player rules.Player) iter.Seq2[set, int] {
 	return func(yield func(set, int) bool) {
 		own, other, recent := b.Stones[player], b.Stones[player.Other()], zs.recent[player]
-		for i := range recent {
-			z := &recent[i]
-			if z.cells.Or(z.stones).Meets(other) {
+		for i, span := range zs.spans[player][:len(recent)] {
+			if span.Meets(other) {
 				continue
 			}
+			z := &recent[i]
 			missing, key := z.stones.AndNot(own), z.key
 			if key == noMove && !missing.Empty() {
 				missing, key = missing.Rest(), missing.First()
 			}
-			carrier := z.cells.Or(z.stones).And(b.Empty)
+			carrier := span.And(b.Empty)
 			if missing.Empty() && !carrier.Empty() && (key == noMove || b.Empty.Has(key)) && !yield(carrier, key) {
 				return
 			}

@@ -134,7 +134,7 @@ func (b *Builder) takeSemi(anchor, point int, carrier set) {
 	if !p.wants(carrier, anyKey) {
 		return
 	}
-	if p.meet[p.semis+1] = p.meet[p.semis].And(carrier); p.meet[p.semis+1].Empty() {
+	if p.semiMeet = p.semiMeet.And(carrier); p.semiMeet.Empty() {
 		b.combine(anchor, point, p, p.semi[:p.semis], carrier, carrier, maxCombined-1)
 	}
 	p.semi[p.semis] = carrier
@@ -150,17 +150,25 @@ func (b *Builder) takeSemi(anchor, point int, carrier set) {
 // combine offers a full connection for each choice of up to room more semis that
 // leaves no cell in common.
 func (b *Builder) combine(anchor, point int, p *pair, semis []set, meet, union set, room int) {
-	for i, semi := range semis {
-		if meet.Meets(p.meet[i+1]) {
-			continue // even all the semis so far leave a cell in common
-		}
+	// A semi that is of no use here is of none with more, so the next level sees only the rest.
+	useful, common := b.useful[room][:0], meet
+	for _, semi := range semis {
 		narrowed, grown := meet.And(semi), union.Or(semi)
 		switch {
 		case narrowed == meet || p.covers(grown):
 		case narrowed.Empty():
 			b.push(anchor, point, grown, noKey)
-		case room > 1:
-			b.combine(anchor, point, p, semis[:i], narrowed, grown, room-1)
+		default:
+			if common = common.And(semi); common.Empty() && room > 2 {
+				b.combine(anchor, point, p, useful, narrowed, grown, room-1)
+			} else if common.Empty() {
+				for _, last := range useful {
+					if !last.Meets(narrowed) && !p.covers(grown.Or(last)) {
+						b.push(anchor, point, grown.Or(last), noKey)
+					}
+				}
+			}
+			useful = append(useful, semi)
 		}
 	}
 }
@@ -438,7 +446,7 @@ func Edges(size rules.Size, player rules.Player) (first, last set) {
 	return Cells(size).And(left[1]), Cells(size).AndNot(left[max(size.Width(), 1)-1])
 }
 
-// The layout is described in docs/formats.md.
+// The layout is described in docs/dev/formats.md.
 const checkpointMagic = "BITPLYSV"
 
 var checkpointHeader = append([]byte(checkpointMagic), 1, 0, 0, 0, setWords, 0, 0, 0)
@@ -1269,10 +1277,10 @@ const maxQueued = 1 << 16
 // pair holds the connections between an anchor and a point.
 type pair struct {
 	fulls, semis uint8
-	fullMeet     set               // the cells that are in every full connection
-	meet         [maxSemis + 1]set // the cells that are in each of the first so many semis
-	full         [maxFulls]set
-	semi         [maxSemis]set
+	// These hold the cells that are in every full connection, and in every semi.
+	fullMeet, semiMeet set
+	full               [maxFulls]set
+	semi               [maxSemis]set
 }
 
 // pending is a connection that waits its turn, in a list with others of its size.
@@ -1316,8 +1324,9 @@ type Builder struct {
 	slots     [maxAnchors][points]uint16         // index into pairs; pairs[0] stays empty
 	pairs     []pair
 	queue     []pending
-	bySize    [capacity]int32 // the head of each size's list; queue[0] is not used
-	edgeSemis []set           // the carriers that narrowed Threat.MustPlay
+	bySize    [capacity]int32            // the head of each size's list; queue[0] is not used
+	useful    [maxCombined][maxSemis]set // for each level of combine
+	edgeSemis []set                      // the carriers that narrowed Threat.MustPlay
 }
 
 // Threat is [core.Threat] in sets of this width.
@@ -1405,7 +1414,7 @@ func (b *Builder) open(anchor, point int) *pair {
 		} else {
 			b.pairs = append(b.pairs, pair{})
 		}
-		b.pairs[slot].fulls, b.pairs[slot].semis, b.pairs[slot].meet[0], b.pairs[slot].fullMeet = 0, 0, b.empty, b.empty
+		b.pairs[slot].fulls, b.pairs[slot].semis, b.pairs[slot].semiMeet, b.pairs[slot].fullMeet = 0, 0, b.empty, b.empty
 		if b.slots[anchor][point] = uint16(slot); point >= firstAnchor {
 			b.slots[point-firstAnchor][firstAnchor+anchor] = uint16(slot)
 		}
@@ -1439,7 +1448,7 @@ func (p *pair) wants(carrier set, key index) bool {
 		return true
 	}
 	if p.semis >= softSemis {
-		return p.semis < maxSemis && !p.meet[p.semis].Within(carrier)
+		return p.semis < maxSemis && !p.semiMeet.Within(carrier)
 	}
 	return !anyWithin(p.semi[:p.semis], carrier)
 }
@@ -2193,7 +2202,9 @@ type zones struct {
 	inbox  chan zone // from other threads
 	size   rules.Size
 	recent [2][]zone // by winner
-	added  [2]int
+	// spans holds the cells and stones of each, which is all that most look-ups read.
+	spans [2][recentZones]set
+	added [2]int
 }
 
 // prepare takes in what other threads have found.
@@ -2216,6 +2227,7 @@ func (zs *zones) add(z zone) {
 	} else {
 		(*recent)[zs.added[z.winner]%recentZones] = z
 	}
+	zs.spans[z.winner][zs.added[z.winner]%recentZones] = z.cells.Or(z.stones)
 	zs.added[z.winner]++
 }
 
@@ -2224,16 +2236,16 @@ func (zs *zones) add(z zone) {
 func (zs *zones) connections(b *Board, player rules.Player) iter.Seq2[set, int] {
 	return func(yield func(set, int) bool) {
 		own, other, recent := b.Stones[player], b.Stones[player.Other()], zs.recent[player]
-		for i := range recent {
-			z := &recent[i]
-			if z.cells.Or(z.stones).Meets(other) {
+		for i, span := range zs.spans[player][:len(recent)] {
+			if span.Meets(other) {
 				continue
 			}
+			z := &recent[i]
 			missing, key := z.stones.AndNot(own), z.key
 			if key == noMove && !missing.Empty() {
 				missing, key = missing.Rest(), missing.First()
 			}
-			carrier := z.cells.Or(z.stones).And(b.Empty)
+			carrier := span.And(b.Empty)
 			if missing.Empty() && !carrier.Empty() && (key == noMove || b.Empty.Has(key)) && !yield(carrier, key) {
 				return
 			}
