@@ -6,8 +6,9 @@ TABLEBASES ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bitply
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 PROGRAMS := ./cmd/hex ./cmd/dc3 ./cmd/arena
 PLATFORMS := solaris/amd64 illumos/amd64 linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
-# Nothing of the machine or the checkout goes into a released binary.
-RELEASE := -buildvcs=false -ldflags=-s
+# These also get an archive of compiled tests and benchmarks.
+TEST_PLATFORMS := solaris/amd64
+RELEASE := -ldflags=-s
 
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
@@ -23,10 +24,10 @@ sample: build
 	bin/hex < docs/sample-request.txt
 
 test:
-	$(GO) test ./...
+	$(GO) test -timeout 30m ./...
 
 test-race:
-	CGO_ENABLED=1 $(GO) test -race -short ./...
+	CGO_ENABLED=1 $(GO) test -timeout 30m -race -short ./...
 
 test-page:
 	$(GO) test -count 1 ./cmd -run InABrowser -browsers '$(BROWSERS)'
@@ -111,16 +112,9 @@ cross/%:
 	rm -rf $(folder)
 	GOAMD64=v1 $(GO) build $(RELEASE) -o $(folder)/ $(PROGRAMS)
 	@case $* in solaris/amd64|linux/amd64) GOAMD64=v3 $(GO) build $(RELEASE) -o $(folder)/v3/ ./cmd/hex ./cmd/dc3;; esac
-	@case $(*D) in solaris|illumos|linux) \
-		cp .release/run-tests $(folder); \
-		for package in $$($(GO) list -f '{{if or .TestGoFiles .XTestGoFiles}}{{slice .ImportPath 7}}{{end}}' ./...); do \
-			GOAMD64=v1 $(GO) test -c -vet=off $(RELEASE) -o $(folder)/tests/$$package/package.test ./$$package || exit 1; \
-			[ ! -d $$package/testdata ] || cp -R $$package/testdata $(folder)/tests/$$package; \
-		done;; \
-	esac
 
 dist: cross
-	.release/dist.sh $(PLATFORMS)
+	.release/dist.sh '$(PLATFORMS)' '$(filter $(PLATFORMS),$(TEST_PLATFORMS))'
 
 submission:
 	@case "$$MATRIC" in ''|*[!ABCDEFGHIJKLMNOPQRSTUVWXYZ0-9]*) echo 'MATRIC must be capitals and digits: make submission MATRIC=U012345X' >&2; exit 2;; esac

@@ -19,3 +19,20 @@ pack_zip() (
   cd "$2" && normalise "${@:3}" && rm -f "$1"
   find "${@:3}" -type f | sort | zip -q -X "$1" -@
 )
+
+# copy_source copies the project's files into the folder $1. The rest are grep's arguments, to choose among them.
+copy_source() {
+  if [ -e .git ]; then git ls-files -zco --exclude-standard; else find . \( -path ./bin -o -path ./dist \) -prune -o -type f -printf '%P\0'; fi |
+    grep -z "${2:--e}" "${3:-}" | xargs -0 cp --parents -t "$1"
+}
+
+# licenses prints those of Go and of every module that is linked into some programs.
+licenses() {
+  printf '== Go ==\n\n'
+  cat "$(go env GOROOT)/LICENSE"
+  go version -m "$@" | awk '$1 == "dep" { print $2 }' | sort -u | while read -r module; do
+    printf '\n== %s ==\n\n' "$module"
+    find "$(go list -m -f '{{.Dir}}' "$module")" -maxdepth 2 -type f \( -iname 'licen[cs]e*' -o -ipath '*/licenses/*' -o -iname 'copying*' \) |
+      sort | grep . | xargs -d '\n' cat
+  done
+}

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Checks that installed programs, this machine's archive and the hand-in zip play away
-# from the checkout.
+# Installs bitply in each way that the README gives, and plays away from the checkout. So does
+# the Hex hand-in.
 set -euo pipefail
 source=$PWD
 platform=$(go env GOOS)/$(go env GOARCH)
@@ -16,22 +16,50 @@ plays_both() {
   rm match-*.jsonl
 }
 
-make -s dist submission PLATFORMS="$platform" MATRIC=CHECK
+make -s dist submission PLATFORMS="$platform" TEST_PLATFORMS="$platform" MATRIC=CHECK
 (cd dist && sha256sum -c SHA256SUMS)
 cd "$away"
 
-tar xzf "$source"/dist/bitply-*-"${platform/\//-}".tar.gz
-plays_both "$away"/bitply-*
+# readme runs the README's indented lines below a line that holds some words.
+readme() {
+  commands=$(sed -n "/$1/,/^[^ ]/{/^    /p}" "${2:-$source/README.md}")
+  [ -n "$commands" ] || { echo "no commands follow \"$1\"" >&2; exit 1; }
+  bash -euc "$commands"
+}
+
+archive=$(echo "$source"/dist/bitply-*-"${platform/\//-}".tar.gz)
+[ "$(stat -c %s "$archive")" -lt 30000000 ] || { echo "$archive has 30 MB or more" >&2; exit 1; }
+mkdir archive && cd archive && cp "$archive" .
+PLATFORM=${platform/\//-} readme 'From an archive'
+cd bitply-*/
+plays_both "$PWD"
+readme 'To try them' README.md </dev/null >/dev/null
+grep -q 'Klaus Post' LICENSES.txt
+cd "$away"
+
+tar xzf "$source"/dist/bitply-*-"${platform/\//-}"-tests.tar.gz
 bitply-*/run-tests -test.run 'Version1|Help' -test.bench 'WinDetection' -test.benchtime 1x | grep '^Benchmark'
+
+# The clone is of the files as they stand, committed or not.
+mkdir origin && (cd "$source" && . .release/archive.sh && copy_source "$away/origin")
+git -C origin init -q && git -C origin add . && git -C origin -c user.name=check -c user.email=check@localhost commit -qm check
+URL=file://$away/origin GOBIN=$away/installed readme 'From a git URL'
+installed/hex -version | grep "commit $(git -C origin rev-parse HEAD | cut -c-12))"
+
+mkdir program && cd program && go mod init program
+sed -n '/^```go/,/^```$/{/^```/!p}' "$source/README.md" >main.go
+readme 'To import the library'
+go run . | grep -Ex 'black plays [a-k][0-9]+'
+cd "$away"
+rm -rf bitply origin
+plays_both "$away/installed"
 
 unzip -q "$source/dist/submission-CHECK.zip" -d 'hand in'
 [ -z "$(find 'hand in' -mindepth 2)" ]
 [ -s 'hand in/README' ]
 plays_hex 'hand in/hex'
-
-# The zip's source is what a clone holds.
 tar xzf 'hand in/source.tar.gz'
-(cd bitply && GOBIN=$away/installed go install ./cmd/{hex,dc3,arena})
-rm -r bitply
-plays_both "$away/installed"
+[ -z "$(find bitply -name 'dc3*' -o -name '*.pt')" ]
+(cd bitply && go build -o hex.built ./cmd/hex)
+plays_hex bitply/hex.built
 echo "The packages play."

@@ -5,12 +5,22 @@ set -euo pipefail
 dc3=$1
 top=$stage/dc3-hand-in
 
-mkdir -p dist "$top"/{source,report,games}
+mkdir -p dist "$top"/{source,games}
 cp .release/hand-in-README.md "$top/README.md"
-if [ -e .git ]; then git ls-files -z; else find . \( -path ./bin -o -path ./dist \) -prune -o -type f -print0; fi |
-  xargs -0 cp --parents -t "$top/source"
-cp -R docs/assignment "$top/report"
-sed -E 's,\]\(([a-z0-9]+\.md),](../source/docs/\1,g' docs/assignment.md >"$top/report/answers.md"
+cp docs/dc3.md "$top/manual.md"
+copy_source "$top/source" -P '^(go\.(mod|sum)|(bitboard|search|dc3|cmd/(dc3|internal))/.*|bench/(?!.*(_test\.go|/hex[a-z_]*\.go)$).*/.*)$'
+(
+  cd "$top/source"
+  go mod vendor
+  GOOS=linux GOARCH=amd64 GOAMD64=v1 go build -buildvcs=false -ldflags=-s -o ../dc3 ./cmd/dc3
+  GOOS=linux GOARCH=arm64 go build -buildvcs=false -ldflags=-s -o ../dc3-arm64 ./cmd/dc3
+)
+licenses "$top"/dc3{,-arm64} >"$top/LICENSES.txt"
+
+# One file has no other pages to link to.
+{ cat docs/assignment.md docs/assignment/report.md; sed -n '/^## Credit/,/^## /{/^## [^C]/!p}' docs/dev/architecture.md; } |
+  perl -0pe 's/(?<!!)\[([^]]*)\]\([^)]*\)/$1/g; s/\n#/\n\n#/g' |
+  pandoc --quiet -f gfm --self-contained --resource-path docs:docs/assignment -M pagetitle='Dynamic Connect-3' -o "$top/report.html"
 
 # Fixed depths, one thread and no tablebase file make the games the same everywhere.
 game() {

@@ -6,9 +6,10 @@ set -euo pipefail
 mkdir -p dist "$stage/zip" "$stage/bitply"
 cp bin/submission/hex-* .release/hex "$stage/zip"
 cp .release/submission-README "$stage/zip/README"
-# Outside a git clone, as in an unpacked source.tar.gz, take all that is not built.
-if [ -e .git ]; then git ls-files -z; else find . \( -path ./bin -o -path ./dist \) -prune -o -type f -print0; fi |
-  xargs -0 cp --parents -t "$stage/bitply"
+copy_source "$stage/bitply" -E '^(go\.(mod|sum)|(bitboard|search|hex|cmd/(hex|internal))/.*)$'
+rm -r "$stage"/bitply/hex/{selfplay,gen}
+cp docs/{hex,dev/architecture}.md "$stage/bitply"
+licenses bin/submission/hex-* >"$stage/zip/LICENSES.txt"
 pack_tar "$stage/zip/source.tar.gz" "$stage" bitply
 pack_zip "$PWD/dist/submission-$MATRIC.zip" "$stage/zip" .
 echo "dist/submission-$MATRIC.zip"

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// recount works out a Hex tournament's standings from its file, as docs/formats.md and docs/arena.md
+// recount works out a Hex tournament's standings from its file, as docs/dev/formats.md and docs/arena.md
 // describe them, with none of the arena's code. It finds each winner from the stones. It returns a
 // line for each entrant: rank, name, points, games, the four kinds of fault, and late moves.
 func recount(t *testing.T, file string) (lines []string) {

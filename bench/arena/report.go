@@ -34,7 +34,10 @@ func (r *ranking) withPublicReasons(yield func(scored, string) bool) {
 
 // WriteSGF writes the games of Hex that count as one SGF collection.
 func (e *Event) WriteSGF(w io.Writer) error {
-	if e.boards[0].Game != "hex" {
+	type writesSGF interface {
+		SGF(name string, g play.Game) string
+	}
+	if _, can := e.boards[0].rules.(writesSGF); !can {
 		return errors.New("SGF is for games of Hex")
 	}
 	for g, reason := range e.rank().withPublicReasons {
@@ -42,7 +45,7 @@ func (e *Event) WriteSGF(w io.Writer) error {
 		if shown.Reason = reason; g.void {
 			shown.Winner = play.NoWinner
 		}
-		if _, err := io.WriteString(w, e.boards[g.board].rules.(play.Hex).SGF(e.nameOf(g.Game), shown)); err != nil {
+		if _, err := io.WriteString(w, e.boards[g.board].rules.(writesSGF).SGF(e.nameOf(g.Game), shown)); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 	"bitply/bench/arena/internal/play"
 	"bitply/bench/stats"
-	"bitply/dc3"
 )
 
 // Settings decides what every game of a match is, or of one board of a tournament.
@@ -58,18 +57,10 @@ func NewSettings(game, board string, players ...Player) (Settings, error) {
 }
 
 func (s Settings) checkedRules() (rules play.Rules, err error) {
-	switch {
-	case s.Game == "hex":
-		rules, err = play.NewHex(s.Board, s.Swap, s.AllowCentre)
-	case s.Game != "dc3":
-		err = fmt.Errorf("the game must be hex or dc3, not %q", s.Game)
-	case s.Swap != "" || s.AllowCentre:
-		err = errors.New("-swap and -allow-centre are for Hex")
-	default:
-		var board dc3.Board
-		board, err = dc3.ParseBoard(s.Board)
-		rules = play.DC3{Board: board}
+	if play.Games[s.Game] == nil {
+		return nil, fmt.Errorf("the game must be hex or dc3, not %q", s.Game)
 	}
+	rules, err = play.Games[s.Game](s.Board, s.Swap, s.AllowCentre)
 	for i := 0; i < len(s.Openings) && err == nil; i++ {
 		if err = checkOpening(rules, s.Openings[i]); err != nil {
 			err = fmt.Errorf("opening %d on %s: %w", i+1, s.Board, err)

@@ -1,4 +1,4 @@
-// Train trains the Hex networks, and measures them; see docs/training.md.
+// Train trains the Hex networks, and measures them; see docs/dev/training.md.
 package main
 
 import (

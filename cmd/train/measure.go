@@ -30,7 +30,7 @@ type reference struct {
 
 const leastCompared = 4
 
-// parseReferences reads the kinds of line that docs/training.md lists.
+// parseReferences reads the kinds of line that docs/dev/training.md lists.
 func parseReferences(text string, size rules.Size) (all []reference, err error) {
 	rows := csv.NewReader(strings.NewReader(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)))
 	rows.Comma, rows.Comment, rows.FieldsPerRecord = '\t', '#', -1

@@ -19,7 +19,7 @@ import (
 	"bitply/dc3"
 )
 
-// The layout, all little-endian, is described in docs/formats.md:
+// The layout, all little-endian, is described in docs/dev/formats.md:
 //
 //	header | a checksum per block of the body | checksum of all that | body
 //

@@ -8,7 +8,7 @@ import (
 )
 
 // list is a sorted list of keys, each with a small value, packed into a few bits an entry.
-// It finds one without unpacking the rest. The layout is in docs/formats.md:
+// It finds one without unpacking the rest. The layout is in docs/dev/formats.md:
 //
 //	the number of pages | for each, its first key and its end | the pages | 8 zero bytes
 //

@@ -13,7 +13,7 @@ import (
 // MaxMemoryBytes is the most that Remember returns, and that Restore reads.
 const MaxMemoryBytes = 2 << 20
 
-// The layout is described in docs/formats.md. All that it holds is about
+// The layout is described in docs/dev/formats.md. All that it holds is about
 // positions, not about one game, so another game's memory can do no harm.
 const (
 	stateMagic = "BITPLYHX"

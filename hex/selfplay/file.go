@@ -11,7 +11,7 @@ import (
 	"bitply/hex/rules"
 )
 
-// The file's layout is described in docs/formats.md.
+// The file's layout is described in docs/dev/formats.md.
 const gamesMagic, gamesVersion = "BITPLYGM", 1
 
 var order = binary.LittleEndian

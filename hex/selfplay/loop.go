@@ -1,5 +1,5 @@
 // Package selfplay trains the Hex networks: it plays games, stores them, and has PyTorch learn
-// from them. docs/training.md gives the method.
+// from them. docs/dev/training.md gives the method.
 package selfplay
 
 import (
@@ -18,7 +18,7 @@ import (
 	"bitply/hex/rules"
 )
 
-// Loop plays, trains, measures and gates, in one folder. docs/training.md describes each
+// Loop plays, trains, measures and gates, in one folder. docs/dev/training.md describes each
 // setting under the flag of its name.
 type Loop struct {
 	Players

@@ -60,7 +60,7 @@ func isOpenAs(info os.FileInfo, stream *os.File) bool {
 	return os.SameFile(info, open)
 }
 
-// Saver writes every output, by the rule of "Replacing files" in docs/formats.md:
+// Saver writes every output, by the rule of "Replacing files" in docs/files.md:
 // where one would replace a file that it does not continue, that file is kept under
 // a numbered name beside it.
 type Saver struct {

@@ -15,7 +15,7 @@ import (
 	"sync"
 )
 
-// The file's layout is described in docs/formats.md.
+// The file's layout is described in docs/dev/formats.md.
 const (
 	magic   = "BITPLYNN"
 	version = 2

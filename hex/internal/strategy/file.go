@@ -16,7 +16,7 @@ import (
 //go:embed 9x9.strategy
 var builtIn string
 
-// The layout is described in docs/formats.md.
+// The layout is described in docs/dev/formats.md.
 const (
 	magic       = "BITPLYST\x01\x00\x00\x00"
 	headerBytes = len(magic) + 4

@@ -20,7 +20,7 @@ type Parameters struct {
 }
 
 // Tuned is what the engine plays with. The values
-// are from SPSA on 11x11 at 50 ms a move; see docs/training.md. SolverShare is lower than
+// are from SPSA on 11x11 at 50 ms a move; see docs/dev/training.md. SolverShare is lower than
 // SPSA's, which scores the same with fewer playouts.
 var Tuned = Parameters{
 	Parameters: mcts.Parameters{

@@ -21,6 +21,16 @@ const maxPlies = 1000
 // DC3 is the Rules of Dynamic Connect-3.
 type DC3 struct{ Board dc3.Board }
 
+func init() { Games["dc3"] = newDC3 }
+
+func newDC3(name, swap string, allowCentre bool) (Rules, error) {
+	if swap != "" || allowCentre {
+		return nil, errors.New("-swap and -allow-centre are for Hex")
+	}
+	board, err := dc3.ParseBoard(name)
+	return DC3{board}, err
+}
+
 // Describe implements [Rules].
 func (DC3) Describe() (name, text string) {
 	return "Dynamic Connect-3", fmt.Sprintf("White moves first. Three in a line win, and a player with no move loses. "+

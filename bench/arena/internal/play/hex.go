@@ -26,8 +26,9 @@ type Hex struct {
 	allowCentre bool
 }
 
-// NewHex checks that the options suit the board.
-func NewHex(board, swap string, allowCentre bool) (Hex, error) {
+func init() { Games["hex"] = newHex }
+
+func newHex(board, swap string, allowCentre bool) (Rules, error) {
 	size, err := rules.ParseSize(board)
 	switch {
 	case err != nil:

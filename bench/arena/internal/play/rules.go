@@ -34,6 +34,10 @@ type Rules interface {
 	admit(Player) (joiner, error)
 }
 
+// Games has each game's way to make its rules, by name. A game enters itself, so that a
+// hand-in can leave out the other's files.
+var Games = map[string]func(board, swap string, allowCentre bool) (Rules, error){}
+
 // state is how far a game has got. Side 0 moves first, and the sides alternate.
 type state interface {
 	// play makes a move, or returns why it is illegal.
