@@ -41,7 +41,7 @@ test-training:
 
 test-7x6: build
 	bin/dc3 solve -board 7x6 -tablebase-dir '$(TABLEBASES)'
-	$(GO) test -count 1 ./dc3/tablebase ./dc3/engine -large '$(TABLEBASES)'
+	$(GO) test -count 1 ./dc3/tablebase ./dc3/engine ./dc3/review -large '$(TABLEBASES)'
 
 test-long: test-7x6
 	$(GO) test -count 1 -timeout 0 -v ./dc3/engine -thorough -large '$(TABLEBASES)'

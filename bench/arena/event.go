@@ -53,6 +53,7 @@ type Event struct {
 	names   map[string]string // of every entrant that a file has named, by ID
 	games   []*Game           // as they came, with those of former entrants, which do not count
 	played  map[uint64]*Game  // by placeOf
+	sides   map[play.Sides]*play.Sides
 	// outdated says that a file which was read must be written anew before it can grow.
 	outdated bool
 	journal  *journal
@@ -70,7 +71,7 @@ func newEvent(kind string, boards ...Settings) (*Event, error) {
 	if len(boards) == 0 {
 		return nil, errors.New("there is no board")
 	}
-	e := &Event{kind: kind, checks: map[string]play.Check{}, names: map[string]string{}, played: map[uint64]*Game{}}
+	e := &Event{kind: kind, checks: map[string]play.Check{}, names: map[string]string{}, played: map[uint64]*Game{}, sides: map[play.Sides]*play.Sides{}}
 	for _, s := range boards {
 		rules, err := s.checkedRules()
 		if err != nil {
@@ -157,9 +158,9 @@ func (e *Event) unplayed(index int) Game {
 	first, second := &e.entrants()[s.players[0]], &e.entrants()[s.players[1]]
 	players := [2]string{first.Name, second.Name}
 	if e.kind == match {
-		return Game{Index: index, Players: players}
+		return Game{Index: index, Sides: &play.Sides{Players: players}}
 	}
-	return Game{Board: e.boards[s.board].Board, Round: s.round + 1, Entries: [2]string{first.ID, second.ID}, Players: players}
+	return Game{Board: e.boards[s.board].Board, Round: s.round + 1, Sides: &play.Sides{Entries: [2]string{first.ID, second.ID}, Players: players}}
 }
 
 var hashSeed = maphash.MakeSeed()

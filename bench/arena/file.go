@@ -174,7 +174,7 @@ func (e *Event) readLine(line []byte) (repeated bool, err error) {
 		roster
 		checkLine
 		Game
-	}{Game: Game{Index: -1}}
+	}{Game: Game{Index: -1, Sides: new(play.Sides)}}
 	switch err := json.Unmarshal(line, &record); {
 	case err != nil:
 		return false, err
@@ -192,7 +192,7 @@ func (e *Event) readLine(line []byte) (repeated bool, err error) {
 	if err := e.checkGame(&record.Game); err != nil {
 		return false, err
 	}
-	return !e.add(compact(record.Game)), nil
+	return !e.add(e.compact(record.Game)), nil
 }
 
 func (e *Event) addRoster(r roster) error {
@@ -214,7 +214,7 @@ func (e *Event) checkGame(g *Game) error {
 	case g.Index < 0 || g.Winner < -1 || g.Winner > 1 || g.Opening < 0 || g.Opening > len(g.Moves) || g.Reason == "" ||
 		g.Fault != "" && (g.Winner < 0 || faultTitles[g.Fault] == ""):
 		return errors.New("this is not a whole game: its index, opening, winner, reason or fault is missing or out of range")
-	case e.kind == match && (g.Players != e.unplayed(g.Index).Players || placeOf(*g) != placeOf(Game{Index: g.Index})):
+	case e.kind == match && (g.Players != e.unplayed(g.Index).Players || placeOf(*g) != placeOf(e.unplayed(g.Index))):
 		return fmt.Errorf("game %d is not between %q in this match", g.Index, g.Players)
 	case e.kind == match:
 	case !entered(0) || !entered(1) || g.Entries[0] == g.Entries[1]:
@@ -227,13 +227,15 @@ func (e *Event) checkGame(g *Game) error {
 }
 
 // compact shares a game's strings with other games, and drops the room that decoding left to spare.
-func compact(g Game) *Game {
+func (e *Event) compact(g Game) *Game {
 	g.Moves, g.Seconds = slices.Clone(g.Moves), slices.Clone(g.Seconds)
-	for _, texts := range [][]string{g.Moves, g.Entries[:], g.Players[:], g.Taglines[:]} {
-		for i, text := range texts {
-			texts[i] = unique.Make(text).Value()
-		}
+	for i, move := range g.Moves {
+		g.Moves[i] = unique.Make(move).Value()
 	}
+	if e.sides[*g.Sides] == nil {
+		e.sides[*g.Sides] = g.Sides
+	}
+	g.Sides = e.sides[*g.Sides]
 	g.Reason = unique.Make(g.Reason).Value()
 	return &g
 }

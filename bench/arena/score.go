@@ -131,7 +131,7 @@ func (t *sequentialTest) add(first, second *scored) {
 // catchUp takes in a growing match up to its first gap, and reports whether there is a verdict.
 func (t *sequentialTest) catchUp(e *Event) bool {
 	game := func(index int) *scored {
-		return &scored{Game: e.played[placeOf(Game{Index: index})], slot: e.slotAt(index)}
+		return &scored{Game: e.played[placeOf(e.unplayed(index))], slot: e.slotAt(index)}
 	}
 	for ; t.SPRT != nil && game(t.next).Game != nil && game(t.next+1).Game != nil; t.next += 2 {
 		t.add(game(t.next), game(t.next+1))

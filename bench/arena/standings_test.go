@@ -20,7 +20,7 @@ import (
 func matchOf(results string) *Event {
 	m, _ := NewMatch(Settings{Game: "dc3", Board: "5x4", Players: []Player{{Name: "a"}, {Name: "b"}}})
 	for index, result := range results {
-		g := Game{Index: index, Players: [2]string{"ab"[index%2:][:1], "ba"[index%2:][:1]}, Moves: []string{"11E", fmt.Sprint(index)}, Reason: "over"}
+		g := Game{Index: index, Sides: &play.Sides{Players: [2]string{"ab"[index%2:][:1], "ba"[index%2:][:1]}}, Moves: []string{"11E", fmt.Sprint(index)}, Reason: "over"}
 		g.Winner = map[rune]int{'W': index % 2, 'D': -1, 'L': 1 - index%2, 'F': 1 - index%2}[result]
 		if result == 'F' {
 			g.Fault = play.Crash

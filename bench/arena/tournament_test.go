@@ -90,7 +90,7 @@ func TestTieBreaksInOrder(t *testing.T) {
 		class := randomClass(t, "dc3", "5x4", "abcd")
 		for game := range strings.FieldsSeq(games) {
 			first, second := class.entrants()[game[0]-'a'], class.entrants()[game[1]-'a']
-			g := &Game{Board: "5x4", Round: 1, Entries: [2]string{first.ID, second.ID}}
+			g := &Game{Board: "5x4", Round: 1, Sides: &play.Sides{Entries: [2]string{first.ID, second.ID}}}
 			switch game[2:] {
 			case "=":
 				g.Winner = -1

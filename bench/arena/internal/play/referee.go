@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,17 +23,15 @@ const MaxForfeitedMoves = 10
 
 // Game is the record of a game, as files store it. Side 0 moves first, and the sides alternate.
 type Game struct {
-	// A tournament names a game by its board, its round from 1, and its entrants' IDs.
-	Board   string    `json:"board,omitzero"`
-	Round   int       `json:"round,omitzero"`
-	Entries [2]string `json:"entries,omitzero"`
+	// A tournament names a game by its board, its round from 1, and its entries.
+	Board string `json:"board,omitzero"`
+	Round int    `json:"round,omitzero"`
 	// Index is a game's place in a match. Games 2n and 2n+1 are a pair.
 	Index int `json:"index"`
 
-	Players  [2]string `json:"players"` // by side
-	Taglines [2]string `json:"taglines,omitzero"`
-	Opening  int       `json:"opening"` // how many of the moves were given
-	Moves    []string  `json:"moves"`
+	*Sides
+	Opening int      `json:"opening"` // how many of the moves were given
+	Moves   []string `json:"moves"`
 	// Seconds has the time of each turn after the opening, a last one that
 	// brought no move included.
 	Seconds  []float64 `json:"seconds"`
@@ -40,6 +39,13 @@ type Game struct {
 	Winner   int       `json:"winner"` // a side, or NoWinner
 	Reason   string    `json:"reason"`
 	Fault    string    `json:"fault,omitempty"` // the loser's, if it did not lose over the board
+}
+
+// Sides says who played a game, the first mover first. The games that are read from a file share one.
+type Sides struct {
+	Entries  [2]string `json:"entries,omitzero"` // the IDs of a tournament's entrants
+	Players  [2]string `json:"players"`
+	Taglines [2]string `json:"taglines,omitzero"`
 }
 
 // Referee plays one game, or one check.
@@ -124,7 +130,7 @@ func (r *Referee) Play(ctx context.Context) error {
 }
 
 func (r *Referee) setUp() {
-	r.state = r.Entrants[0].rules.start()
+	r.state, r.Game.Sides = r.Entrants[0].rules.start(), cmp.Or(r.Game.Sides, new(Sides))
 	for _, move := range r.Opening {
 		_ = r.state.play(move)
 	}
