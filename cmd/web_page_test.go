@@ -51,6 +51,7 @@ func TestHexWebInABrowser(t *testing.T) {
 	eachBrowser(t, func(p *browserTab) {
 		for name, job := range map[string]func(*browserTab){
 			"play": playsHex, "study": studiesHex, "records": bringsRecords, "review": reviewsHex, "openings": exploresOpenings, "puzzles": solvesPuzzles,
+			"tabs": sharesAGame,
 		} {
 			p.Run(name, func(t *testing.T) {
 				tab := &browserTab{t, p.Width, p.conn, p.context}
@@ -86,7 +87,7 @@ func playsHex(p *browserTab) {
 	p.Want(stones, 0)
 
 	// The keyboard's cursor starts in the middle.
-	p.Eval(`$("#theme").focus()`)
+	p.Eval(`$$("header :is(a, button)").findLast((e) => e.checkVisibility()).focus()`)
 	p.Press(keyTab + keyUp + keyUp + keyUp + keyLeft + keyLeft + keyLeft + keyEnter)
 	p.Want(`[$(".stone.black")?.dataset.on, `+stones+`]`, "a1,2")
 	before := p.Eval(stoneNames)
@@ -200,6 +201,23 @@ func studiesHex(p *browserTab) {
 	p.Readable("why")
 }
 
+func sharesAGame(p *browserTab) {
+	p.Visit(startBoard(p.T, hexWeb, "#5,a1").address)
+	p.Want(moveList, "a1")
+	var created struct{ Context string }
+	p.call("browsingContext.create", bidiObject{"type": "tab"}, &created)
+	second := &browserTab{p.T, p.Width, p.conn, created.Context}
+	second.Visit(p.Eval("location.href"))
+	second.Play("c3")
+	second.Want(moveList, "a1 c3")
+	p.call("browsingContext.close", bidiObject{"context": second.context}, nil)
+	p.call("browsingContext.activate", bidiObject{"context": p.context}, nil)
+	p.Want(moveList, "a1 c3")
+	p.Play("b2")
+	p.Visit(p.Eval("location.href"))
+	p.Want(moveList, "a1 c3 b2")
+}
+
 func bringsRecords(p *browserTab) {
 	p.Visit(startBoard(p.T, hexWeb).address + "#study/nothing")
 	p.Says("#notice", "does not have the game")
@@ -248,6 +266,7 @@ func reviewsHex(p *browserTab) {
 	p.Go("review")
 	p.Says("#again", "Look deeper")
 	p.Want(`starts.size > 3`, true) // the graph has filled in from the right
+	p.Want(`$("#summary p").querySelector(".link-like") !== null`, true)
 	p.Click("#marked .move")
 	p.Readable("long")
 

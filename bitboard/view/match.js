@@ -2,7 +2,7 @@
 import { need } from "./calls.js";
 import { capital, make } from "./dom.js";
 import { app, commit, enter } from "./shell.js";
-import { grow, pathTo, plyOf } from "./tree.js";
+import { grow, movesTo, pathTo, plyOf } from "./tree.js";
 import { button, buttons, card, lineList, lineWays, sideDot, titleOf } from "./widgets.js";
 
 /** @typedef {import("./board.js").Colour} Colour */
@@ -41,7 +41,8 @@ export function drawMatch({ human, level }, newGame, advice) {
   const { game, rules } = app, { end } = game, result = rules.result(end), turn = rules.turn(end);
   if (!pathTo(end).includes(game.at)) game.at = end;
   const mine = !result && turn === human && game.at === end;
-  const answer = (/** @type {{move: string}} */ { move }) => setTimeout(() => app.screen === "play" && app.game.end === end && playInMatch(move), PAUSE);
+  const place = () => `${app.screen} ${app.game.id} ${movesTo(app.game.end)}`, asked = place(); // another tab may move first
+  const answer = (/** @type {{move: string}} */ { move }) => setTimeout(() => place() === asked && playInMatch(move), PAUSE);
   if (!result && turn !== human) need("move", { ...rules.request(game, end), level }, answer);
   const hint = mine && hinted === end ? need("move", { ...rules.request(game, end), level: "best" }) : undefined;
   const own = pathTo(end).findLast((node) => plyOf(node)?.player === human)?.parent;

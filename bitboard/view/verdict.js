@@ -70,4 +70,4 @@ export function graphPoints(verdicts) {
 
 /** Makes a link of each move that a summary's sentence names. @param {string} sentence @param {(number: number, words: string) => Element} link */
 export const linkMoves = (sentence, link) =>
-  sentence.split(/(\b[Mm]ove \d+(?:, (?:[a-z]\d+|\d\d[NSEW]|swap-\w+|pass|resign)\b)?)/).map((part, i) => (i % 2 ? link(parseInt(part.slice(5)), part) : part));
+  sentence.split(/(\b[Mm]ove (?:was )?\d+(?:, (?:[a-z]\d+|\d\d[NSEW]|swap-\w+|pass|resign)\b)?)/).map((part, i) => (i % 2 ? link(parseInt(part.replace(/^\D+/, "")), part) : part));

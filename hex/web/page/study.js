@@ -82,8 +82,8 @@ export const studyScreen = {
       panel: [
         card(check("engine", "Engine", on, toggle), make("small", { id: "effort" }, effort), on && !over && balance(report),
           on && !over && make("div", { id: "thoughts" }, answer?.error ?? choiceTable(choices, position.turn, "visits", whatIf))),
-        why.card,
         movesCard(reviewBadges, !over && button("pass", "Pass", () => whatIf(["pass"]), "reveals")),
+        why.card,
         recordCard(),
       ],
     };
