@@ -21,8 +21,9 @@ function whatIf(moves) {
 /** @param {{chance: number, turn: string, winner: string} | undefined} report */
 function balance(report) {
   const black = !report ? 0.5 : report.turn === "black" ? report.chance : 1 - report.chance;
+  // A side is named only if its part of the bar has room.
   const words = (/** @type {string} */ colour, /** @type {number} */ share) =>
-    !report ? "" : !report.winner ? `${capital(colour)} ${share}%` : report.winner === colour ? `${capital(colour)} wins, by proof` : "";
+    !report ? "" : !report.winner ? (share < 28 ? "" : `${capital(colour)} ${share}%`) : report.winner === colour ? `${capital(colour)} wins, by proof` : "";
   const share = report?.turn === "white" ? 100 - percent(report.chance) : percent(black);
   return draw("svg", { id: "balance", role: "img", "aria-label": `${words("black", share)} ${words("white", 100 - share)}` },
     draw("rect", { width: `${100 * black}%`, height: "100%" }),
