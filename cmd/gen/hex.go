@@ -37,7 +37,7 @@ var hexTemplatesCommand = cli.Command{
 }
 
 var hexStrategyCommand = cli.Command{
-	Name: "hex-strategy", Summary: "Grow, pack or verify a proof that Black wins.",
+	Name: "hex-strategy", Summary: "Grow, pack, mend or verify a proof that Black wins.",
 	Examples: []string{"gen hex-strategy verify 9x9.strategy"},
 	Commands: []cli.Command{
 		strategyCommand("grow", "FOLDER", "Prove White's replies, or go on proving them.", "~/proof", func(flags *cli.Flags, s *gen.Strategy) func([]string) error {
@@ -47,6 +47,9 @@ var hexStrategyCommand = cli.Command{
 		}),
 		strategyCommand("pack", "FOLDER FILE", "Write the claims that are needed.", "~/proof 9x9.strategy", func(_ *cli.Flags, s *gen.Strategy) func([]string) error {
 			return func(operands []string) error { return s.Pack(operands[1]) }
+		}),
+		strategyCommand("mend", "FILE", "Replace the leaves that have become too hard for the solver.", "9x9.strategy", func(_ *cli.Flags, s *gen.Strategy) func([]string) error {
+			return func(operands []string) error { return s.Mend(cli.Interruptible(), operands[0], gen.LimitNodes) }
 		}),
 		strategyCommand("verify", "FILE", "Check the claims from the rules.", "9x9.strategy", func(flags *cli.Flags, s *gen.Strategy) func([]string) error {
 			sample := cli.Flag(flags, "sample", "", "check only `N` claims, drawn at random (default: all)", cli.Between(0, math.MaxInt32))

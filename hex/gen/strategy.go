@@ -19,7 +19,7 @@ import (
 
 // A leaf is grown to take LeafNodes at most. The limit in verifying is what one slow core
 // does in a quarter of a move, and leaves room for the solver to change.
-const LeafNodes, limitNodes = 2500, 4000
+const LeafNodes, LimitNodes = 2500, 4000
 
 // FirstStone touches the centre of 9x9 along the short diagonal, which makes it the strongest that is allowed.
 const FirstStone = "f4"

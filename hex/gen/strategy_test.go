@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -94,5 +95,24 @@ func TestSampleOfTheBuiltInProofVerifies(t *testing.T) {
 	}
 	if summary, err := j.Verify(t.Context(), path, sample); err != nil || !strings.HasPrefix(summary, fmt.Sprint(sample, " of ")) {
 		t.Errorf("%s: %v", summary, err)
+	}
+}
+
+func TestMendingReplacesHardLeaves(t *testing.T) {
+	j := smallJob(t.TempDir(), 0, 1)
+	j.LeafNodes = LeafNodes
+	if err := j.Grow(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	path, _ := packed(t, j)
+	easy := regexp.MustCompile(`at most [0-5]\.`)
+	if summary, err := j.Verify(t.Context(), path, 0); err != nil || easy.MatchString(summary) {
+		t.Fatalf("there is nothing to mend: %s %v", summary, err)
+	}
+	if j.LeafNodes = 3; j.Mend(t.Context(), path, 5) != nil {
+		t.Fatal("it cannot be mended")
+	}
+	if summary, err := j.Verify(t.Context(), path, 0); err != nil || !easy.MatchString(summary) {
+		t.Errorf("%s %v", summary, err)
 	}
 }

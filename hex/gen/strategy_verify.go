@@ -101,7 +101,7 @@ func (j *Strategy) Verify(ctx context.Context, path string, sample int) (string,
 	group.SetLimit(j.Threads)
 	for i := 0; i < len(chosen) && running.Err() == nil; i++ {
 		group.Go(func() (err error) {
-			if nodes[i], err = p.check(running, chosen[i], limitNodes); chosen[i].Leaf {
+			if nodes[i], err = p.check(running, chosen[i], LimitNodes); chosen[i].Leaf {
 				leaves.Add(1)
 				total.Add(nodes[i])
 			}
