@@ -24,12 +24,16 @@ func (t *thought) searchBestFirst(ctx context.Context) analysis.Result {
 		game.SetRoot(t.board, t.choices())
 		game.Budget, game.Breadth = budget, t.limits.Breadth
 	}
-	_, timed := ctx.Deadline()
+	deadline, timed := ctx.Deadline()
 	mayStopEarly := !t.limits.Exhaustive && (timed || t.effort() == 0)
 	start, reported, reportedAt := time.Now(), mcts.NoMove, uint64(0)
 	nextReport := start.Add(t.limits.Interval)
 	monitor := func(r mcts.Result) bool {
 		t.solved = budget.Expanded.Load()
+		if timed && t.effort() == 0 {
+			done := float64(t.solved) + tree.ExpansionsPerPlayout*t.games[0].Cost*float64(r.Playouts)
+			budget.Fitting.Store(uint64(done * float64(deadline.Sub(start)) / float64(max(time.Since(start), time.Millisecond))))
+		}
 		due := t.limits.Interval > 0 && time.Now().After(nextReport)
 		if t.limits.Progress != nil && len(r.PV) > 0 && (due || r.PV[0] != reported || r.Playouts >= 2*reportedAt) {
 			reported, reportedAt, nextReport = r.PV[0], r.Playouts, time.Now().Add(t.limits.Interval)

@@ -119,4 +119,6 @@ type Result struct {
 	Cells    rules.Cells
 	Work     uint32 // the positions expanded below the board, in this search and earlier ones
 	Expanded uint64
+	// Estimate is the lesser of the proof and disproof numbers, if it is not proved.
+	Estimate float32
 }

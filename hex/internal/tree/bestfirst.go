@@ -32,6 +32,8 @@ type BestFirst struct {
 type Budget struct {
 	Expanded atomic.Uint64
 	Most     uint64 // 0 for no limit
+	// Fitting is how many expansions the whole move has time for, or 0 if that is not known.
+	Fitting atomic.Uint64
 }
 
 // NewBestFirst returns one thread's game.
@@ -142,6 +144,11 @@ func (g *BestFirst) Prove(ctx context.Context, ply, before, visits int, value fl
 	share := g.parameters.solverShare(b.Empty().Count(), g.Logit(value))
 	if ply == 0 {
 		share = g.parameters.RootSolverShare(b.Empty().Count(), g.Logit(value), visits)
+	}
+	if fitting := g.Budget.Fitting.Load(); ply <= 1 && fitting > 0 {
+		if r, examined := g.known(ply); examined && float64(r.Estimate) < nearProof*float64(fitting) {
+			share = max(share, nearShare[ply])
+		}
 	}
 	share *= g.Cost
 	budget := uint64(share*float64(visits)) - uint64(share*float64(before))

@@ -39,6 +39,17 @@ const Confidence = 2.4
 // SolvableCells is so few empty cells that most positions are solved within a tournament move.
 const SolvableCells = 50
 
+// A position is usually solved within a move if its lesser proof number is under nearProof
+// times the expansions that fit.
+const nearProof = 2.2
+
+// nearShare is the share of such a position, by ply: together about five sixths of the time. Most
+// goes to the moves that the search likes, which the solver's own order may reach only late.
+var nearShare = [2]float64{0.5, 1.5}
+
+// ExpansionsPerPlayout is how many take as long as a playout with the small network.
+const ExpansionsPerPlayout = 0.4
+
 // solverShare returns how many positions the solver may expand for each visit that the
 // search gives a position below the root. Proofs come soonest where the game is one-sided
 // or late.

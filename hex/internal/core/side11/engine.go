@@ -119,7 +119,7 @@ type anySolver struct{ *Solver }
 
 func (r Result) shared(b core.Board) core.Result {
 	proof := proofFor(own(b), rules.Player(r.Proof.Winner), r.Solved)
-	return core.Result{Proof: proof, Move: Cell(int(r.Proof.Move)), Cells: Unpack(r.Proof.Cells.Or(r.Open)), Work: r.Work, Expanded: r.Expanded}
+	return core.Result{Proof: proof, Move: Cell(int(r.Proof.Move)), Cells: Unpack(r.Proof.Cells.Or(r.Open)), Work: r.Work, Expanded: r.Expanded, Estimate: r.Estimate}
 }
 
 func (s anySolver) Guide() core.Evaluator { return anyEvaluator{s.Threads[0].Guide} }

@@ -54,13 +54,14 @@ type Result struct {
 	Open     set
 	Work     uint32
 	Expanded uint64
+	Estimate float32
 }
 
 func resultOf(b *Board, n *node) Result {
 	if n.solved() {
 		return Result{Solved: true, Proof: proofOf(b, n), Work: n.work}
 	}
-	return Result{Open: n.open, Work: n.work}
+	return Result{Open: n.open, Work: n.work, Estimate: min(n.proof, n.disproof)}
 }
 
 // run holds the limits of a thread's search.

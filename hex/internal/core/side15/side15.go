@@ -736,7 +736,7 @@ type anySolver struct{ *Solver }
 
 func (r Result) shared(b core.Board) core.Result {
 	proof := proofFor(own(b), rules.Player(r.Proof.Winner), r.Solved)
-	return core.Result{Proof: proof, Move: Cell(int(r.Proof.Move)), Cells: Unpack(r.Proof.Cells.Or(r.Open)), Work: r.Work, Expanded: r.Expanded}
+	return core.Result{Proof: proof, Move: Cell(int(r.Proof.Move)), Cells: Unpack(r.Proof.Cells.Or(r.Open)), Work: r.Work, Expanded: r.Expanded, Estimate: r.Estimate}
 }
 
 func (s anySolver) Guide() core.Evaluator { return anyEvaluator{s.Threads[0].Guide} }
@@ -1852,13 +1852,14 @@ type Result struct {
 	Open     set
 	Work     uint32
 	Expanded uint64
+	Estimate float32
 }
 
 func resultOf(b *Board, n *node) Result {
 	if n.solved() {
 		return Result{Solved: true, Proof: proofOf(b, n), Work: n.work}
 	}
-	return Result{Open: n.open, Work: n.work}
+	return Result{Open: n.open, Work: n.work, Estimate: min(n.proof, n.disproof)}
 }
 
 // run holds the limits of a thread's search.
