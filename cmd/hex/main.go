@@ -19,7 +19,10 @@ import (
 
 var started = time.Now()
 
-var commands = []cli.Command{playCommand, reviewCommand, analyzeCommand, solveCommand, swapMapCommand, bookCommand, htpCommand, benchCommand()}
+var commands = []cli.Command{
+	playCommand, reviewCommand, analyzeCommand, solveCommand, swapMapCommand, bookCommand,
+	puzzlesCommand, htpCommand, benchCommand(),
+}
 
 func main() {
 	cli.Main(cli.Command{

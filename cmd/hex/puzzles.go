@@ -17,8 +17,6 @@ import (
 	"bitply/hex/rules"
 )
 
-func init() { commands = append(commands, puzzlesCommand) }
-
 var puzzlesCommand = cli.Command{
 	Name: "puzzles", Operands: "[FILE | LINK | FOLDER...]", Run: runPuzzles,
 	Summary: "Set puzzles that have exactly one winning move, by proof.",

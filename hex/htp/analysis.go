@@ -37,13 +37,13 @@ func (c *call) evaluation() (string, error) {
 		return winner.String() + " has won", nil
 	}
 	r := c.search()
-	return fmt.Sprintf("%s for %v, by %s (%s, depth %d)", analysis.Verdict(r.Score), c.p.Turn(), c.p.Size().Name(r.Move), r.Source, r.Depth), nil
+	return fmt.Sprintf("%s for %v, by %s (%s, depth %d)", analysis.Odds(r.Score), c.p.Turn(), c.p.Size().Name(r.Move), r.Source, r.Depth), nil
 }
 
 func (c *call) cellValues() (string, error) {
 	var words []string
 	for _, v := range c.idleEngine().Evaluate(c.p) {
-		words = append(words, c.p.Size().Name(v.Move), analysis.Verdict(v.Score))
+		words = append(words, c.p.Size().Name(v.Move), analysis.Odds(v.Score))
 	}
 	return strings.Join(words, " "), nil
 }
