@@ -1,4 +1,4 @@
-# Archives that depend on their files' names and contents alone. Needs GNU tar and zip.
+# Archives that depend on their files' names and contents alone. Needs GNU tar, xz and zip.
 export LC_ALL=C TZ=UTC
 version=$(sed -n 's/^const Version = "\(.*\)"/\1/p' cmd/internal/cli/version.go)
 stage=$(mktemp -d)
@@ -11,8 +11,10 @@ normalise() {
 
 # Both take the archive's full path, a folder, and the names in it to pack.
 pack_tar() (
+  # The programs share their networks and much code, which xz's long dictionary finds.
+  case $1 in *.xz) squeeze=(xz -T1 --lzma2=preset=1,dict=64MiB) ;; *) squeeze=(gzip -n) ;; esac
   cd "$2" && normalise "${@:3}"
-  tar --format=ustar --sort=name --owner=0 --group=0 --numeric-owner -c "${@:3}" | gzip -n >"$1"
+  tar --format=ustar --sort=name --owner=0 --group=0 --numeric-owner -c "${@:3}" | "${squeeze[@]}" >"$1"
 )
 
 pack_zip() (

@@ -27,7 +27,7 @@ readme() {
   bash -euc "$commands"
 }
 
-archive=$(echo "$source"/dist/bitply-*-"${platform/\//-}".tar.gz)
+archive=$(echo "$source"/dist/bitply-*-"${platform/\//-}".tar.xz)
 [ "$(stat -c %s "$archive")" -lt 30000000 ] || { echo "$archive has 30 MB or more" >&2; exit 1; }
 mkdir archive && cd archive && cp "$archive" .
 PLATFORM=${platform/\//-} readme 'From an archive'

@@ -19,7 +19,7 @@ for platform in $1; do
   if [[ $platform == windows/* ]]; then
     pack_zip "$PWD/dist/$name.zip" "$stage" "$name"
   else
-    pack_tar "$PWD/dist/$name.tar.gz" "$stage" "$name"
+    pack_tar "$PWD/dist/$name.tar.xz" "$stage" "$name"
   fi
   rm -r "${stage:?}/$name"
 done

@@ -4,7 +4,7 @@ package main
 import "bitply/cmd/internal/cli"
 
 var commands = []cli.Command{
-	playCommand, replayCommand, reviewCommand, analyzeCommand, connectCommand, serveCommand,
+	playCommand, webCommand, replayCommand, reviewCommand, analyzeCommand, connectCommand, serveCommand,
 	solveCommand, perftCommand, reportCommand, cli.BenchCommand("dc3", runBench),
 }
 

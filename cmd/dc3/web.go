@@ -8,8 +8,6 @@ import (
 	"bitply/dc3/web"
 )
 
-func init() { commands = append(commands, webCommand) }
-
 var webCommand = cli.Command{
 	Name: "web", Operands: "[FILE]", Run: runWeb,
 	Summary:  "Play, analyse and review games on a board in the browser.",

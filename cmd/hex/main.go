@@ -20,7 +20,7 @@ import (
 var started = time.Now()
 
 var commands = []cli.Command{
-	playCommand, reviewCommand, analyzeCommand, solveCommand, swapMapCommand, bookCommand,
+	playCommand, webCommand, reviewCommand, analyzeCommand, solveCommand, swapMapCommand, bookCommand,
 	puzzlesCommand, htpCommand, benchCommand(),
 }
 

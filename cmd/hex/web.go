@@ -9,8 +9,6 @@ import (
 	"bitply/hex/web"
 )
 
-func init() { commands = append(commands, webCommand) }
-
 var webCommand = cli.Command{
 	Name: "web", Operands: "[FILE | LINK]", Run: runWeb,
 	Summary:  "Play, study, review and solve puzzles on a board in the browser.",
