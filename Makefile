@@ -30,7 +30,7 @@ test-race:
 	CGO_ENABLED=1 $(GO) test -timeout 30m -race -short ./...
 
 test-page:
-	$(GO) test -count 1 ./cmd -run InABrowser -browsers '$(BROWSERS)'
+	$(GO) test -count 1 -timeout 30m ./cmd -run InABrowser -browsers '$(BROWSERS)'
 
 test-packages: hand-in
 	.release/check.sh
