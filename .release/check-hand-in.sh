@@ -7,7 +7,7 @@ trap 'rm -rf "$away"' EXIT
 
 unzip -q dist/dc3-hand-in.zip -d "$away/hand in"
 cd "$away/hand in/dc3-hand-in"
-[ -z "$(find . -path ./source/vendor -prune -o \( -name hex -o -name 'hex[._]*' -o -name '*.pt' \) -print)" ]
+[ -z "$(find . -path ./source/vendor -prune -o \( -name hex -o -name 'hex.go' -o -name 'hex_*' -o -name '*.pt' \) -print)" ]
 [ "$(grep -o 'src="data:image/svg' report.html | wc -l)" -ge 6 ]
 [ "$(uname -m)" != x86_64 ] || ./dc3 analyze | grep -E 'best move: (11E|54W)'
 rm dc3

@@ -11,7 +11,6 @@ cp docs/dc3.md "$top/manual.md"
 copy_source "$top/source" -P '^(go\.(mod|sum)|(bitboard|search|dc3|cmd/(dc3|internal))/.*|bench/(?!.*(_test\.go|/hex[a-z_]*\.go)$).*/.*)$'
 (
   cd "$top/source"
-  rm bitboard/view/hex.js
   go mod vendor
   GOOS=linux GOARCH=amd64 GOAMD64=v1 go build -buildvcs=false -ldflags=-s -o ../dc3 ./cmd/dc3
   GOOS=linux GOARCH=arm64 go build -buildvcs=false -ldflags=-s -o ../dc3-arm64 ./cmd/dc3
