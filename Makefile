@@ -79,7 +79,7 @@ profile: build
 		bin/$$game bench -cpuprofile bin/$$game.prof && $(GO) tool pprof -top -nodecount 15 bin/$$game.prof || exit 1; \
 	done
 
-# Hex has no profile to build from: its time goes to assembly. Naming the binary keeps
+# Hex has no profile to build from: it speeds neither the assembly nor the solver. Naming the binary keeps
 # its full path out of the file.
 pgo: build
 	rm -f bin/pgo?.prof
