@@ -51,7 +51,7 @@ func TestHexWebInABrowser(t *testing.T) {
 	eachBrowser(t, func(p *browserTab) {
 		for name, job := range map[string]func(*browserTab){
 			"play": playsHex, "study": studiesHex, "records": bringsRecords, "review": reviewsHex, "openings": exploresOpenings, "puzzles": solvesPuzzles,
-			"tabs": sharesAGame,
+			"tabs": sharesAGame, "link": followsALinkDuringARedraw,
 		} {
 			p.Run(name, func(t *testing.T) {
 				tab := &browserTab{t, p.Width, p.conn, p.context}
@@ -216,6 +216,14 @@ func sharesAGame(p *browserTab) {
 	p.Play("b2")
 	p.Visit(p.Eval("location.href"))
 	p.Want(moveList, "a1 c3 b2")
+}
+
+// The engine's answers redraw the page at any time, as a resize does.
+func followsALinkDuringARedraw(p *browserTab) {
+	p.Visit(startBoard(p.T, hexWeb, "#5,a1").address)
+	p.Want(moveList, "a1")
+	p.Eval(`void (location.hash = "#games", dispatchEvent(new Event("resize")))`)
+	p.Want(`$("#screens [aria-current]").hash`, "#games")
 }
 
 func bringsRecords(p *browserTab) {

@@ -75,6 +75,7 @@ export function visit(node) {
 export function enter(screen, game = app.game) {
   notify("");
   history.pushState(null, "", `#${screen}`);
+  heeded = location.hash;
   Object.assign(app, { game, screen });
   screens[screen].enter?.([]);
   commit(false);
@@ -83,8 +84,11 @@ export function enter(screen, game = app.game) {
 
 /** @type {Record<string, Screen>} */
 let screens = {};
+/** The address that the page shows. A link changes the browser's before the page hears of it. */
+let heeded = "";
 
 function followAddress() {
+  heeded = location.hash;
   const [name, ...words] = location.hash.slice(1).split("/"), known = Object.hasOwn(screens, name);
   notify("");
   if (name && name !== "given" && !known) notify(`There is no screen "${name.slice(0, 40)}".`, true);
@@ -115,7 +119,10 @@ export function startApp(rules, board, all) {
   const drawPage = () => {
     drawing = screens[app.screen].draw();
     const rest = drawing.address ?? (worthKeeping() ? app.game.id : ""), address = `#${app.screen}${rest && "/"}${rest}`;
-    if (location.hash !== address) history.replaceState(null, "", address);
+    if (location.hash === heeded && heeded !== address) {
+      history.replaceState(null, "", address);
+      heeded = location.hash;
+    }
     document.body.classList.toggle("preview", drawing.preview ?? false);
     morph(byId("screens"), Object.entries(screens).map(([name, { title }]) => make("a", { href: `#${name}`, "aria-current": name === app.screen && "page" }, title)));
     if (byId("status").textContent !== make("p", {}, ...drawing.status.map((part) => (part instanceof Node ? part.textContent : part))).textContent) {
