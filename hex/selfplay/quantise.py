@@ -14,6 +14,13 @@ VERSION = 2
 TAPS = torch.tensor([0, 1, 3, 4, 5, 7, 8])  # a cell and its neighbours, in a 3x3 square
 STREAM_SCALE = 256.0
 SUM_LIMIT = 24000  # of the 32767 where sums saturate, leaving room for positions unlike those that set the scales
+WEIGHT_LIMIT = 124  # of 127, leaving room for rounding
+
+
+def heaviest(weights: Tensor) -> Tensor:
+    """Returns each output's largest weight, or sum of a row's weights. The avx512 kernel is slower if one passes 8 bits."""
+    u, v, w = F.pad(weights, (0, 0, 0, 1))[:, [0, 1, 7, 2, 3, 4, 7, 5, 6]].unflatten(1, (3, 3)).unbind(2)
+    return ((u + w).abs() + v.abs()).maximum(u.abs()).maximum(w.abs()).amax((1, 2))
 
 
 def rounded(weights: Tensor, inputs: Tensor, padding: int) -> Tensor:
@@ -55,7 +62,7 @@ def quantise(net: Network, planes: Tensor, *others: Tensor) -> bytes:
     for i, (conv, inputs) in enumerate(zip(convs, [planes, *layers], strict=False)):
         weights, exact = conv.weight.view(channels, 7, -1) / scales[i], conv(inputs)
         largest = (exact - conv.bias[:, None, None]).abs().amax((0, 2, 3))
-        unit = torch.minimum(SUM_LIMIT / largest, 127 / weights.abs().amax((1, 2)))
+        unit = torch.minimum(SUM_LIMIT / largest, WEIGHT_LIMIT / heaviest(weights))
         gain = (32768 * STREAM_SCALE / unit).ceil().clamp(1, 32767)
         unit = (32768 * STREAM_SCALE / gain)[:, None]
         weights = rounded(weights * unit[:, None], inputs[:48] * scales[i][:, None, None], conv.padding)

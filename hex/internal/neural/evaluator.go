@@ -19,8 +19,8 @@ type Evaluator struct {
 	Network *Network
 	Kernel  *Kernel
 
-	convolve convolver
-	job      job
+	packed *convolver
+	job    job
 	// The borders of outer and inner stay zero.
 	input, outer, inner []activations
 	stream              []values
@@ -44,15 +44,19 @@ func zeroed[T any](old []T, length int) []T {
 	return s
 }
 
+// even rounds a count of slabs up, for a kernel that does two at a time.
+func even(slabs int) int { return slabs + slabs%2 }
+
 func (e *Evaluator) reshape(columns, rows int) {
 	n, j := e.Network, &e.job
-	if e.convolve == nil {
-		e.convolve = n.packedFor(e.Kernel)
+	if e.packed == nil {
+		e.packed = n.packedFor(e.Kernel)
 	}
-	j.set(columns, rows)
+	e.packed.arrange(j, columns, rows)
+	slabs := even(n.slabs)
 	e.input = zeroed(e.input, n.layers[0].inputs*j.places)
-	e.outer, e.inner = zeroed(e.outer, n.slabs*j.places), zeroed(e.inner, n.slabs*j.places)
-	e.stream = zeroed(e.stream, n.slabs*j.slots)
+	e.outer, e.inner = zeroed(e.outer, slabs*j.places), zeroed(e.inner, slabs*j.places)
+	e.stream = zeroed(e.stream, slabs*j.slots)
 	e.products = zeroed(e.products, len(j.board(e.outer, 0)))
 }
 
@@ -105,7 +109,7 @@ func (e *Evaluator) trunk() {
 func (e *Evaluator) apply(layer int, bias []values, in, out []activations, stream []values) {
 	l, j := &e.Network.layers[layer], &e.job
 	j.in, j.out, j.stream, j.gain, j.bias, j.scale = in, out, stream, l.gain, bias, l.scale
-	e.convolve(layer, j)
+	e.packed.convolve(layer, j)
 }
 
 func (e *Evaluator) shifted(bias []values, shifts []float32) []values {

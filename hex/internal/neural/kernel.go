@@ -19,8 +19,12 @@ type Kernel struct {
 	peakRound int
 }
 
-// convolver does a job with a layer's weights, and may change the job's slices.
-type convolver func(layer int, j *job)
+// convolver is a kernel with a network's weights.
+type convolver struct {
+	arrange func(j *job, columns, rows int)
+	// convolve does a job with a layer's weights, and may change the job's slices.
+	convolve func(layer int, j *job)
+}
 
 // heads is the work besides the convolutions, a slab at a time. Cells come in fours.
 type heads struct {

@@ -10,19 +10,30 @@ func vectorKernels() (all []*Kernel) {
 	heads := heads{poolAVX2, projectAVX2, multiplyAVX2}
 	const sums = 2 * tileCells // registers in a round of the peak
 	if cpuid.CPU.Supports(cpuid.AVX2, cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.AVX512VNNI) {
-		all = append(all, &Kernel{"avx512", vector(wideSums, convolveAVX512, convolveTwoAVX512), heads, peakAVX512, sums * 64})
+		all = append(all, &Kernel{"avx512", packAVX512, heads, peakAVX512, sums * 64})
 	}
 	if cpuid.CPU.Supports(cpuid.AVX2) {
-		all = append(all, &Kernel{"avx2", vector(narrowSums, convolveAVX2, nil), heads, peakAVX2, sums * 32})
+		all = append(all, &Kernel{"avx2", vector(narrowSums, 1, convolveAVX2), heads, peakAVX2, sums * 32})
 	}
-	return append(all, &Kernel{"sse2", vector(wideWeights, convolveSSE2, nil), plain.heads, peakSSE2, sums * 8})
+	return append(all, &Kernel{"sse2", vector(wideWeights, 1, convolveSSE2), plain.heads, peakSSE2, sums * 8})
+}
+
+// packAVX512 takes cells in pairs where the layers are wide enough to repay combining their inputs.
+func packAVX512(layers []layer) convolver {
+	if layers[0].outputs > 2 {
+		return packPairs(layers)
+	}
+	return vector(wideSums, 2, convolveAVX512)(layers)
 }
 
 //go:noescape
 func convolveAVX512(j *job, s *slab)
 
 //go:noescape
-func convolveTwoAVX512(j *job, s *slab)
+func convolvePairsAVX512(j *job, s *slab)
+
+//go:noescape
+func combineAVX512(out, in *activations, rows, pairs, pitch int)
 
 //go:noescape
 func convolveAVX2(j *job, s *slab)

@@ -8,9 +8,9 @@ func vectorKernels() (all []*Kernel) {
 	heads := heads{poolNEON, projectNEON, multiplyNEON}
 	const sums = 4 * tileCells // registers in a round of the peak
 	if cpuid.CPU.Supports(cpuid.ASIMDDP) {
-		all = append(all, &Kernel{"neon-dot", vector(wideSums, convolveDot, nil), heads, peakDot, sums * 16})
+		all = append(all, &Kernel{"neon-dot", vector(wideSums, 1, convolveDot), heads, peakDot, sums * 16})
 	}
-	return append(all, &Kernel{"neon", vector(narrowSums, convolveNEON, nil), heads, peakNEON, sums * 8})
+	return append(all, &Kernel{"neon", vector(narrowSums, 1, convolveNEON), heads, peakNEON, sums * 8})
 }
 
 //go:noescape

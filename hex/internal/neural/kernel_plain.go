@@ -24,7 +24,7 @@ func packPlain(layers []layer) convolver {
 	for i := range layers {
 		packed[i].set(&layers[i])
 	}
-	return func(layer int, j *job) { packed[layer].convolve(j) }
+	return convolver{(*job).set, func(layer int, j *job) { packed[layer].convolve(j) }}
 }
 
 func (p *plainLayer) set(l *layer) {

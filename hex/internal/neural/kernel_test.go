@@ -75,6 +75,12 @@ func TestKernelsAreExactOnEveryBoard(t *testing.T) {
 		}
 	}
 	compare(t, mustParse(t, r.file(random)), grids...)
+
+	// A wide network may take cells in pairs. The stem alone is quick to check.
+	r.blocks, r.channels = 0, 4*slabChannels
+	compare(t, mustParse(t, r.file(random)), grids...)
+	r.blocks = 1
+	compare(t, mustParse(t, r.file(random)), noise(random, 11, 3, anyInput), noise(random, 14, 2, anyInput), noise(random, 13, 7, anyInput), noise(random, 12, 1, anyInput))
 }
 
 func TestKernelsAreExactAtTheExtremes(t *testing.T) {
@@ -132,6 +138,7 @@ func TestKernelsAreExactWithTheBuiltInNetwork(t *testing.T) {
 	// On oblong boards its sums can pass 16 bits.
 	oblong, _ := rules.NewSize(11, 4)
 	compare(t, Small(), gridOf(middleGame()), gridOf(played(oblong, "")), gridOf(played(oblong, "f2")))
+	compare(t, Large(), gridOf(middleGame()))
 }
 
 func TestTilesWasteNothingOnTheUsualBoards(t *testing.T) {
@@ -145,7 +152,7 @@ func TestTilesWasteNothingOnTheUsualBoards(t *testing.T) {
 
 func TestEvaluateDoesNotAllocate(t *testing.T) {
 	random, out := rand.New(rand.NewPCG(5, 5)), new(Output)
-	n, wide, tall := mustParse(t, mild.file(random)), noise(random, 7, 3, anyInput), noise(random, 3, 7, anyInput)
+	n, wide, tall := Large(), noise(random, 7, 3, anyInput), noise(random, 3, 7, anyInput)
 	for _, k := range Kernels {
 		e := &Evaluator{Network: n, Kernel: k}
 		if count := testing.AllocsPerRun(3, func() { e.Evaluate(wide, out); e.Evaluate(tall, out) }); count > 0 {

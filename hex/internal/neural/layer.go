@@ -47,6 +47,8 @@ type job struct {
 	// stream is added to, unless it is nil. It has a place for each slab of each of the
 	// tiles' cells, in an order of the kernel's choosing.
 	stream []values
+	// pairs is for a kernel that takes cells in pairs, which leaves only an odd last column here.
+	pairs *job
 }
 
 // saturated is nearly always given a number that fits.

@@ -6,8 +6,8 @@ type edge int32
 const (
 	interior edge = iota
 	top
-	right
 	bottom
+	right
 	left
 	edges
 )
@@ -18,6 +18,9 @@ const (
 //	2 3 4
 //	. 5 6
 var beyond = [edges]uint8{top: 1<<0 | 1<<1, right: 1<<4 | 1<<6, bottom: 1<<5 | 1<<6, left: 1<<0 | 1<<2}
+
+// pairTerms stand for the taps of two cells, in a kernel that takes them in pairs.
+const pairTerms = 10
 
 // tileCells accumulate in registers together, and share each load of the weights.
 const tileCells = 6
@@ -34,44 +37,55 @@ type layout struct {
 	columns, rows int
 	places        int    // in one slab of a tensor, the border included
 	tiles         []tile // the last is empty
-	slots         int    // the tiles' counts together
+	slots         int    // the cells that are computed
 	// offsets are in bytes from a cell to its inputs, by slab and then by tap.
-	offsets [maxSlabs * taps]int32
+	offsets [maxSlabs * pairTerms]int32
 	waiting []int32 // cells that are in no tile yet
+}
+
+// reset leaves no tiles.
+func (l *layout) reset(columns, rows int) {
+	down := columns + 2
+	*l = layout{columns: columns, rows: rows, places: down * (rows + 2), tiles: l.tiles[:0], waiting: l.waiting[:0]}
+	for i := range maxSlabs * taps {
+		tap := [taps]int{-down - 1, -down, -1, 0, 1, down, down + 1}[i%taps]
+		l.offsets[i] = int32((i/taps*l.places + tap) * slabChannels)
+	}
 }
 
 // set covers a board with tiles. Each edge takes one corner, and what its tiles leave
 // over joins the interior. On the usual boards no cell is computed twice.
 func (l *layout) set(columns, rows int) {
-	down := columns + 2
-	*l = layout{columns: columns, rows: rows, places: down * (rows + 2), tiles: l.tiles[:0], waiting: l.waiting[:0]}
-	for i := range l.offsets {
-		tap := [taps]int{-down - 1, -down, -1, 0, 1, down, down + 1}[i%taps]
-		l.offsets[i] = int32((i/taps*l.places + tap) * slabChannels)
-	}
-	// add lists a rectangle of cells, and returns how many it has.
-	add := func(x0, y0, x1, y1 int) int {
-		before := len(l.waiting)
-		for y := y0; y <= y1; y++ {
-			for x := x0; x <= x1; x++ {
-				l.waiting = append(l.waiting, int32((y*down+x)*slabChannels))
-			}
-		}
-		return len(l.waiting) - before
-	}
+	l.reset(columns, rows)
 	if min(columns, rows) == 1 {
-		add(1, 1, columns, rows)
+		l.add(1, 1, columns, rows, 1)
 	} else {
-		l.cover(top, add(1, 1, columns-1, 1))
-		l.cover(right, add(columns, 1, columns, rows-1))
-		l.cover(bottom, add(2, rows, columns, rows))
-		l.cover(left, add(1, 2, 1, rows))
-		add(2, 2, columns-1, rows-1)
+		l.cover(top, l.add(1, 1, columns-1, 1, 1))
+		l.cover(right, l.add(columns, 1, columns, rows-1, 1))
+		l.cover(bottom, l.add(2, rows, columns, rows, 1))
+		l.cover(left, l.add(1, 2, 1, rows, 1))
+		l.add(2, 2, columns-1, rows-1, 1)
 	}
+	l.finish(interior)
+}
+
+// add lists a rectangle's cells in every so many columns, and returns their number.
+func (l *layout) add(x0, y0, x1, y1, every int) int {
+	before := len(l.waiting)
+	for y := y0; y <= y1; y++ {
+		for x := x0; x <= x1; x += every {
+			l.waiting = append(l.waiting, int32((y*(l.columns+2)+x)*slabChannels))
+		}
+	}
+	return len(l.waiting) - before
+}
+
+// finish covers all the cells that are waiting, some twice if need be.
+func (l *layout) finish(e edge) {
 	for !fillsTiles(len(l.waiting)) {
 		l.waiting = append(l.waiting, l.waiting[0])
 	}
-	l.cover(interior, len(l.waiting))
+	l.cover(e, len(l.waiting))
 	l.tiles = append(l.tiles, tile{})
 }
 

@@ -42,7 +42,7 @@ type Network struct {
 	valueOut    []float32 // the last is the bias
 
 	packing sync.Mutex
-	packed  map[*Kernel]convolver
+	packed  map[*Kernel]*convolver
 }
 
 // dense is a fully connected layer from each channel's mean, then each one's maximum,
@@ -84,7 +84,7 @@ func Parse(data []byte) (*Network, error) {
 	if found >= 2 {
 		s.channels, s.planes = d.uint32(), d.uint32()
 	}
-	n := &Network{Checksum: binary.LittleEndian.Uint32(data[len(body):]), packed: map[*Kernel]convolver{}}
+	n := &Network{Checksum: binary.LittleEndian.Uint32(data[len(body):]), packed: map[*Kernel]*convolver{}}
 	inSlabs := func(count, most uint32) bool { return count > 0 && count <= most && count%slabChannels == 0 }
 	switch {
 	case found < 1 || found > version:
@@ -151,7 +151,7 @@ func (d *decoder) floats(count int) []float32 {
 }
 
 func (d *decoder) values(slabs int) []values {
-	all, data := make([]values, slabs), d.take(2*slabs*slabChannels)
+	all, data := make([]values, slabs, even(slabs)), d.take(2*slabs*slabChannels)
 	for i := range slabs * slabChannels {
 		all[i/slabChannels][i%slabChannels] = int16(binary.LittleEndian.Uint16(data[2*i:]))
 	}
@@ -169,11 +169,11 @@ func (d *decoder) dense(channels int) dense {
 
 // packedFor packs the weights when a kernel first needs them, so a move that needs no
 // evaluation does not pay for it.
-func (n *Network) packedFor(k *Kernel) convolver {
+func (n *Network) packedFor(k *Kernel) *convolver {
 	n.packing.Lock()
 	defer n.packing.Unlock()
 	if n.packed[k] == nil {
-		n.packed[k] = k.pack(n.layers)
+		n.packed[k] = new(k.pack(n.layers))
 	}
 	return n.packed[k]
 }

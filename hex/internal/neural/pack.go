@@ -53,24 +53,24 @@ const (
 	wideWeights
 )
 
-// vector returns the pack function of a kernel that works a slab at a time, or two at a
-// time if it can.
-func vector(p precision, one, two func(j *job, s *slab)) func([]layer) convolver {
+// vector returns the pack function of a kernel that works so many slabs at a time.
+func vector(p precision, slabs int, convolve func(j *job, s *slab)) func([]layer) convolver {
 	return func(layers []layer) convolver {
 		packed := packSlabs(layers, p)
-		return func(layer int, j *job) {
-			for slabs := packed[layer]; len(slabs) > 0; {
-				convolve, done := one, 1
-				if two != nil && len(slabs) > 1 {
-					convolve, done = two, 2
-				}
-				convolve(j, &slabs[0])
-				slabs, j.out, j.gain, j.bias, j.scale = slabs[done:], j.out[done*j.places:], j.gain[done:], j.bias[done:], j.scale[done:]
-				if j.stream != nil {
-					j.stream = j.stream[done*j.slots:]
-				}
+		return convolver{(*job).set, func(layer int, j *job) {
+			for i := 0; i < layers[layer].outputs; i += slabs {
+				convolve(j, &packed[layer][i])
+				j.skip(slabs)
 			}
-		}
+		}}
+	}
+}
+
+// skip moves on by so many slabs of outputs.
+func (j *job) skip(slabs int) {
+	j.out, j.gain, j.bias, j.scale = j.out[slabs*j.places:], j.gain[slabs:cap(j.gain)], j.bias[slabs:cap(j.bias)], j.scale[slabs:cap(j.scale)]
+	if j.stream != nil {
+		j.stream = j.stream[slabs*j.slots:]
 	}
 }
 
@@ -97,10 +97,11 @@ func packSlabs(layers []layer, precision precision) [][]slab {
 	p.weights = make([]quad, 0, size/(8*quadWords))
 	packed := make([][]slab, len(layers))
 	for i := range layers {
-		packed[i] = make([]slab, layers[i].outputs)
-		for outputs := range packed[i] {
+		packed[i] = make([]slab, even(layers[i].outputs))
+		for outputs := range layers[i].outputs {
 			packed[i][outputs] = p.slab(&layers[i], outputs)
 		}
+		packed[i][len(packed[i])-1] = packed[i][layers[i].outputs-1] // nothing reads a spare slab's outputs
 	}
 	return packed
 }

@@ -47,7 +47,13 @@ func convolveAVX2() {
 		for cell := range c.count {
 			asm.VPACKSSDW(y(2*cell+1), y(2*cell), y(2*cell))
 		}
-	}, func() { c.finishAVX(1) })
+	}, func() {
+		var sums []reg.Register
+		for cell := range c.count {
+			sums = append(sums, y(2*cell))
+		}
+		c.finishAVX(sums, y(12), asm.VMOVDQU, func() { outputAVX2(c.count) })
+	})
 }
 
 // chunkAVX2 adds to the sums, unless it is the first of a run.
@@ -71,100 +77,37 @@ func chunkAVX2(count int, first bool) {
 	}
 }
 
-// convolveAVX512 gives each cell two registers of wide sums, so that a full tile has
-// enough in flight to hide VPDPBUSD's latency. They hold two slabs, which then share each
-// load of the inputs, or else alternate quads of one.
-func convolveAVX512(name string, slabs int) {
-	c := newConvolution(name, 1)
-	if slabs == 2 {
-		asm.Comment("The distance from the first slab's weights to the second's.")
-		asm.MOVQ(field(step, "slab__size+slab_weights"), spare)
-		asm.SUBQ(weights, spare)
-		asm.VPMOVZXBQ(asm.ConstData("interleaved", op.U64(0x07_03_05_01_06_02_04_00)), z(16))
-	}
-	c.eachTile(func() {
-		for sum := range 2 * c.count {
-			asm.VPXOR(x(sum), x(sum), x(sum))
-		}
-		c.label("step")
-		c.takeStep(func() { chunkAVX512(c.count, slabs) })
-		asm.JZ(c.ref("step"))
-
-		for cell := range c.count {
-			low, high := z(2*cell), z(2*cell+1)
-			if slabs == 2 {
-				asm.VPACKSSDW(high, low, low)
-				asm.VPERMQ(low, z(16), low)
-			} else {
-				asm.VPADDD(high, low, low)
-				asm.VPMOVSDW(low, y(2*cell))
-				asm.VPERMQ(op.U8(0b11_01_10_00), y(2*cell), y(2*cell))
-			}
-		}
-	}, func() { c.finishAVX(slabs) })
-}
-
-func chunkAVX512(count, slabs int) {
-	for quad := range quads {
-		asm.VMOVDQU64(at(weights, quad*quadBytes), z(12))
-		if slabs == 2 {
-			asm.VMOVDQU64(at(weights, quad*quadBytes).Idx(spare, 1), z(13))
-		}
-		for cell := range count {
-			// The instruction's own broadcast would take the weights as unsigned.
-			asm.VPBROADCASTD(beside(cell, 4*quad), z(14))
-			if slabs == 2 {
-				asm.VPDPBUSD(z(12), z(14), z(2*cell))
-				asm.VPDPBUSD(z(13), z(14), z(2*cell+1))
-			} else {
-				asm.VPDPBUSD(z(12), z(14), z(2*cell+quad%2))
-			}
-		}
-	}
-}
-
-// finishAVX finds each cell's sums in an even register, as wide as the slabs need.
-func (c *convolution) finishAVX(slabs int) {
-	bytes := slabs * valuesBytes
-	move, numbers := asm.VMOVDQU, vector(bytes, 12)
-	if slabs == 2 {
-		move = func(from, to op.Op) { asm.VMOVDQU64(from, to) }
-	}
-	each := func(do func(cell int, sums reg.Register)) func() {
-		return func() {
-			for cell := range c.count {
-				do(cell, vector(bytes, 2*cell))
-			}
-		}
-	}
+// finishAVX takes a register of sums for each cell, and one more of that width for the job's numbers.
+func (c *convolution) finishAVX(sums []reg.Register, numbers reg.Register, move func(from, to op.Op), output func()) {
+	bytes := int(numbers.Size())
 	apply := func(instruction func(...op.Op)) func() {
 		return func() {
 			move(at(weights, 0), numbers)
-			each(func(_ int, sums reg.Register) { instruction(numbers, sums, sums) })()
+			for _, sum := range sums {
+				instruction(numbers, sum, sum)
+			}
 		}
 	}
 	c.finish(finisher{
-		streamBytes: c.count * bytes,
+		streamBytes: len(sums) * bytes,
 		gain:        apply(asm.VPMULHRSW),
 		bias:        apply(asm.VPADDSW),
-		stream: each(func(cell int, sums reg.Register) {
-			asm.VPADDSW(at(stream, cell*bytes), sums, sums)
-			move(sums, at(stream, cell*bytes))
-		}),
+		stream: func() {
+			for cell, sum := range sums {
+				asm.VPADDSW(at(stream, cell*bytes), sum, sum)
+				move(sum, at(stream, cell*bytes))
+			}
+		},
 		scale: apply(asm.VPMULHRSW),
 		output: func() {
 			asm.VPXOR(x(12), x(12), x(12))
-			if slabs == 2 {
-				outputTwo(c.count)
-			} else {
-				outputOne(c.count)
-			}
+			output()
 		},
 	})
 }
 
-// outputOne packs two cells at a time.
-func outputOne(count int) {
+// outputAVX2 packs two cells at a time.
+func outputAVX2(count int) {
 	for cell := 0; cell < count; cell += 2 {
 		both, next := y(2*cell), min(cell+1, count-1)
 		asm.VPACKSSWB(y(2*next), both, both)
@@ -174,17 +117,5 @@ func outputOne(count int) {
 		if next != cell {
 			asm.VEXTRACTI128(op.U8(1), both, beside(next, 0))
 		}
-	}
-}
-
-func outputTwo(count int) {
-	second := weights // the offset of the second slab's outputs
-	asm.IMUL3Q(op.U8(slabBytes), field(job, "job_layout+layout_places"), second)
-	asm.ADDQ(offset, second)
-	for cell := range count {
-		asm.VPMOVSWB(z(2*cell), y(2*cell))
-		asm.VPMAXSB(y(12), y(2*cell), y(2*cell))
-		asm.VMOVDQU(x(2*cell), beside(cell, 0))
-		asm.VEXTRACTI128(op.U8(1), y(2*cell), at(cells[cell], 0).Idx(second, 1))
 	}
 }
