@@ -135,11 +135,13 @@ func (l *Loop) train(ctx context.Context) error {
 	}
 	earnedBy := max(int(float64(steps*samples*inStep)/l.Reuse), 1)
 	var recent []losses
-	for last, nextSave := l.began, l.began; ; {
+	hoursBefore, countHours := l.curve.Hours, l.stopwatch()
+	for nextSave := l.began; ; {
 		known := l.window.total
 		err := l.window.refresh()
 		l.curve.Positions += l.window.total - known
-		l.curve.Hours, last = l.curve.Hours+time.Since(last).Hours(), time.Now()
+		l.curve.Hours = hoursBefore + countHours()
+		last := time.Now()
 		over := ctx.Err() != nil || l.Steps > 0 && l.curve.Steps >= l.Steps || l.Duration > 0 && time.Since(l.began) > l.Duration
 		switch {
 		case err != nil:
@@ -162,6 +164,20 @@ func (l *Loop) train(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+	}
+}
+
+// stopwatch returns a count of the hours from now. An hour in which other programs take
+// half the run's cores counts as half of one.
+func (l *Loop) stopwatch() func() float64 {
+	began := time.Now()
+	before, known := cpuTime()
+	return func() float64 {
+		seconds := time.Since(began).Seconds()
+		if used, _ := cpuTime(); known {
+			seconds = min(seconds, ((used-before).Seconds()+l.trainer.cpuSeconds)/float64(l.Threads))
+		}
+		return seconds / time.Hour.Seconds()
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"bitply/hex/internal/neural"
 	"bitply/hex/rules"
@@ -183,5 +184,19 @@ func TestLabelResumesAndLeavesOtherFilesAlone(t *testing.T) {
 	os.WriteFile(path, []byte("notes"), 0o644)
 	if err := p.Label(t.Context(), path, "", 9); err == nil || string(must(os.ReadFile(path))) != "notes" {
 		t.Errorf("another file gave %v", err)
+	}
+}
+
+func TestHoursCountOnlyTheCoresThatTheRunGets(t *testing.T) {
+	if _, known := cpuTime(); !known {
+		t.Skip("this system does not tell a process's CPU time")
+	}
+	l := Loop{Players: Players{Threads: 1000}, trainer: new(trainer)}
+	began, hours := time.Now(), l.stopwatch()
+	time.Sleep(20 * time.Millisecond)
+	idle := hours()
+	l.trainer.cpuSeconds = 1e9
+	if busy := hours(); idle > busy/2 || busy > time.Since(began).Hours() {
+		t.Errorf("%g hours when idle and %g when busy, in %g", idle, busy, time.Since(began).Hours())
 	}
 }

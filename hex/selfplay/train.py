@@ -4,6 +4,7 @@ import argparse
 import copy
 import signal
 import sys
+import time
 from pathlib import Path
 
 import torch
@@ -51,7 +52,7 @@ def serve(net: Network) -> None:
         elif command == "step":
             learner.step(float(rest))
         elif command == "losses":
-            print(*torch.stack(losses).mean(0).tolist(), flush=True)
+            print(*torch.stack(losses).mean(0).tolist(), time.process_time(), flush=True)
             losses = []
         elif command == "save":
             save(Path(rest), learner.average, held)

@@ -14,16 +14,17 @@ import (
 //
 //	learn COLUMNS ROWS COUNT   and that many samples: add their gradient
 //	step RATE                  descend along the gradient so far
-//	losses                     print the mean losses of the policy and the value, and start afresh
+//	losses                     print the mean losses of the policy and the value since the last time, and cpuSeconds
 //	hold COLUMNS ROWS COUNT    and that many samples: keep them for one of the next two
 //	save FOLDER                write weights.pt, and network.bin to suit the samples, and print a line
 //	answer                     print each sample's log-odds and logits
 type trainer struct {
-	GPU     bool
-	process *exec.Cmd
-	remove  func()
-	in      io.WriteCloser
-	out     *bufio.Reader
+	GPU        bool
+	cpuSeconds float64 // that it has used
+	process    *exec.Cmd
+	remove     func()
+	in         io.WriteCloser
+	out        *bufio.Reader
 }
 
 func startTrainer(ctx context.Context, python string, args ...string) (t *trainer, err error) {
@@ -95,7 +96,7 @@ func (t *trainer) learn(w *window, steps int, rate func() float64) (l losses, er
 	}
 	reply, err := t.ask("losses")
 	if err == nil {
-		_, err = fmt.Sscan(reply, &l.Policy, &l.Value)
+		_, err = fmt.Sscan(reply, &l.Policy, &l.Value, &t.cpuSeconds)
 	}
 	return l, err
 }
