@@ -16,6 +16,7 @@ plays_both() {
   rm match-*.jsonl
 }
 
+make -s sample | grep -Ex '[1-7] [1-7]'
 make -s dist submission PLATFORMS="$platform" TEST_PLATFORMS="$platform" MATRIC=CHECK
 (cd dist && sha256sum -c SHA256SUMS)
 cd "$away"

@@ -21,7 +21,7 @@ A player is -engine followed by key=value words; -each gives words to all of the
   arg=       one more argument, taken whole; dir= is the folder of its files
   init=      an HTP set-up command; repeat it for more
   st=        the time for a move (default 1s, or none with depth= or nodes=);
-             timemargin= is a grace beyond it
+             timemargin= is extra time before a move is late
   overrun=   what a late move costs: move, game or record
   hang=      the longest wait for any answer (default 10 times st, plus 10s)
   threads=   the cores that the player uses (default: 1 if built in, else all)

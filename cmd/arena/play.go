@@ -28,8 +28,8 @@ type playFlags struct {
 
 // declare leaves -board to the command. The rounds and plies are its defaults.
 func (f *playFlags) declare(flags *cli.Flags, rounds, plies string) {
-	flags.StringVar(&f.game, "game", "hex", "the game's `name`: hex or dc3")
-	flags.Group("each", "`key=value...` for every player", func(w []string) error { f.each = append(f.each, w...); return nil })
+	flags.StringVar(&f.game, "game", "hex", "the `game`: hex or dc3")
+	flags.Group("each", "give these `key=value...` words to every player", func(w []string) error { f.each = append(f.each, w...); return nil })
 	flags.Group("openings", "`plies=N` random moves (default "+plies+"), or file=PATH with one opening a line", func(w []string) error { f.openings = w; return nil })
 	flags.StringVar(&f.swap, "swap", "", "play Hex with the swap rule of this `kind`: pieces (the stone is mirrored) or sides (the players change colours)")
 	flags.BoolVar(&f.allowCentre, "allow-centre", "let Hex's first stone take the centre, as -swap does too")

@@ -41,7 +41,7 @@ entrant's games are played again.
 func runTournament(flags *cli.Flags) error {
 	f := playFlags{kind: "tournament"}
 	f.declare(flags, "1", "0")
-	flags.StringVar(&f.board, "board", "", "the boards' `sizes`, parted by commas (default 7,9,11 for hex, 5x4,7x6 for dc3)")
+	flags.StringVar(&f.board, "board", "", "the boards' `sizes`, separated by commas (default 7,9,11 for hex, 5x4,7x6 for dc3)")
 	path := flags.String("roster", "", "the CSV `file` of entrants")
 	gauntlet := flags.String("gauntlet", "", "play only the games of the entrant with this `name`")
 	checkOnly := flags.Bool("check", "only check the entrants, and write no file; the status is 1 if any is broken")

@@ -46,10 +46,10 @@ func (s *setup) engineFlags(defaultTime, timeUsage string) {
 	s.Search(&s.options.Search)
 	cli.Var(s.Flags, &s.limits.Time, "time", defaultTime, timeUsage, cli.PositiveDuration)
 	cli.Var(s.Flags, &s.limits.Depth, "depth", "", "search `N` plies deep", cli.Between(1, search.MaxPly))
-	cli.Var(s.Flags, &s.options.Search.Algorithm, "algorithm", "full", "the search's `name`: full, alphabeta or minimax", engine.ParseAlgorithm)
-	cli.Var(s.Flags, &s.options.Heuristic, "heuristic", "improved", "the evaluation's `name`: improved or naive", engine.ParseHeuristic)
+	cli.Var(s.Flags, &s.options.Search.Algorithm, "algorithm", "full", "the search `algorithm`: full (parallel), or the textbook's alphabeta or minimax", engine.ParseAlgorithm)
+	cli.Var(s.Flags, &s.options.Heuristic, "heuristic", "improved", "the evaluation `function`: improved, or the assignment's naive", engine.ParseHeuristic)
 	s.dirFlag()
-	s.BoolVar(&s.noTablebase, "no-tablebase", "search, even where there is a tablebase or a built-in draw")
+	s.BoolVar(&s.noTablebase, "no-tablebase", "always search, and use neither a tablebase nor the 7x6 book")
 }
 
 // playerFlags is engineFlags for the commands that play games.

@@ -27,7 +27,7 @@ var analyzeCommand = cli.Command{
 
 func runAnalyze(flags *cli.Flags) error {
 	s := searchFlags(flags, "3s", "the `time` to think; with -depth or -playouts, the default is no limit").withAlgorithm().withBook()
-	depth := cli.Flag(flags, "depth", "", "search by alpha-beta to depth `N`: that many forced moves, or fewer doubtful ones", cli.Between(1, search.MaxPly))
+	depth := cli.Flag(flags, "depth", "", "search by alpha-beta to depth `N`; a forced move counts as one, and an unlikely move as several", cli.Between(1, search.MaxPly))
 	top := cli.Flag(flags, "top", "", "also list the best `N` moves, each with its chance, visits and line", cli.Between(1, rules.MaxSide*rules.MaxSide))
 	swap := swapFlag(flags)
 	return examine(flags, &s.options, func(e *engine.Engine, source record.Source) (r analysis.Result, err error) {

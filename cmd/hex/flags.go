@@ -30,7 +30,7 @@ func searchFlags(flags *cli.Flags, defaultTime, timeUsage string) *settings {
 }
 
 func (s *settings) withAlgorithm() *settings {
-	cli.Var(s.flags, &s.options.AlphaBeta, "search", "mcts", "the search's `name`: mcts or alphabeta", func(name string) (alphaBeta bool, err error) {
+	cli.Var(s.flags, &s.options.AlphaBeta, "search", "mcts", "the search `algorithm`: mcts (best-first) or alphabeta", func(name string) (alphaBeta bool, err error) {
 		if alphaBeta = strings.EqualFold(name, "alphabeta"); !alphaBeta && !strings.EqualFold(name, "mcts") {
 			err = errors.New("it must be mcts or alphabeta")
 		}

@@ -41,7 +41,7 @@ number and player, the width and height, and the board. The answer is "x y".`,
 
 func runAgent(flags *cli.Flags) error {
 	// The default leaves room under the tournament's 3 s for a slow start and a busy host.
-	s := searchFlags(flags, "2.7s", "the `time` within which the whole process ends").withAlgorithm()
+	s := searchFlags(flags, "2.7s", "the `time` for the move, from the program's start; the system may add some milliseconds").withAlgorithm()
 	verbose := flags.Bool("v", "show the search's progress on standard error")
 	flags.Parse()
 	log := io.Discard

@@ -26,7 +26,7 @@ func runHTP(flags *cli.Flags) (err error) {
 	server := &htp.Server{Version: cli.Version, Load: readRecord, Log: os.Stderr}
 	flags.BoolVar(&server.AllowSwap, "swap", "play with the swap rule")
 	flags.BoolVar(&server.Ponder, "ponder", "think on the opponent's time")
-	cli.Var(flags, &server.Spelling, "cells", "auto", "the `spelling` of cells in kata-analyze and lz-analyze: auto, htp or hexata", htp.ParseSpelling)
+	cli.Var(flags, &server.Spelling, "cells", "auto", "the `notation` for cells in kata-analyze and lz-analyze: auto, htp or hexata", htp.ParseSpelling)
 	flags.Parse()
 	if server.Engine, err = newEngine(s.options); err != nil {
 		return err

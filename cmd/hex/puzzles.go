@@ -19,7 +19,7 @@ import (
 
 var puzzlesCommand = cli.Command{
 	Name: "puzzles", Operands: "[FILE | LINK | FOLDER...]", Run: runPuzzles,
-	Summary: "Set puzzles that have exactly one winning move, by proof.",
+	Summary: "Show puzzles that are proved to have exactly one winning move.",
 	Details: `They come from the games that are named, from -selfplay, or else from the built-in ones.
 The answers follow the last board, with the refutation of each tempting move.`,
 	Examples: []string{
@@ -33,9 +33,9 @@ func runPuzzles(flags *cli.Flags) error {
 	var options engine.Options
 	cli.Var(flags, &goal.Side, "board", "", "only this square `size` (default: any, or 9 for -selfplay)", parseSide)
 	cli.Var(flags, &goal.Grade, "grade", "", "only grade `N`, from 1 to 5, the hardest (default: any)", cli.Between(1, puzzle.Grades))
-	cli.Var(flags, &goal.Count, "count", "5", "set `N` built-in or self-play puzzles", cli.Between(1, 10_000))
-	seed := cli.Flag(flags, "seed", "", "the `number` that decides which (default: a new one)", cli.Between(0, math.MaxInt32))
-	id := flags.String("id", "", "set the built-in puzzle with this `id`")
+	cli.Var(flags, &goal.Count, "count", "5", "show `N` built-in or self-play puzzles", cli.Between(1, 10_000))
+	seed := cli.Flag(flags, "seed", "", "the `number` that picks the puzzles (default: a new one)", cli.Between(0, math.MaxInt32))
+	id := flags.String("id", "", "show the built-in puzzle with this `id`")
 	selfPlay := flags.Bool("selfplay", "find new puzzles in the network's own games")
 	nodes := cli.Flag(flags, "nodes", strconv.Itoa(puzzle.DefaultNodes), "give the solver `N` nodes for each position of a game", cli.Between[uint64](1, 1e12))
 	output := cli.Flag(flags, "o", "", "also write the puzzles to this .sgf `file`", parseSGFName)

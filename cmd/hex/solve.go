@@ -24,7 +24,7 @@ var solveCommand = cli.Command{
 	Name: "solve", Operands: "FILE | LINK | SIZE [MOVE...]", Run: runSolve,
 	Summary: "Prove who wins a position.",
 	Details: positionDetails + `
-If the time runs out, the result is "unknown". So it is if no move of a shard wins: then run the
+The result is "unknown" if the time runs out, or if a shard finds no winning move. Then run the
 command without -shard, to join the shards' work.`,
 	Examples: []string{
 		"hex solve puzzle.sgf", "hex solve -json -time 1m -hash 1024 '#8,d5'", "hex solve -proof '#9,f4c6'",

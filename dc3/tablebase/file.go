@@ -19,12 +19,28 @@ import (
 	"bitply/dc3"
 )
 
-// The layout, all little-endian, is described in docs/dev/formats.md:
+// A file has these bytes:
 //
-//	header | a checksum per block of the body | checksum of all that | body
+//	8 4       the magic, the version
+//	2 2 8     width, height, the length of the body
+//	64×8      the number of positions at each distance; the last is the draws
+//	8 each    the checksum of each block of the body, verified on first use
+//	8         the checksum of all before it, verified on opening
+//	          the body
 //
 // The body is a list of the draws and the far wins. A far loss is found from
 // its moves, which halves the file for the price of a dozen look-ups.
+//
+// The sets of four squares without a line fall into orbits under the board's four symmetries,
+// numbered in the order of their smallest members. A position is turned so that the mover's set
+// is its orbit's smallest. Symmetry bit 0 flips the columns, and bit 1 the rows.
+//
+//	group = opponent's orbit/64*orbits + mover's orbit
+//	place = 64*symmetry + opponent's orbit%64
+//	key   = 256*group + place
+//
+// Version 1 has the far losses too, as even values. Its body is 0 and each group's end (4 bytes
+// each, counting entries), and then each group's places and values (a byte each).
 const (
 	magic         = "BITPLYTB"
 	formatVersion = 2

@@ -8,12 +8,14 @@ import (
 )
 
 // list is a sorted list of keys, each with a small value, packed into a few bits an entry.
-// It finds one without unpacking the rest. The layout is in docs/dev/formats.md:
+// It finds one without unpacking the rest. Its bytes are:
 //
-//	the number of pages | for each, its first key and its end | the pages | 8 zero bytes
+//	the number of pages (4) | for each, its first key and its end (4, 4) | the pages | 8 zero bytes
 //
 // An entry is its distance from the last in an exponential Golomb code, which suits
-// keys that come in clusters, and then its value's rank in unary.
+// keys that come in clusters, and then its value's rank in unary. Bits run from the lowest
+// of each byte. Where the keys skipped plus 2 have n + 1 bits, the code is n - 1 zeros, a one,
+// and the lower n bits.
 type list struct {
 	body
 	code      *code

@@ -13,8 +13,34 @@ import (
 // MaxMemoryBytes is the most that Remember returns, and that Restore reads.
 const MaxMemoryBytes = 2 << 20
 
-// The layout is described in docs/dev/formats.md. All that it holds is about
-// positions, not about one game, so another game's memory can do no harm.
+// A state is all about positions, not about one game, so another game's can do no harm. In version 2,
+// for boards up to 11x11, a set is 16 bytes with bit 11y + x in the tournament's orientation.
+//
+//	8 4        the magic, the version
+//	3 32       width, height, the player who moved; Black's and White's stones before that move
+//	1+n        the expected line
+//	4          the number of proofs, each:
+//	  16 16      the winner's stones; the cells that the loser must not hold
+//	  4 3        its work; the winning move, the winner, the player to move
+//	4          the network's checksum, without which the graph is ignored
+//	32 16      the stones after fill-in; those of them that are dead; then the graph's nodes, each:
+//	  8 1 1      the Zobrist key; flags; the winning move, or 255
+//	  2 2        the network's value, in 32767ths; the pattern for bias correction
+//	  1+10n      the edges: cell, proof, visits (4), and the value's mean and variance (2, 2)
+//	  2 1+2n     any evaluation: the score; each move's cell and core.Entry.Behind
+//	8          the checksum of all before it
+//
+// A proof is 0 for a loss, 1 for none and 2 for a win. The flags are the node's proof, plus 4 if it
+// has an evaluation, plus 8 if that is symmetric.
+//
+// Version 3 is for wider boards. Cells and their counts take 2 bytes, with 65535 for no move. A set is
+// 32 bytes with bit 16y + x up to 15x15, and otherwise 48 bytes with bit 20y + x.
+//
+// After the network's checksum, version 1 has a count (4) of evaluations, each:
+//
+//	32 16      the stones after fill-in; the moves worth trying
+//	8 8 2 1    the Zobrist key; alpha-beta's entry, or 0; the score; 1 if connections were built
+//	1+2n       the likeliest moves, and each one's reduction
 const (
 	stateMagic = "BITPLYHX"
 	proofWords = 8192 // bounds the proofs to about 160 KB

@@ -12,6 +12,11 @@ import (
 	"bitply/hex/rules"
 )
 
+// After its signature, a file has the games played on each board, and then each puzzle's position,
+// answer and grade:
+//
+//	games 7 29
+//	7x7 w 12x4o12x2o6x e4 3
 const signature = "bitply hex puzzles 1"
 
 // Collection is a file of puzzles from self-play, and the checkpoint of the work that makes it.

@@ -55,7 +55,7 @@ func (o Opening) String() string {
 	return text + "\n" + candidateTable("playouts", o.Candidates, Choices(o.Position.Size(), o.Candidates))
 }
 
-// MarshalJSON writes the object that docs/review.md describes.
+// MarshalJSON writes the object that docs/hex.md describes.
 func (o Opening) MarshalJSON() ([]byte, error) {
 	size := o.Position.Size()
 	return json.Marshal(map[string]any{"size": size.String(), "turn": o.Position.Turn().String(), "playouts": o.Playouts, "candidates": Choices(size, o.Candidates)})

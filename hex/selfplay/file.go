@@ -11,7 +11,17 @@ import (
 	"bitply/hex/rules"
 )
 
-// The file's layout is described in docs/dev/formats.md.
+// In a file of games, a cell is y*width + x, and values are for the player to move.
+//
+//	8 4      the magic, the version; then each game:
+//	  1 1      the width and height
+//	  2 2 2m   the number of moves m; the number before the first stored position; the moves
+//	           then each position from that one to the last, which has a proved value:
+//	    2 1      the search's value, in 32767ths; the weight for drawing it, in 64ths
+//	    1        the number of tried moves, plus 128 if the value is proved; then each, the best first:
+//	      2        the cell, plus 512 times the square root of its share of the policy, in 127ths
+//	      1 1      its value, in 127ths; its visits, up to 255
+//	4        the CRC-32 of all before it
 const gamesMagic, gamesVersion = "BITPLYGM", 1
 
 var order = binary.LittleEndian

@@ -85,6 +85,7 @@ def grown(small: Network, blocks: int, channels: int) -> Network:
 
 
 def load(path: Path) -> Network:
+    """Reads what store writes. Version 1 is in full precision."""
     saved = torch.load(path, weights_only=True)
     if saved.get("version") not in (1, 2):
         raise SystemExit(f"{path} does not hold weights in format version 1 or 2")

@@ -63,7 +63,7 @@ func eachReleasedRun(t *testing.T, test func(*testing.T, releasedRun)) {
 	}
 }
 
-// storedSample is the start of a sample, as docs/dev/formats.md gives it.
+// storedSample is the start of a sample, as a file holds it.
 type storedSample struct {
 	Planes [releasedSide + 2][releasedSide + 2][16]uint8
 	Policy [releasedSide * releasedSide]uint16

@@ -123,6 +123,11 @@ func (p *example) Sample(memory []byte) (s sample, found bool) {
 	return s, true
 }
 
+// A file of samples has one shape, of c columns and r rows.
+//
+//	8 4    the magic, the version
+//	2 2    c and r, or in version 1 a square board's side; then the samples
+//	       in version 2, each is followed by 2 + cr bytes that training does not use
 const samplesMagic = "BITPLYSP"
 
 // readExamples reads a file of games, or one of samples in format version 1 or 2.

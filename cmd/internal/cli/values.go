@@ -51,7 +51,7 @@ func PositiveDuration(text string) (time.Duration, error) {
 // Search declares -threads and -hash.
 func (f *Flags) Search(options *search.Options) {
 	Var(f, &options.Threads, "threads", "", "search with `N` threads (default: one per core)", Between(0, search.MaxThreads))
-	Var(f, &options.HashMB, "hash", strconv.Itoa(search.DefaultHashMB), "the transposition table's size in `MB`", Between(1, search.MaxHashMB))
+	Var(f, &options.HashMB, "hash", strconv.Itoa(search.DefaultHashMB), "the memory for the search's tables, in `MB`", Between(1, search.MaxHashMB))
 }
 
 // Shard declares -shard K/N. The shard is counted from 0.

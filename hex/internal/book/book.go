@@ -19,7 +19,8 @@ import (
 //go:generate go run bitply/cmd/gen hex-book book.txt
 
 // text has a line for each position: its [Key], its playouts, and its moves as
-// name:score:visits, the best first. The lines follow one comment, in the order of [precedes].
+// name:score:visits, the best first. A score is in points for the mover, or is win or loss.
+// The lines follow one comment, in the order of [precedes].
 //
 //	11x11 c2/g5 48000 i6:35:1200 h4:-10:300
 //

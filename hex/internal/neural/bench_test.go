@@ -15,8 +15,8 @@ func eachKernel(b *testing.B, run func(b *testing.B, k *Kernel)) {
 }
 
 // wholeEvaluation returns one of an 11x11 middle game, with its input planes.
-func wholeEvaluation(k *Kernel) func() {
-	e, planes, out := &Evaluator{Network: Small(), Kernel: k}, PlanesOf(middleGame()), new(Output)
+func wholeEvaluation(n *Network, k *Kernel) func() {
+	e, planes, out := &Evaluator{Network: n, Kernel: k}, PlanesOf(middleGame()), new(Output)
 	return func() { e.Evaluate(planes(), out) }
 }
 
@@ -52,7 +52,7 @@ func BenchmarkStart(b *testing.B) {
 
 func BenchmarkEvaluate(b *testing.B) {
 	eachKernel(b, func(b *testing.B, k *Kernel) {
-		for evaluate := wholeEvaluation(k); b.Loop(); {
+		for evaluate := wholeEvaluation(Small(), k); b.Loop(); {
 			evaluate()
 		}
 	})
@@ -66,7 +66,7 @@ func BenchmarkKernels(b *testing.B) {
 	var works []func()
 	var base int
 	for i, k := range Kernels {
-		works = append(works, wholeEvaluation(k), func() {
+		works = append(works, wholeEvaluation(Small(), k), wholeEvaluation(Large(), k), func() {
 			if k.peak != nil {
 				k.peak(rounds)
 			}
@@ -77,12 +77,13 @@ func BenchmarkKernels(b *testing.B) {
 	}
 	took := shortest(b, works...)
 	for i, k := range Kernels {
-		b.ReportMetric(1/took[2*i], k.Name+"-evals/s")
-		b.ReportMetric(took[2*base]/took[2*i], k.Name+"-ratio")
+		b.ReportMetric(1/took[3*i], k.Name+"-evals/s")
+		b.ReportMetric(1/took[3*i+1], k.Name+"-large-evals/s")
+		b.ReportMetric(took[3*base]/took[3*i], k.Name+"-ratio")
 		if k.peak != nil {
-			peak := rounds * float64(k.peakRound) / took[2*i+1]
+			peak := rounds * float64(k.peakRound) / took[3*i+2]
 			b.ReportMetric(peak/1e9, k.Name+"-peak-GMAC/s")
-			b.ReportMetric(121*float64(Small().MultiplyAdds())/took[2*i]/peak, k.Name+"-share")
+			b.ReportMetric(121*float64(Small().MultiplyAdds())/took[3*i]/peak, k.Name+"-share")
 		}
 	}
 }

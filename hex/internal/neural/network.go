@@ -15,7 +15,18 @@ import (
 	"sync"
 )
 
-// The file's layout is described in docs/dev/formats.md.
+// A network's file has these bytes. Version 1 lacks the channels and planes, which are 32 and 16.
+//
+//	8 4      the magic, the version
+//	4 4 4    the numbers of blocks, of channels C, and of input planes
+//	         the stem, a layer over the planes
+//	         each block: a dense layer in every second one, then two layers
+//	2C 4     the policy's int16 weights; their float32 scale
+//	         the value's dense layer, then its C float32 weights and bias
+//	4        the CRC-32 of all before it, which Python can write unaided
+//
+// A layer is its weights, then C int16 each of gains, biases and scales. A dense layer is
+// 2C × C float32 weights by input, then C biases.
 const (
 	magic   = "BITPLYNN"
 	version = 2

@@ -16,7 +16,10 @@ import (
 //go:embed 9x9.strategy
 var builtIn string
 
-// The layout is described in docs/dev/formats.md.
+// A file has no checksum, since its claims can be verified. A last claim that a kill cut short is dropped.
+//
+//	8 4 4    the magic, the version, the board's side; then each claim:
+//	16 16    Black's stones and the empty cells, with bit 11y + x
 const (
 	magic       = "BITPLYST\x01\x00\x00\x00"
 	headerBytes = len(magic) + 4

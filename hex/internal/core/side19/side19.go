@@ -446,7 +446,12 @@ func Edges(size rules.Size, player rules.Player) (first, last set) {
 	return Cells(size).And(left[1]), Cells(size).AndNot(left[max(size.Width(), 1)-1])
 }
 
-// The layout is described in docs/dev/formats.md.
+// A checkpoint's bytes are:
+//
+//	8 4 4     the magic, the version, the words w of a set; then each node:
+//	  8 4 4     the Zobrist key; the float32 proof and disproof numbers, one of which is 0 if it is solved
+//	  4 4 8w    its work; if it is solved, the winning move and the cells that the proof needs
+//	8         the checksum of all before it
 const checkpointMagic = "BITPLYSV"
 
 var checkpointHeader = append([]byte(checkpointMagic), 1, 0, 0, 0, setWords, 0, 0, 0)
