@@ -10,7 +10,7 @@ func vectorKernels() (all []*Kernel) {
 	heads := heads{poolAVX2, projectAVX2, multiplyAVX2}
 	const sums = 2 * tileCells // registers in a round of the peak
 	if cpuid.CPU.Supports(cpuid.AVX2, cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512VL, cpuid.AVX512VNNI) {
-		all = append(all, &Kernel{"avx512", packAVX512, heads, peakAVX512, sums * 64})
+		all = append(amxKernels(heads), &Kernel{"avx512", packAVX512, heads, peakAVX512, sums * 64})
 	}
 	if cpuid.CPU.Supports(cpuid.AVX2) {
 		all = append(all, &Kernel{"avx2", vector(narrowSums, 1, convolveAVX2), heads, peakAVX2, sums * 32})
@@ -34,6 +34,9 @@ func convolvePairsAVX512(j *job, s *slab)
 
 //go:noescape
 func combineAVX512(out, in *activations, rows, pairs, pitch int)
+
+//go:noescape
+func finishAMX(j *job)
 
 //go:noescape
 func convolveAVX2(j *job, s *slab)

@@ -1263,6 +1263,238 @@ pair:
 	VZEROUPPER
 	RET
 
+// func finishAMX(j uintptr)
+// Requires: AVX, AVX2, AVX512BW, AVX512F
+TEXT ·finishAMX(SB), NOSPLIT, $0-8
+	MOVQ      j+0(FP), AX
+	MOVQ      job_stream+0(AX), R14
+	MOVQ      job_layout+layout_tiles+0(AX), DI
+	MOVQ      job_sums+0(AX), CX
+	VPMOVZXBQ interleaved<>+0(SB), Z15
+
+tile:
+	CMPL      tile_count+0(DI), $0x05
+	JE        cells5
+	JB        done
+	MOVLQSX   tile_cells+0(DI), R8
+	ADDQ      job_in+0(AX), R8
+	MOVLQSX   tile_cells+4(DI), R9
+	ADDQ      job_in+0(AX), R9
+	MOVLQSX   tile_cells+8(DI), R10
+	ADDQ      job_in+0(AX), R10
+	MOVLQSX   tile_cells+12(DI), R11
+	ADDQ      job_in+0(AX), R11
+	MOVLQSX   tile_cells+16(DI), R12
+	ADDQ      job_in+0(AX), R12
+	MOVLQSX   tile_cells+20(DI), R13
+	ADDQ      job_in+0(AX), R13
+	MOVLQSX   tile_cells+0(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z0
+	VMOVDQU64 64(CX)(BX*8), Z1
+	MOVLQSX   tile_cells+4(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z2
+	VMOVDQU64 64(CX)(BX*8), Z3
+	MOVLQSX   tile_cells+8(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z4
+	VMOVDQU64 64(CX)(BX*8), Z5
+	MOVLQSX   tile_cells+12(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z6
+	VMOVDQU64 64(CX)(BX*8), Z7
+	MOVLQSX   tile_cells+16(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z8
+	VMOVDQU64 64(CX)(BX*8), Z9
+	MOVLQSX   tile_cells+20(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z10
+	VMOVDQU64 64(CX)(BX*8), Z11
+	LEAQ      tile__size+0(DI), DI
+	VPACKSSDW Z1, Z0, Z0
+	VPERMQ    Z0, Z15, Z0
+	VPACKSSDW Z3, Z2, Z2
+	VPERMQ    Z2, Z15, Z2
+	VPACKSSDW Z5, Z4, Z4
+	VPERMQ    Z4, Z15, Z4
+	VPACKSSDW Z7, Z6, Z6
+	VPERMQ    Z6, Z15, Z6
+	VPACKSSDW Z9, Z8, Z8
+	VPERMQ    Z8, Z15, Z8
+	VPACKSSDW Z11, Z10, Z10
+	VPERMQ    Z10, Z15, Z10
+	MOVQ      job_gain+0(AX), SI
+	VMOVDQU64 (SI), Z12
+	VPMULHRSW Z12, Z0, Z0
+	VPMULHRSW Z12, Z2, Z2
+	VPMULHRSW Z12, Z4, Z4
+	VPMULHRSW Z12, Z6, Z6
+	VPMULHRSW Z12, Z8, Z8
+	VPMULHRSW Z12, Z10, Z10
+	MOVQ      job_bias+0(AX), SI
+	VMOVDQU64 (SI), Z12
+	VPADDSW   Z12, Z0, Z0
+	VPADDSW   Z12, Z2, Z2
+	VPADDSW   Z12, Z4, Z4
+	VPADDSW   Z12, Z6, Z6
+	VPADDSW   Z12, Z8, Z8
+	VPADDSW   Z12, Z10, Z10
+	TESTQ     R14, R14
+	JZ        activate6
+	VPADDSW   (R14), Z0, Z0
+	VMOVDQU64 Z0, (R14)
+	VPADDSW   64(R14), Z2, Z2
+	VMOVDQU64 Z2, 64(R14)
+	VPADDSW   128(R14), Z4, Z4
+	VMOVDQU64 Z4, 128(R14)
+	VPADDSW   192(R14), Z6, Z6
+	VMOVDQU64 Z6, 192(R14)
+	VPADDSW   256(R14), Z8, Z8
+	VMOVDQU64 Z8, 256(R14)
+	VPADDSW   320(R14), Z10, Z10
+	VMOVDQU64 Z10, 320(R14)
+	ADDQ      $0x00000180, R14
+
+activate6:
+	MOVQ         job_scale+0(AX), SI
+	VMOVDQU64    (SI), Z12
+	VPMULHRSW    Z12, Z0, Z0
+	VPMULHRSW    Z12, Z2, Z2
+	VPMULHRSW    Z12, Z4, Z4
+	VPMULHRSW    Z12, Z6, Z6
+	VPMULHRSW    Z12, Z8, Z8
+	VPMULHRSW    Z12, Z10, Z10
+	MOVQ         job_out+0(AX), BX
+	SUBQ         job_in+0(AX), BX
+	VPXOR        X12, X12, X12
+	IMUL3Q       $0x10, job_layout+layout_places+0(AX), SI
+	ADDQ         BX, SI
+	VPMOVSWB     Z0, Y0
+	VPMAXSB      Y12, Y0, Y0
+	VMOVDQU      X0, (R8)(BX*1)
+	VEXTRACTI128 $0x01, Y0, (R8)(SI*1)
+	VPMOVSWB     Z2, Y2
+	VPMAXSB      Y12, Y2, Y2
+	VMOVDQU      X2, (R9)(BX*1)
+	VEXTRACTI128 $0x01, Y2, (R9)(SI*1)
+	VPMOVSWB     Z4, Y4
+	VPMAXSB      Y12, Y4, Y4
+	VMOVDQU      X4, (R10)(BX*1)
+	VEXTRACTI128 $0x01, Y4, (R10)(SI*1)
+	VPMOVSWB     Z6, Y6
+	VPMAXSB      Y12, Y6, Y6
+	VMOVDQU      X6, (R11)(BX*1)
+	VEXTRACTI128 $0x01, Y6, (R11)(SI*1)
+	VPMOVSWB     Z8, Y8
+	VPMAXSB      Y12, Y8, Y8
+	VMOVDQU      X8, (R12)(BX*1)
+	VEXTRACTI128 $0x01, Y8, (R12)(SI*1)
+	VPMOVSWB     Z10, Y10
+	VPMAXSB      Y12, Y10, Y10
+	VMOVDQU      X10, (R13)(BX*1)
+	VEXTRACTI128 $0x01, Y10, (R13)(SI*1)
+	JMP          tile
+
+cells5:
+	MOVLQSX   tile_cells+0(DI), R8
+	ADDQ      job_in+0(AX), R8
+	MOVLQSX   tile_cells+4(DI), R9
+	ADDQ      job_in+0(AX), R9
+	MOVLQSX   tile_cells+8(DI), R10
+	ADDQ      job_in+0(AX), R10
+	MOVLQSX   tile_cells+12(DI), R11
+	ADDQ      job_in+0(AX), R11
+	MOVLQSX   tile_cells+16(DI), R12
+	ADDQ      job_in+0(AX), R12
+	MOVLQSX   tile_cells+0(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z0
+	VMOVDQU64 64(CX)(BX*8), Z1
+	MOVLQSX   tile_cells+4(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z2
+	VMOVDQU64 64(CX)(BX*8), Z3
+	MOVLQSX   tile_cells+8(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z4
+	VMOVDQU64 64(CX)(BX*8), Z5
+	MOVLQSX   tile_cells+12(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z6
+	VMOVDQU64 64(CX)(BX*8), Z7
+	MOVLQSX   tile_cells+16(DI), BX
+	VMOVDQU64 (CX)(BX*8), Z8
+	VMOVDQU64 64(CX)(BX*8), Z9
+	LEAQ      tile__size+0(DI), DI
+	VPACKSSDW Z1, Z0, Z0
+	VPERMQ    Z0, Z15, Z0
+	VPACKSSDW Z3, Z2, Z2
+	VPERMQ    Z2, Z15, Z2
+	VPACKSSDW Z5, Z4, Z4
+	VPERMQ    Z4, Z15, Z4
+	VPACKSSDW Z7, Z6, Z6
+	VPERMQ    Z6, Z15, Z6
+	VPACKSSDW Z9, Z8, Z8
+	VPERMQ    Z8, Z15, Z8
+	MOVQ      job_gain+0(AX), SI
+	VMOVDQU64 (SI), Z12
+	VPMULHRSW Z12, Z0, Z0
+	VPMULHRSW Z12, Z2, Z2
+	VPMULHRSW Z12, Z4, Z4
+	VPMULHRSW Z12, Z6, Z6
+	VPMULHRSW Z12, Z8, Z8
+	MOVQ      job_bias+0(AX), SI
+	VMOVDQU64 (SI), Z12
+	VPADDSW   Z12, Z0, Z0
+	VPADDSW   Z12, Z2, Z2
+	VPADDSW   Z12, Z4, Z4
+	VPADDSW   Z12, Z6, Z6
+	VPADDSW   Z12, Z8, Z8
+	TESTQ     R14, R14
+	JZ        activate5
+	VPADDSW   (R14), Z0, Z0
+	VMOVDQU64 Z0, (R14)
+	VPADDSW   64(R14), Z2, Z2
+	VMOVDQU64 Z2, 64(R14)
+	VPADDSW   128(R14), Z4, Z4
+	VMOVDQU64 Z4, 128(R14)
+	VPADDSW   192(R14), Z6, Z6
+	VMOVDQU64 Z6, 192(R14)
+	VPADDSW   256(R14), Z8, Z8
+	VMOVDQU64 Z8, 256(R14)
+	ADDQ      $0x00000140, R14
+
+activate5:
+	MOVQ         job_scale+0(AX), SI
+	VMOVDQU64    (SI), Z12
+	VPMULHRSW    Z12, Z0, Z0
+	VPMULHRSW    Z12, Z2, Z2
+	VPMULHRSW    Z12, Z4, Z4
+	VPMULHRSW    Z12, Z6, Z6
+	VPMULHRSW    Z12, Z8, Z8
+	MOVQ         job_out+0(AX), BX
+	SUBQ         job_in+0(AX), BX
+	VPXOR        X12, X12, X12
+	IMUL3Q       $0x10, job_layout+layout_places+0(AX), SI
+	ADDQ         BX, SI
+	VPMOVSWB     Z0, Y0
+	VPMAXSB      Y12, Y0, Y0
+	VMOVDQU      X0, (R8)(BX*1)
+	VEXTRACTI128 $0x01, Y0, (R8)(SI*1)
+	VPMOVSWB     Z2, Y2
+	VPMAXSB      Y12, Y2, Y2
+	VMOVDQU      X2, (R9)(BX*1)
+	VEXTRACTI128 $0x01, Y2, (R9)(SI*1)
+	VPMOVSWB     Z4, Y4
+	VPMAXSB      Y12, Y4, Y4
+	VMOVDQU      X4, (R10)(BX*1)
+	VEXTRACTI128 $0x01, Y4, (R10)(SI*1)
+	VPMOVSWB     Z6, Y6
+	VPMAXSB      Y12, Y6, Y6
+	VMOVDQU      X6, (R11)(BX*1)
+	VEXTRACTI128 $0x01, Y6, (R11)(SI*1)
+	VPMOVSWB     Z8, Y8
+	VPMAXSB      Y12, Y8, Y8
+	VMOVDQU      X8, (R12)(BX*1)
+	VEXTRACTI128 $0x01, Y8, (R12)(SI*1)
+	JMP          tile
+
+done:
+	VZEROUPPER
+	RET
+
 // func convolveAVX2(j uintptr, s uintptr)
 // Requires: AVX, AVX2
 TEXT ·convolveAVX2(SB), NOSPLIT, $456-16

@@ -49,6 +49,9 @@ type job struct {
 	stream []values
 	// pairs is for a kernel that takes cells in pairs, which leaves only an odd last column here.
 	pairs *job
+	// These are for a kernel that multiplies matrices: the inputs by place, and two slabs' sums.
+	gathered []activations
+	sums     [][2 * slabChannels]int32
 }
 
 // saturated is nearly always given a number that fits.

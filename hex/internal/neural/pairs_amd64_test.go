@@ -10,14 +10,15 @@ import (
 
 // BenchmarkPairs gives the large network's speed with cells in pairs, as a ratio to single cells.
 func BenchmarkPairs(b *testing.B) {
-	if Kernels[0].Name != "avx512" {
+	k, err := choose("avx512")
+	if err != nil {
 		b.Skip("needs AVX-512")
 	}
-	singly, sides := *Kernels[0], []int{11, 13, 14, 19}
+	singly, sides := *k, []int{11, 13, 14, 19}
 	singly.pack = vector(wideSums, 2, convolveAVX512)
 	var works []func()
 	for _, side := range sides {
-		for _, k := range []*Kernel{&singly, Kernels[0]} {
+		for _, k := range []*Kernel{&singly, k} {
 			e, g, out := &Evaluator{Network: Large(), Kernel: k}, noise(rand.New(rand.NewPCG(9, 9)), side, side, anyInput), new(Output)
 			works = append(works, func() { e.Evaluate(g, out) })
 		}

@@ -68,14 +68,34 @@ func convolveAVX512() {
 			asm.VPXOR(x(sum), x(sum), x(sum))
 		}
 		c.runAVX512("step", firstBank)
-	}, func() {
-		c.finishAVX512([]int{firstBank}, func(cell int, second op.Mem) {
-			asm.VPMOVSWB(z(2*cell), y(2*cell))
-			asm.VPMAXSB(y(12), y(2*cell), y(2*cell))
-			asm.VMOVDQU(x(2*cell), beside(cell, 0))
-			asm.VEXTRACTI128(op.U8(1), y(2*cell), second)
-		})
+	}, c.finishSingles)
+}
+
+func (c *convolution) finishSingles() {
+	c.finishAVX512([]int{firstBank}, func(cell int, second op.Mem) {
+		asm.VPMOVSWB(z(2*cell), y(2*cell))
+		asm.VPMAXSB(y(12), y(2*cell), y(2*cell))
+		asm.VMOVDQU(x(2*cell), beside(cell, 0))
+		asm.VEXTRACTI128(op.U8(1), y(2*cell), second)
 	})
+}
+
+// finishAMX takes the job's sums, which lie eight times as far apart as its inputs.
+func finishAMX() {
+	function("finishAMX", "func(j uintptr)")
+	asm.Load(asm.Param("j"), job)
+	asm.MOVQ(field(job, "job_stream"), stream)
+	asm.MOVQ(field(job, "job_layout+layout_tiles"), tile)
+	asm.MOVQ(field(job, "job_sums"), spare)
+	asm.VPMOVZXBQ(interleaved, z(15))
+	c := new(convolution)
+	c.eachTile(func() {
+		for cell := range c.count {
+			asm.MOVLQSX(field(tile, "tile_cells").Offset(4*cell), offset)
+			asm.VMOVDQU64(at(spare, 0).Idx(offset, 8), z(2*cell))
+			asm.VMOVDQU64(at(spare, 64).Idx(offset, 8), z(2*cell+1))
+		}
+	}, c.finishSingles)
 }
 
 // convolvePairsAVX512 follows pairs_amd64.go. Each of a tile's cells is the left one of a pair.

@@ -36,6 +36,7 @@ func main() {
 	convolveAVX512()
 	convolvePairsAVX512()
 	combineAVX512()
+	finishAMX()
 	convolveAVX2()
 	convolveSSE2()
 	pool()

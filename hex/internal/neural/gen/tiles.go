@@ -50,7 +50,7 @@ func function(name, signature string) {
 // convolution is a function of a job and a slab, as it is being written.
 type convolution struct {
 	firstWeights op.Mem // the slab's
-	weightBytes  int    // of each weight
+	weightBytes  int    // of each weight, or 0 if the sums are given
 	count        int    // of the cells that the present code is for
 }
 
@@ -100,6 +100,9 @@ func (c *convolution) locate(cell int, place op.Mem) {
 }
 
 func (c *convolution) firstStep() {
+	if c.weightBytes == 0 {
+		return
+	}
 	asm.Load(asm.Param("s"), step)
 	asm.MOVLQSX(field(tile, "tile_edge"), offset)
 	asm.MOVQ(field(step, "slab_steps").Idx(offset, 8), step)
