@@ -40,3 +40,15 @@ func TestHTPEndsWhenItsControllerHasGone(t *testing.T) {
 func TestPipedScriptGetsEveryAnswer(t *testing.T) {
 	run(t, "genmove b\ngenmove w\nname\n", "hex htp -time 300ms").ends(0, `^= [a-k]\d+\n\n= [a-k]\d+\n\n= bitply\n\n$`, "^$")
 }
+
+// The position is test 63 of Benzene's endgame.tst, rotated. The search alone likes d2, which loses.
+func TestTheSolverGetsItsShareNearAProof(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
+	position, err := os.ReadFile("testdata/cases/33-won-endgame.sgf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	run(t, string(position), "hex analyze -json -threads 1 -playouts 2500 -").ends(0, `"move":"e8"`, "")
+}

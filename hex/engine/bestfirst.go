@@ -24,6 +24,10 @@ func (t *thought) searchBestFirst(ctx context.Context) analysis.Result {
 		game.SetRoot(t.board, t.choices())
 		game.Budget, game.Breadth = budget, t.limits.Breadth
 	}
+	if t.limits.Playouts > 0 && t.handicap.playouts == 0 { // a timed search measures this as it goes
+		playouts := fittingPlayouts(ctx, t.limits.Playouts, t.threadCount, t.position.Size())
+		budget.Fitting.Store(uint64(tree.ExpansionsPerPlayout * t.games[0].Cost * float64(playouts)))
+	}
 	deadline, timed := ctx.Deadline()
 	mayStopEarly := !t.limits.Exhaustive && (timed || t.effort() == 0)
 	start, reported, reportedAt := time.Now(), mcts.NoMove, uint64(0)
