@@ -27,15 +27,9 @@ func (s *setup) readLog(operands []string) (log dc3.Log, isBoard bool, err error
 			return log, false, err
 		}
 	}
-	log, err = dc3.ParseLog(text)
-	isLog := !errors.Is(err, dc3.ErrNotLog)
-	if !isLog {
-		if log.Moves, err = dc3.ParseMoves(text); err == nil {
-			log.Start = s.startFor(log.Moves[0])
-		} else if errors.Is(err, dc3.ErrNotList) {
-			log.Start, err = dc3.ParsePosition(text, s.turn)
-			isBoard = len(operands) > 0
-		}
+	log, form, err := dc3.Read(text, s.turn)
+	if err == nil && form == dc3.AsList {
+		log.Start = s.startFor(log.Moves[0])
 	}
 	if err != nil {
 		return log, false, cli.InFile(name, err)
@@ -49,24 +43,19 @@ func (s *setup) readLog(operands []string) (log dc3.Log, isBoard bool, err error
 		return log, false, cli.InFile(name, err)
 	case s.IsSet("board") && log.Start.Board() != s.board:
 		return log, false, cli.BadInputf("-board is %v, but %s holds a %v board", s.board, name, log.Start.Board())
-	case isLog && s.IsSet("turn") && game.Position().Turn() != s.turn:
+	case form == dc3.AsLog && s.IsSet("turn") && game.Position().Turn() != s.turn:
 		return log, false, cli.BadInputf("-turn is %v, but in the log %s it is %v's turn", s.turn, name, s.turn.Other())
 	}
 	s.board = log.Start.Board()
-	return log, isBoard, nil
+	return log, form == dc3.AsBoard && len(operands) > 0, nil
 }
 
-// startFor returns where a list of moves starts. No first move is legal on both boards, so
-// without -board it names its own.
+// startFor returns where a list of moves starts.
 func (s *setup) startFor(first dc3.Move) dc3.Position {
-	start, large := s.board.Start(), dc3.Large.Start()
-	if s.turn != start.Turn() {
-		start, large = start.Passed(), large.Passed()
+	if s.IsSet("board") {
+		return s.board.StartWith(s.turn)
 	}
-	if !s.IsSet("board") && large.Check(first) == nil {
-		return large
-	}
-	return start
+	return dc3.BoardFor(first, s.turn).StartWith(s.turn)
 }
 
 // readLine reads "[FILE] [MOVE...]", and returns the game with those moves added, and its log.

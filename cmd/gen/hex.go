@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"runtime"
-	"strconv"
 
 	"bitply/cmd/internal/atomicfile"
 	"bitply/cmd/internal/cli"
@@ -20,7 +18,7 @@ var hexBookCommand = cli.Command{
 		positions := flags.String("positions", "9=400,11=2800,13=1800", "a `list` of how many each board should have")
 		cli.Var(flags, &book.Playouts, "playouts", "800", "`N` for each position", cli.Between[uint64](2, math.MaxInt32))
 		flags.StringVar(&book.Network, "network", "", "the network's `file` (default: the built-in one)")
-		declareThreads(flags, &book.Threads)
+		flags.Threads(&book.Threads, "`N` threads")
 		path := flags.Parse()[0]
 		return book.Grow(cli.Interruptible(), path, *positions)
 	},
@@ -70,7 +68,7 @@ func strategyCommand(name, operands, summary, example string, declare func(*cli.
 		s := &gen.Strategy{Shards: 1, LeafNodes: gen.LeafNodes, Write: atomicfile.WriteFile}
 		side := cli.Flag(flags, "board", "9", "the board's `side`", cli.Between(2, 11))
 		first := flags.String("first", gen.FirstStone, "Black's first `cell`")
-		declareThreads(flags, &s.Threads)
+		flags.Threads(&s.Threads, "`N` threads")
 		work := declare(flags, s)
 		operands := flags.Parse()
 		cell, err := rules.Square(*side).ParseName(*first)
@@ -81,8 +79,4 @@ func strategyCommand(name, operands, summary, example string, declare func(*cli.
 		return work(operands)
 	}
 	return cli.Command{Name: name, Operands: operands, Summary: summary, Examples: []string{"gen hex-strategy " + name + " " + example}, Run: run}
-}
-
-func declareThreads(flags *cli.Flags, threads *int) {
-	cli.Var(flags, threads, "threads", strconv.Itoa(runtime.GOMAXPROCS(0)), "`N` threads", cli.Between(1, 1024))
 }

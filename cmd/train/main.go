@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 
@@ -72,7 +71,7 @@ func parseBoards(list string) (sizes []rules.Size, err error) {
 
 func declareEffort(flags *cli.Flags, p *selfplay.Players, visits, expansions string) {
 	p.Write = atomicfile.WriteFile
-	cli.Var(flags, &p.Threads, "threads", strconv.Itoa(runtime.GOMAXPROCS(0)), "`N` threads; with -batch, for each of -boards", positiveCount)
+	flags.Threads(&p.Threads, "`N` threads; with -batch, for each of -boards")
 	cli.Var(flags, &p.Visits, "visits", visits, "`N` for each move, counting those of earlier searches", cli.Between(1, 100_000))
 	cli.Var(flags, &p.Expansions, "expansions", expansions, "the solver's `N` for each of a game's last positions", count)
 }

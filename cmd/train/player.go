@@ -8,8 +8,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"runtime"
-	"strconv"
 	"strings"
 	"time"
 
@@ -60,7 +58,7 @@ type pairing struct {
 
 func declarePairing(flags *cli.Flags, limit string) *pairing {
 	p := &pairing{size: boardFlag(flags)}
-	cli.Var(flags, &p.threads, "threads", strconv.Itoa(runtime.GOMAXPROCS(0)), "`N` games at once", positiveCount)
+	flags.Threads(&p.threads, "`N` games at once")
 	cli.Var(flags, &p.limit, "time", limit, "the `time` for each move", cli.PositiveDuration)
 	return p
 }

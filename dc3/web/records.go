@@ -11,15 +11,9 @@ import (
 
 const maxFileBytes = 4 << 20
 
-// readLog reads a log, a list of moves from either board's start, or a board with White to move.
-func readLog(text string) (log dc3.Log, err error) {
-	if log, err = dc3.ParseLog(text); errors.Is(err, dc3.ErrNotLog) {
-		if log.Moves, err = dc3.ParseMoves(text); errors.Is(err, dc3.ErrNotList) {
-			log.Start, err = dc3.ParsePosition(text, dc3.White)
-		} else if log.Start = dc3.Small.Start(); err == nil && dc3.Large.Start().Check(log.Moves[0]) == nil {
-			log.Start = dc3.Large.Start()
-		}
-	}
+// readLog reads a game that the board can show. A bare board has White to move.
+func readLog(text string) (dc3.Log, error) {
+	log, _, err := dc3.Read(text, dc3.White)
 	if err != nil {
 		return log, err
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -52,6 +53,11 @@ func PositiveDuration(text string) (time.Duration, error) {
 func (f *Flags) Search(options *search.Options) {
 	Var(f, &options.Threads, "threads", "", "search with `N` threads (default: one per core)", Between(0, search.MaxThreads))
 	Var(f, &options.HashMB, "hash", strconv.Itoa(search.DefaultHashMB), "the memory for the search's tables, in `MB`", Between(1, search.MaxHashMB))
+}
+
+// Threads declares -threads for a long job, which takes every core by default.
+func (f *Flags) Threads(threads *int, usage string) {
+	Var(f, threads, "threads", strconv.Itoa(runtime.GOMAXPROCS(0)), usage, Between(1, 1024))
 }
 
 // Shard declares -shard K/N. The shard is counted from 0.
