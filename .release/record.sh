@@ -52,6 +52,7 @@ grep -e '^#' -e '^7x7' "$project/hex/internal/book/book.txt" >book.txt
 gen hex-book -positions 9=4 -playouts 20 book.txt
 gen hex-strategy grow -board 7 -first c3 -hash 64 -threads 1 "$stage/proof"
 gen hex-strategy pack -board 7 -first c3 "$stage/proof" 7x7.strategy
+gen hex-puzzles grow -puzzles 5=3 puzzles.txt
 train tune -board 7 -time 5ms -pairs 2 -threads 1 tune.json
 
 printf '%s\n' a1 b2 c1 quit | hex play -board 4x3 -black human -white human -save played.sgf

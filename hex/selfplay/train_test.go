@@ -206,7 +206,7 @@ for target, channels in (integer.TARGET, 48), (integer.TARGET, 80), ("-mavx2 -mf
 	// Rounding moves a few activations across zero, which is most of the difference. Bytes
 	// move more of them, but must still give the gradient's direction and length.
 	most := []float64{0.1, 0.1, 0.1}
-	if neural.Kernels[0].Name == "avx512" {
+	if slices.ContainsFunc(neural.Kernels, func(k *neural.Kernel) bool { return k.Name == "avx512" }) {
 		most[0], most[1] = 0.4, 0.4
 	}
 	figures := numbers(got)
