@@ -190,21 +190,41 @@ func (p *browserTab) Click(selector string) {
 func (p *browserTab) ClickBeside(selector string, right int) {
 	p.Helper()
 	p.Want(fmt.Sprintf(`$(%q) !== null`, selector), true)
+	for tries := 0; !p.tryClick(selector, right); tries++ {
+		if tries == 10 {
+			p.Fatalf("%s will not keep still", selector)
+		}
+	}
+}
+
+// tryClick fails, and keeps the click from the page, if an answer of the engine has moved a part of
+// the panel from under the pointer.
+func (p *browserTab) tryClick(selector string, right int) bool {
+	p.Helper()
 	var x, y int
-	middle := p.Eval(fmt.Sprintf(`(async (e) => {
-		e.scrollIntoView({block: "nearest", inline: "nearest"});
+	middle := p.Eval(fmt.Sprintf(`(async (selector) => {
+		const inPanel = $(selector).closest("#panel");
+		$(selector).scrollIntoView({block: "nearest", inline: "nearest"});
 		await new Promise(requestAnimationFrame);
-		const r = e.getClientRects()[0];
-		return Math.round(r.x + r.width / 2) + " " + Math.round(r.y + r.height / 2);
-	})($(%q))`, selector))
+		const r = $(selector).getClientRects()[0], x = Math.round(r.x + r.width / 2), y = Math.round(r.y + r.height / 2);
+		window.clicked = new Promise((done) => {
+			const listening = new AbortController();
+			addEventListener("click", (event) => {
+				const now = $(selector)?.getClientRects()[0], moved = inPanel && now && Math.max(now.left - x, x - now.right, now.top - y, y - now.bottom) > 1;
+				if (moved) event.stopImmediatePropagation(), event.preventDefault();
+				setTimeout(() => done(!moved));
+			}, {once: true, capture: true, signal: listening.signal});
+			setTimeout(() => (listening.abort(), done(true)), 5000);
+		});
+		return x + " " + y;
+	})(%q)`, selector))
 	if _, err := fmt.Sscan(middle, &x, &y); err != nil {
 		p.Fatalf("cannot click %s: %s", selector, middle)
 	}
 	pointer := map[int]string{wide: "mouse", narrow: "touch"}[p.Width]
-	p.Eval(`void (window.clicked = new Promise((done) => { addEventListener("click", () => setTimeout(done), {once: true, capture: true}); setTimeout(done, 5000) }))`)
 	p.perform(bidiObject{"type": "pointer", "id": pointer, "parameters": bidiObject{"pointerType": pointer}},
 		bidiObject{"type": "pointerMove", "x": x + right, "y": y}, bidiObject{"type": "pointerDown", "button": 0}, bidiObject{"type": "pointerUp", "button": 0})
-	p.Eval("window.clicked") // a tap's click comes later than the tap
+	return p.Eval("window.clicked") != "false" // a tap's click comes later than the tap
 }
 
 // Press types some keys.

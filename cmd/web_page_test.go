@@ -273,7 +273,7 @@ func reviewsHex(p *browserTab) {
 	p.Eval(`void (window.starts = new Set(), new MutationObserver(() => starts.add($("#graph .ground")?.getAttribute("x"))).observe(document.body, {subtree: true, attributes: true}))`)
 	p.Go("review")
 	p.Says("#again", "Look deeper")
-	p.Want(`starts.size > 3`, true) // the graph has filled in from the right
+	p.Want(`starts.size > 2`, true) // no graph, a part at the right, and then all; only a slow machine shows more parts
 	p.Want(`$("#summary p").querySelector(".link-like") !== null`, true)
 	p.Click("#marked .move")
 	p.Readable("long")
