@@ -19,7 +19,8 @@ WEIGHT_LIMIT = 124  # of 127, leaving room for rounding
 
 def heaviest(weights: Tensor) -> Tensor:
     """Returns each output's largest weight, or sum of a row's weights. The avx512 kernel is slower if one passes 8 bits."""
-    u, v, w = F.pad(weights, (0, 0, 0, 1))[:, [0, 1, 7, 2, 3, 4, 7, 5, 6]].unflatten(1, (3, 3)).unbind(2)
+    rows = F.pad(weights, (0, 0, 0, 1))[:, [0, 1, 7, 2, 3, 4, 7, 5, 6]].view(len(weights), 3, 3, -1)
+    u, v, w = rows.unbind(2)
     return ((u + w).abs() + v.abs()).maximum(u.abs()).maximum(w.abs()).amax((1, 2))
 
 
