@@ -45,12 +45,12 @@ func runGate(flags *cli.Flags) error {
 	return nil
 }
 
-// gateMatch is a loop's gate. It counts playouts, so that a busy machine does not sway it.
+// gateMatch is a loop's gate.
 func gateMatch(ctx context.Context, challenger, best string, boards []rules.Size, threads int) (selfplay.Gate, error) {
-	const pairsOnEach, playouts = 50, "-playouts=150"
+	const pairsOnEach, playouts = 50, 150
 	pairs := make(stats.Sample, 3)
 	for _, size := range boards {
-		games, err := pairing{&size, threads, time.Hour}.play(ctx, [2][]string{{playouts, "--", challenger}, {playouts, "--", best}}, pairsOnEach, rand.Uint64())
+		games, err := pairing{size: &size, threads: threads, playouts: playouts}.play(ctx, [2][]string{{"--", challenger}, {"--", best}}, pairsOnEach, rand.Uint64())
 		if err != nil {
 			return selfplay.Gate{}, err
 		}

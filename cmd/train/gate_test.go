@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"bitply/bench/arena"
 	"bitply/hex/engine"
@@ -53,8 +52,8 @@ func TestPlayersTakeTheirParameters(t *testing.T) {
 	needPlayers(t)
 	// A negative scale has the second player seek the worst positions. Equal players
 	// would split every pair, and a one-sided opening can be split even so.
-	p, limit := pairing{size: new(rules.Square(8)), threads: 1, limit: time.Minute}, "-playouts=12"
-	games, err := p.play(t.Context(), [2][]string{{limit}, {limit, "-parameters", `{"ValueScale": -1, "PolicyTemperature": 50}`}}, 10, 1)
+	p := pairing{size: new(rules.Square(8)), threads: 1, playouts: 12}
+	games, err := p.play(t.Context(), [2][]string{nil, {"-parameters", `{"ValueScale": -1, "PolicyTemperature": 50}`}}, 10, 1)
 	if got := gateSummary(games); err != nil || !regexp.MustCompile(`won ([6-9]|10),.*lost 0`).MatchString(got) {
 		t.Errorf("%s: %v", got, err)
 	}

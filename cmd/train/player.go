@@ -54,12 +54,15 @@ type pairing struct {
 	size    *rules.Size
 	threads int
 	limit   time.Duration
+	// playouts, if not 0, stands in place of the limit, so that a busy machine does not sway a game.
+	playouts int
 }
 
 func declarePairing(flags *cli.Flags, limit string) *pairing {
 	p := &pairing{size: boardFlag(flags)}
 	flags.Threads(&p.threads, "`N` games at once")
 	cli.Var(flags, &p.limit, "time", limit, "the `time` for each move", cli.PositiveDuration)
+	cli.Var(flags, &p.playouts, "playouts", "", "`N` for each move, in place of -time", count)
 	return p
 }
 
@@ -70,9 +73,13 @@ func (p pairing) play(ctx context.Context, players [2][]string, pairs int, seed 
 	if err != nil {
 		return nil, err
 	}
+	if p.playouts > 0 {
+		p.limit = time.Hour
+	}
 	var entrants [2]arena.Player
 	for i, args := range players {
-		words := []string{"proto=htp", "threads=1", "cmd=" + program, "arg=player", fmt.Sprint("arg=-time=", p.limit), fmt.Sprint("st=", p.limit)}
+		words := []string{"proto=htp", "threads=1", "cmd=" + program, "arg=player", fmt.Sprint("arg=-time=", p.limit), fmt.Sprint("st=", p.limit),
+			fmt.Sprint("arg=-playouts=", p.playouts)}
 		for _, arg := range args {
 			words = append(words, "arg="+arg)
 		}

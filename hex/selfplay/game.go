@@ -43,7 +43,7 @@ func (g *game) Positions() (count int) {
 // lambda is the share of a value's target that comes from the next position's target and
 // not from the position's own search. With much more, the network learns the window's
 // games by heart.
-const lambda = 0.85
+const lambda = 0.8
 
 // Targets returns the value's target for each turn, by TD(λ). What a move was known to
 // give away is added back, so that exploring does not draw every value towards even.

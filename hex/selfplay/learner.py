@@ -16,7 +16,7 @@ Forward = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 # What plays is the average of about so many steps' weights, which is free of their noise.
 AVERAGED = 600
-VALUE_WEIGHT = 2  # beside the policy's 1
+VALUE_WEIGHT = 0.7  # beside the policy's 1; with more, the network learns games by heart
 
 
 class Muon:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -28,7 +29,9 @@ func newWindow(folder string, capacity int) *window {
 	return &window{folder: folder, capacity: capacity, known: map[string]bool{}, byShape: map[gridShape][]example{}}
 }
 
-func (w *window) size() int { return min(60_000+w.total/4, w.capacity) }
+// size spreads a game's draws over many steps. Its positions look alike and share one
+// result, so a network that meets them close together learns the game by heart.
+func (w *window) size() int { return min(60_000+int(550*math.Sqrt(float64(w.total))), w.capacity) }
 
 // A file's name sorts by time, and ends with its count of positions.
 var positionsFile = regexp.MustCompile(`^\d+-\w+-(\d{1,9})\.(games|samples)$`)
