@@ -174,7 +174,8 @@ func (p *browserTab) Want(expression string, want any) {
 			return
 		} else if time.Now().After(deadline) {
 			p.Screenshot("failure")
-			p.Fatalf("%s is %q, want %q", expression, got, fmt.Sprint(want))
+			page := p.Eval(`location.href + " " + document.body.innerText.slice(0, 1000)`)
+			p.Fatalf("%s is %q, want %q\nThe page: %q", expression, got, fmt.Sprint(want), page)
 		}
 	}
 }

@@ -19,6 +19,19 @@ const (
 	noticeText = `$("#notice span")?.textContent`
 )
 
+var usedPorts = map[string]bool{}
+
+// NewBoard starts a board on a port that no page has had, since a browser keeps a page's storage by its port.
+func (p *browserTab) NewBoard(line string, more ...string) liveBoard {
+	for {
+		b := startBoard(p.T, line, more...)
+		if !usedPorts[b.port()] {
+			usedPorts[b.port()] = true
+			return b
+		}
+	}
+}
+
 func (p *browserTab) Play(cells ...string) {
 	p.Helper()
 	for _, cell := range cells {
@@ -65,7 +78,7 @@ func TestHexWebInABrowser(t *testing.T) {
 const hexWeb = "hex web -threads 1 -port 0 -playouts 400"
 
 func playsHex(p *browserTab) {
-	b := startBoard(p.T, hexWeb)
+	b := p.NewBoard(hexWeb)
 	p.Visit(b.address)
 	p.Readable("new")
 	p.Click("#size")
@@ -136,7 +149,7 @@ func playsHex(p *browserTab) {
 }
 
 func studiesHex(p *browserTab) {
-	p.Visit(startBoard(p.T, "hex web -threads 1 -port 0", "#13,c2j10d10e4j4i6").address)
+	p.Visit(p.NewBoard("hex web -threads 1 -port 0", "#13,c2j10d10e4j4i6").address)
 	const marks = `$$("#board .mark").length > 1 && $$("#board .mark.best").length`
 	p.Want(marks, 1)
 	p.Want(`[`+stones+`, $("#candidates th:nth-child(2)").textContent]`, "6,Black's chance")
@@ -202,7 +215,7 @@ func studiesHex(p *browserTab) {
 }
 
 func sharesAGame(p *browserTab) {
-	p.Visit(startBoard(p.T, hexWeb, "#5,a1").address)
+	p.Visit(p.NewBoard(hexWeb, "#5,a1").address)
 	p.Want(moveList, "a1")
 	var created struct{ Context string }
 	p.call("browsingContext.create", bidiObject{"type": "tab"}, &created)
@@ -220,14 +233,14 @@ func sharesAGame(p *browserTab) {
 
 // The engine's answers redraw the page at any time, as a resize does.
 func followsALinkDuringARedraw(p *browserTab) {
-	p.Visit(startBoard(p.T, hexWeb, "#5,a1").address)
+	p.Visit(p.NewBoard(hexWeb, "#5,a1").address)
 	p.Want(moveList, "a1")
 	p.Eval(`void (location.hash = "#games", dispatchEvent(new Event("resize")))`)
 	p.Want(`$("#screens [aria-current]").hash`, "#games")
 }
 
 func bringsRecords(p *browserTab) {
-	p.Visit(startBoard(p.T, hexWeb).address + "#study/nothing")
+	p.Visit(p.NewBoard(hexWeb).address + "#study/nothing")
 	p.Says("#notice", "does not have the game")
 	p.Bring("drop", `(;GM[11]SZ[5]PB[<img src=x>]XX[kept];B[a1]C[<b id=x>a \] b](;W[c3];B[d2])(;W[a1];B[q9]))`)
 	p.Want(`[`+moveList+`, `+stones+`]`, "a1 c3 a1 q9 d2,3")
@@ -268,7 +281,7 @@ func bringsRecords(p *browserTab) {
 }
 
 func reviewsHex(p *browserTab) {
-	p.Visit(startBoard(p.T, "hex web -threads 1 -port 0 -playouts 10", longGame).address)
+	p.Visit(p.NewBoard("hex web -threads 1 -port 0 -playouts 10", longGame).address)
 	p.Want(stones+" > 0", true)
 	p.Eval(`void (window.starts = new Set(), new MutationObserver(() => starts.add($("#graph .ground")?.getAttribute("x"))).observe(document.body, {subtree: true, attributes: true}))`)
 	p.Go("review")
@@ -278,7 +291,7 @@ func reviewsHex(p *browserTab) {
 	p.Click("#marked .move")
 	p.Readable("long")
 
-	p.Visit(startBoard(p.T, hexWeb).address)
+	p.Visit(p.NewBoard(hexWeb).address)
 	p.Bring("drop", "(;GM[11]SZ[5];B[a1];W[c3];B[d2];W[e5];B[a5];W[b4];B[resign])")
 	p.Want(stones, 6)
 	p.Go("review")
@@ -325,7 +338,7 @@ func reviewsHex(p *browserTab) {
 }
 
 func exploresOpenings(p *browserTab) {
-	b := startBoard(p.T, hexWeb)
+	b := p.NewBoard(hexWeb)
 	p.Visit(b.address)
 	p.Go("openings")
 	p.Want(`$$("#candidates tbody tr").length`, 61)
@@ -348,7 +361,7 @@ func exploresOpenings(p *browserTab) {
 }
 
 func solvesPuzzles(p *browserTab) {
-	b, all := startBoard(p.T, hexWeb), puzzle.BuiltIn()
+	b, all := p.NewBoard(hexWeb), puzzle.BuiltIn()
 	all = slices.DeleteFunc(all, func(z puzzle.Puzzle) bool { return z.Position.Size().Width() != 7 || z.Grade != 2 })
 	name, progress := all[0].Position.Size().Name, func(solved, first int) string {
 		return fmt.Sprintf("%d of %d solved, %d at the first try.", solved, len(all), first)
@@ -383,7 +396,7 @@ func solvesPuzzles(p *browserTab) {
 // The log gives the time from a click to the first candidates on the screen.
 func TestFirstCandidatesInABrowser(t *testing.T) {
 	eachBrowser(t, func(p *browserTab) {
-		p.Visit(startBoard(p.T, "hex web -port 0", "#13,").address)
+		p.Visit(p.NewBoard("hex web -port 0", "#13,").address)
 		defer p.Visit("about:blank")
 		p.Want(`$$(".mark.best").length`, 1)
 		p.Eval(`void (window.waits = [], $("#board").addEventListener("click", async ({timeStamp}) => {
@@ -400,7 +413,7 @@ func TestFirstCandidatesInABrowser(t *testing.T) {
 
 func TestDC3WebInABrowser(t *testing.T) {
 	eachBrowser(t, func(p *browserTab) {
-		b := startBoard(p.T, "dc3 web -threads 1 -port 0 -time 100ms")
+		b := p.NewBoard("dc3 web -threads 1 -port 0 -time 100ms")
 		defer p.Visit("about:blank")
 		p.Visit(b.address)
 		p.Click(`[data-chip="Level=best"]`)
