@@ -26,7 +26,11 @@ func startBoard(t *testing.T, line string, more ...string) liveBoard {
 		t.Fatal(err)
 	}
 	b := liveBoard{process: p.start()}
-	t.Cleanup(b.stop)
+	t.Cleanup(func() {
+		if b.stop(); t.Failed() {
+			t.Logf("%s: %v, with %q", line, b.ProcessState, &b.stderr)
+		}
+	})
 	first, _ := bufio.NewReader(pipe).ReadString('\n')
 	if b.address = strings.TrimSpace(strings.TrimPrefix(first, "The board is at ")); !strings.HasPrefix(b.address, "http://127.0.0.1:") {
 		b.stop()
