@@ -115,6 +115,15 @@ func TestUnpackTakesMoodlesNamesAndAnyZip(t *testing.T) {
 	}
 }
 
+func TestUnpackKeepsANamesVowelSigns(t *testing.T) {
+	f := matchFolder{t, t.TempDir()}
+	f.submit("राम", "run", "#!/bin/sh\n# 1")
+	f.submit("रोम", "run", "#!/bin/sh\n# 2")
+	if f.run("arena unpack in").ends(0, "Wrote", "^Submissions: 2, of which 2 are new"); f.commands() != "राम,./run\nरोम,./run\n" {
+		t.Error(f.read("class.csv"))
+	}
+}
+
 func TestUnpackFindsTheProgram(t *testing.T) {
 	const script = "#!/bin/sh\n"
 	for want, files := range map[string][]string{

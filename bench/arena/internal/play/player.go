@@ -176,7 +176,8 @@ func duration(value, plainUnit string) (time.Duration, error) {
 	return d, nil
 }
 
-var commandWord = regexp.MustCompile(`"([^"]*)"|'([^']*)'|([^\s\p{Z}]+)`)
+// commandWord lets a quote open a word or follow its =. Elsewhere it is text, as in O'Neil.
+var commandWord = regexp.MustCompile(`([^\s\p{Z}"']*=)?(?:"([^"]*)"|'([^']*)')|([^\s\p{Z}]+)`)
 
 // split parts a command at spaces outside quotes, unless all of it names a file. A
 // shell's rules would take the backslashes out of Windows paths.
@@ -185,7 +186,7 @@ func (p Player) split(line string) (words []string) {
 		return []string{line}
 	}
 	for _, word := range commandWord.FindAllStringSubmatch(line, -1) {
-		words = append(words, cmp.Or(word[1:]...))
+		words = append(words, strings.Join(word[1:], ""))
 	}
 	return words
 }

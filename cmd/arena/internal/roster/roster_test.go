@@ -64,6 +64,16 @@ func TestCommandsAndLists(t *testing.T) {
 	}
 }
 
+func TestQuotesMayStartAfterAnEqualsSign(t *testing.T) {
+	r, _, err := parse("name,cmd\na,env TITLE=\"a b\" ./o'neil --book='my book.txt' --by=o'neil\n", t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprintf("%q", r[0].Command); got != `["env" "TITLE=a b" "./o'neil" "--book=my book.txt" "--by=o'neil"]` {
+		t.Error(got)
+	}
+}
+
 func TestBadRostersNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                           "no row has the column names",

@@ -28,7 +28,7 @@ var (
 	// zipName also takes a copy as browsers name it, so that it is not taken for another student.
 	zipName    = regexp.MustCompile(`(?i)^(?:submission-)?(.+?)(?: ?\(\d+\))?\.zip$`)
 	moodleName = regexp.MustCompile(`^(.+?)_(\d+)_assignsubmission_file(?:_(.*))?$`)
-	notInKeys  = regexp.MustCompile(`^[^\pL\pN]|[^\pL\pN_-]`)
+	notInKeys  = regexp.MustCompile(`^[^\pL\pN]|[^\pL\pM\pN_-]`)
 	// notInNames keeps a name from being a formula in the roster.
 	notInNames = regexp.MustCompile(`^[^\pL\pN]|[;"]`)
 )
