@@ -68,7 +68,7 @@ func (p *player) Play(start []rules.Cell) *game {
 		tried, surprise := p.search(allowed, int(float32(p.effort.Visits)*max(interest(own), interest(last))))
 		chosen := 0
 		if len(g.Moves) < p.size.Width() {
-			chosen = p.draw(len(tried), 1, func(i int) float64 { return float64(tried[i].Share) })[0]
+			chosen = p.draw(len(tried), func(i int) float64 { return float64(tried[i].Share) })
 		}
 		// The weight must not depend on how the game went, or it would bias the values.
 		weight := interest(own) * min(0.7+1.2*max(float32(surprise), 0), mostWeight)

@@ -1,6 +1,7 @@
 package selfplay
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -81,7 +82,7 @@ func TestEarlierSearchesSaveMostEvaluations(t *testing.T) {
 
 func TestAnOverlookedMoveThatIsBetterGetsMostOfThePolicy(t *testing.T) {
 	move := func(x int, prior float64, value float32, visits int) candidate {
-		c := candidate{triedMove: triedMove{Move: rules.CellAt(x, 0)}, prior: prior}
+		c := candidate{triedMove: triedMove{Move: rules.CellAt(x, 0)}, prior: prior, standsFor: 1}
 		c.learn(value, visits)
 		return c
 	}
@@ -89,6 +90,38 @@ func TestAnOverlookedMoveThatIsBetterGetsMostOfThePolicy(t *testing.T) {
 	tried, surprise := improved([]candidate{move(0, 0.9, -0.3, 30), move(1, 0.002, 0.3, 60), move(2, 0.0001, 0.9, 1), move(3, 0.09, 0, 0)}, 91)
 	if len(tried) != 3 || tried[0].Move != rules.CellAt(1, 0) || tried[0].Share < 0.7 || tried[2].Share > 0.1 || surprise < 4 {
 		t.Errorf("%v, with a surprise of %v", tried, surprise)
+	}
+}
+
+// indifferent keeps a network's policy, and values all positions alike.
+type indifferent struct{ *neural.Evaluator }
+
+func (n indifferent) Evaluate(g *neural.Grid, out *neural.Output) {
+	n.Evaluator.Evaluate(g, out)
+	out.ValueLogit = 0
+}
+
+func TestUnlikelyMovesKeepTheirShareWhenAllMovesAreAlike(t *testing.T) {
+	const unlikely, searches = 0.001, 400
+	var priors, shares float64
+	for seed := range uint64(searches) {
+		p := newPlayer(rules.Square(9), indifferent{neural.NewEvaluator(neural.Small())}, rand.New(rand.NewPCG(seed, 1)), Effort{Visits: 36})
+		p.line.set([]rules.Cell{rules.CellAt(0, 2)})
+		prior := maps.Collect(p.line.moves())
+		for _, own := range prior {
+			if own < unlikely {
+				priors += float64(own)
+			}
+		}
+		tried, _ := p.search(p.size.Cells(), 36)
+		for _, move := range tried {
+			if prior[move.Move] < unlikely {
+				shares += float64(move.Share)
+			}
+		}
+	}
+	if !(math.Abs(shares/priors-1) < 0.25) {
+		t.Errorf("they have %.4f of the targets, and %.4f of the policy", shares/searches, priors/searches)
 	}
 }
 

@@ -31,6 +31,8 @@ const (
 type candidate struct {
 	triedMove
 	prior, merit float64
+	// standsFor is how many moves like it this one speaks for in the target, itself included.
+	standsFor float64
 }
 
 // learn keeps a move's value, and stretches it near a win or a loss as log-odds do.
@@ -48,7 +50,7 @@ func (p *player) search(allowed rules.Cells, visits int) (tried []triedMove, sur
 	var mass float64
 	for move, prior := range p.line.moves() {
 		if allowed.Has(move) {
-			c := candidate{triedMove: triedMove{Move: move}, prior: float64(prior)}
+			c := candidate{triedMove: triedMove{Move: move}, prior: float64(prior), standsFor: 1}
 			value, known := p.line.after(move).Known()
 			c.learn(-value, known)
 			all, mass = append(all, c), mass+c.prior
@@ -63,25 +65,48 @@ func (p *player) search(allowed rules.Cells, visits int) (tried []triedMove, sur
 		c.learn(-p.line.after(c.Move).Playout(), int(c.Visits)+1)
 		done++
 	}
-	for _, i := range p.draw(len(all), 1+visits/visitsPerDraw, func(i int) float64 { return math.Pow(all[i].prior, 1/drawTemperature) }) {
-		if all[i].Visits == 0 {
-			visit(&all[i])
-		}
+	flattened := func(i int) float64 { return math.Pow(all[i].prior, 1/drawTemperature) }
+	drawn, bar := p.drawSeveral(len(all), 1+visits/visitsPerDraw, flattened)
+	drawn = slices.DeleteFunc(drawn, func(i int) bool { return all[i].Visits > 0 })
+	for _, i := range drawn {
+		visit(&all[i])
 	}
 	for done < visits && len(all) > 1 {
 		visit(mostUrgent(all, done))
 	}
+	// A move that PUCT would not have reached is a sample of those without a visit (Hubert and
+	// others, 2021). If they had no part in the target, their priors would dwindle to nothing.
+	var unreached float64
+	for _, c := range all {
+		if c.Visits == 0 {
+			unreached = max(unreached, c.prior)
+		}
+	}
+	for _, i := range drawn {
+		if all[i].prior < unreached {
+			all[i].standsFor = -1 / math.Expm1(-flattened(i)/bar)
+		}
+	}
 	return improved(all, done)
 }
 
-// draw returns so many indexes without replacement, each in proportion to its weight.
-func (p *player) draw(of, count int, weight func(i int) float64) []int {
+// draw returns an index, in proportion to its weight.
+func (p *player) draw(of int, weight func(i int) float64) int {
+	drawn, _ := p.drawSeveral(of, 1, weight)
+	return drawn[0]
+}
+
+// drawSeveral draws without replacement. An index's chance of being drawn was 1 - exp(-weight/bar).
+func (p *player) drawSeveral(of, count int, weight func(i int) float64) (drawn []int, bar float64) {
 	order, keys := make([]int, of), make([]float64, of)
 	for i := range order {
 		order[i], keys[i] = i, weight(i)/p.random.ExpFloat64()
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(keys[b], keys[a]) })
-	return order[:min(count, of)]
+	if count >= of {
+		return order, 0
+	}
+	return order[:count], keys[order[count]]
 }
 
 // mostUrgent returns the move with the highest PUCT score.
@@ -116,20 +141,21 @@ func improved(all []candidate, visits int) (tried []triedMove, surprise float64)
 		most, sharpMass = max(most, c.Visits), sharpMass+sharp(c)
 	}
 	all = slices.DeleteFunc(all, func(c candidate) bool { return c.Visits == 0 })
+	var mass float64
 	for _, c := range all {
-		if float64(c.Visits) >= trustedShare*float64(most) {
+		if mass += c.prior * c.standsFor; float64(c.Visits) >= trustedShare*float64(most) {
 			best = max(best, c.merit)
 		}
 	}
 	pull := float64(parameters.Exploration) / math.Sqrt(float64(visits))
 	var total float32
-	low, high := 0.0, pull
+	low, high := 0.0, pull*mass
 	for range 24 {
 		level := (low + high) / 2
 		total = 0
 		for i := range all {
 			c := &all[i]
-			c.Share = float32(pull * c.prior / (level + max(best-c.merit, 0)))
+			c.Share = float32(pull * c.prior * c.standsFor / (level + max(best-c.merit, 0)))
 			total += c.Share
 		}
 		if total > 1 {
@@ -142,7 +168,7 @@ func improved(all []candidate, visits int) (tried []triedMove, surprise float64)
 	for _, c := range all[:min(len(all), mostTried)] {
 		c.Share /= total
 		tried = append(tried, c.triedMove)
-		surprise += float64(c.Share) * math.Log(float64(c.Share)*sharpMass/sharp(c))
+		surprise += float64(c.Share) * math.Log(float64(c.Share)*sharpMass/sharp(c)/c.standsFor)
 	}
 	return tried, surprise
 }

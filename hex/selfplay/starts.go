@@ -105,21 +105,25 @@ func (p *player) likelyMove() (move rules.Cell) {
 // move there. The first game's values stay those of best play. It returns nil if every
 // move was forced.
 func (p *player) fork(g *game) []rules.Cell {
+	if len(g.Moves) == 0 {
+		return nil
+	}
 	targets := g.Targets()
-	at := p.draw(len(g.Moves), 1, func(i int) float64 {
+	at := p.draw(len(g.Moves), func(i int) float64 {
 		if t := &g.Turns[i]; len(t.Tried) > 1 && !t.Exact {
 			doubt := math.Sqrt(1 - float64(min(t.Tried[0].Share, 1)))
 			return doubt * (0.01 + math.Pow(float64(max(t.Value-targets[i], 0)), 2))
 		}
 		return 0
 	})
-	if len(at) == 0 || len(g.Turns[at[0]].Tried) < 2 {
+	if len(g.Turns[at].Tried) < 2 {
 		return nil
 	}
-	played := g.Moves[at[0]]
-	others := slices.DeleteFunc(slices.Clone(g.Turns[at[0]].Tried), func(t triedMove) bool { return t.Move == played })
-	other := others[p.draw(len(others), 1, func(i int) float64 { return float64(others[i].Share) })[0]]
-	return append(slices.Clone(g.Moves[:at[0]]), other.Move)
+	played := g.Moves[at]
+	others := slices.DeleteFunc(slices.Clone(g.Turns[at].Tried), func(t triedMove) bool { return t.Move == played })
+	// Shares alone would often choose a poor move that stands for many.
+	other := others[p.draw(len(others), func(i int) float64 { return float64(others[i].Share) * float64(others[i].Visits) })]
+	return append(slices.Clone(g.Moves[:at]), other.Move)
 }
 
 // EvenOpenings returns so many short lines that the small network finds even, none of which
