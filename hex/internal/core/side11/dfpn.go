@@ -100,21 +100,8 @@ func (t *Thread) conclude(b *Board, n *node) {
 	if store.busy(n.key).Load() > 0 {
 		t.solver.strandings.Add(1)
 	}
-	if n.work > 0 {
-		t.share(zoneOf(b, &p))
-	}
-}
-
-// share gives a zone to every thread that has room for it.
-func (t *Thread) share(z zone) {
-	t.zones.add(z)
-	for _, other := range t.solver.Threads {
-		if other != t {
-			select {
-			case other.zones.inbox <- z:
-			default:
-			}
-		}
+	if p.Winner != p.Turn {
+		t.share(&p)
 	}
 }
 

@@ -1,6 +1,9 @@
 package side11
 
 import (
+	"cmp"
+	"slices"
+
 	"bitply/hex/internal/core"
 	"bitply/hex/rules"
 )
@@ -130,7 +133,8 @@ func (f *frame) refutation(in *inferior) set {
 			proofs = append(proofs, f.needs(c, c.board.Turn))
 		}
 	}
-	cells := f.node.cells.Or(smallestUnion(proofs, f.node.moves))
+	slices.SortFunc(proofs, func(a, b set) int { return cmp.Compare(a.Count(), b.Count()) })
+	cells := f.node.cells.Or(needed(proofs, f.node.moves))
 	pruned := f.node.mustPlay.AndNot(f.node.moves)
 	in.prune(f.board, f.node.mustPlay)
 	return in.withAnswers(cells, pruned.And(cells))

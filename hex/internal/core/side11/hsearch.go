@@ -70,6 +70,7 @@ type Builder struct {
 	done    bool
 
 	liberties [maxAnchors]set
+	touched   [maxAnchors]set                    // by anchor: its stones and its liberties
 	fullCells [maxAnchors]set                    // by anchor: the cells it has a full connection to
 	fullsAt   [firstAnchor + maxAnchors]groupSet // by point: the anchors with a full connection to it
 	semisAt   [maxAnchors]groupSet               // by anchor: the anchors with a semi connection to it
@@ -92,6 +93,10 @@ type Threat struct {
 // as soon as they prove that the player wins.
 func (b *Builder) Build(position *Board, player rules.Player) {
 	b.reset(position, player)
+	b.drain()
+}
+
+func (b *Builder) drain() {
 	// Sizes never fall from a connection to those made of it, so a connection is
 	// taken only after all that could make it redundant.
 	for size := range b.bySize {
@@ -123,6 +128,7 @@ func (b *Builder) reset(position *Board, player rules.Player) {
 		a := b.anchors
 		b.anchors, stones = a+1, stones.AndNot(group)
 		b.liberties[a], b.fullCells[a], b.semisAt[a] = group.HexGrow().Or(touching).And(b.empty), set{}, noGroups
+		b.touched[a] = b.liberties[a].Or(group)
 		clear(b.slots[a][:])
 		for cell := range group.Cells() {
 			anchorOf[cell&cellMask] = uint8(a)

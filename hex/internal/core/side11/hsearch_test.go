@@ -12,11 +12,24 @@ import (
 // duel is the fight for one connection, inside its carrier.
 type duel struct {
 	from, to set
+	edges    [2]set // that a path may run along
 	known    map[[2]set]bool
 }
 
+func (d duel) joined(stones set) bool {
+	reached := d.from.HexFlood(stones)
+	for range d.edges {
+		for _, edge := range d.edges {
+			if reached.Meets(edge) {
+				reached = reached.Or(edge.HexFlood(stones))
+			}
+		}
+	}
+	return reached.Meets(d.to)
+}
+
 func (d duel) connects(stones, open set, makerToMove bool) bool {
-	if joined := d.from.HexJoins(d.to, stones); joined || !d.from.HexJoins(d.to, stones.Or(open)) {
+	if joined := d.joined(stones); joined || !d.joined(stones.Or(open)) {
 		return joined
 	}
 	result, known := d.known[[2]set{stones, open}]
@@ -51,7 +64,7 @@ func TestEveryConnectionAgreesWithBruteForce(t *testing.T) {
 			ends[firstAnchor+len(ends)], rest = group, rest.AndNot(group)
 		}
 		check := func(anchor, point int, carrier set, full bool) {
-			d, own := duel{ends[firstAnchor+anchor], ends[point], map[[2]set]bool{}}, stones
+			d, own := duel{from: ends[firstAnchor+anchor], to: ends[point], known: map[[2]set]bool{}}, stones
 			if point < firstAnchor {
 				d.to, own = only(point), stones.With(point)
 			}

@@ -16,7 +16,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"github.com/cespare/xxhash/v2"
-	"iter"
 	"math"
 	"math/bits"
 	"slices"
@@ -607,21 +606,8 @@ func (t *Thread) conclude(b *Board, n *node) {
 	if store.busy(n.key).Load() > 0 {
 		t.solver.strandings.Add(1)
 	}
-	if n.work > 0 {
-		t.share(zoneOf(b, &p))
-	}
-}
-
-// share gives a zone to every thread that has room for it.
-func (t *Thread) share(z zone) {
-	t.zones.add(z)
-	for _, other := range t.solver.Threads {
-		if other != t {
-			select {
-			case other.zones.inbox <- z:
-			default:
-			}
-		}
+	if p.Winner != p.Turn {
+		t.share(&p)
 	}
 }
 
@@ -863,7 +849,7 @@ func (e *Evaluator) Symmetrize(b *Board) {
 	e.cache.Put(b.Key(), entry, 1)
 }
 
-// These were tuned by the time to solve 8x8 positions.
+// These were tuned by the time to solve positions of 8x8 to 11x11.
 const (
 	sureLogit   = 2  // a mover who is rated so high is taken to be winning
 	surestLogit = 12 // beyond this the network's value says nothing of the work
@@ -871,27 +857,15 @@ const (
 
 	// The logarithm of the work grows by so much for each empty cell, each unit of the
 	// loser's value logit, and each nat by which the policy doubts a move.
-	perCell, perLogit, perNat = 0.1, 0.3, 0.3
+	perCell, perLogit, perNat = 0.1, 0.3, 0.5
 	// A doubted move keeps a handicap even after its own numbers are known.
-	handicapPerNat = 0.2
+	handicapPerNat = 0.35
 )
 
-// expand looks at a new position, with recent proofs, H-search and the network, as far as
-// each is likely to pay. The parent is nil at the root.
+// expand looks at a new position, with H-search and the network, as far as each is
+// likely to pay. The parent is nil at the root.
 func (t *Thread) expand(b *Board, parent *node) node {
 	t.zones.prepare(b.Size)
-	if n, won := t.wonByZone(b); won {
-		return n
-	}
-	var threats []set
-	allowed := b.Empty
-	for carrier, key := range t.zones.connections(b, b.Turn.Other()) {
-		if key == noMove {
-			return solvedNode(b, b.Turn.Other(), carrier, 0, 0)
-		} else if !allowed.Within(carrier) {
-			allowed, threats = allowed.And(carrier), append(threats, carrier)
-		}
-	}
 	t.expanded.Add(1)
 	// Below the root, the parent's must-play region has already stopped the mover's connections.
 	if parent == nil {
@@ -906,7 +880,7 @@ func (t *Thread) expand(b *Board, parent *node) node {
 	}
 	if e != nil && e.ValueLogit >= sureLogit { // the policy sees the opponent's threats without help
 		n.moves = b.Empty.AndNot(b.Vulnerable())
-	} else if t.narrow(b, &n, allowed, threats); n.moves.Empty() {
+	} else if t.narrow(b, &n); n.moves.Empty() {
 		return solvedNode(b, b.Turn.Other(), t.inferior.withAnswers(n.cells, n.mustPlay), 0, 1)
 	}
 	if e == nil && parent != nil && parent.logit > sureLogit && n.moves.Count() <= fewMoves {
@@ -921,35 +895,12 @@ func (t *Thread) expand(b *Board, parent *node) node {
 	return n
 }
 
-// wonByZone returns the smallest recent proof by which the mover wins.
-func (t *Thread) wonByZone(b *Board) (n node, won bool) {
-	for carrier, key := range t.zones.connections(b, b.Turn) {
-		if key == noMove {
-			key = carrier.First()
-		}
-		if !won || carrier.Count() < n.cells.Count() {
-			n, won = solvedNode(b, b.Turn, carrier, index(key), 0), true
-		}
-	}
-	return n, won
-}
-
 // narrow finds the moves that meet the opponent's connections, and are not inferior.
-// Allowed holds the cells that some known threats have in common.
-func (t *Thread) narrow(b *Board, n *node, allowed set, threats []set) {
+func (t *Thread) narrow(b *Board, n *node) {
 	t.hSearch.Build(b, b.Turn.Other())
+	t.hSearch.addZones(&t.zones.recent[b.Turn.Other()], b.Stones[b.Turn])
 	n.mustPlay, n.cells = t.hSearch.Threat.MustPlay, t.hSearch.Threat.Carrier
-	if !n.mustPlay.Within(allowed) {
-		n.mustPlay = n.mustPlay.And(allowed)
-		n.cells = smallestUnion(append(threats, t.hSearch.edgeSemis...), b.Empty.AndNot(n.mustPlay))
-	}
 	n.moves = t.inferior.prune(b, n.mustPlay)
-}
-
-// smallestUnion is needed, preferring small carriers.
-func smallestUnion(carriers []set, excluded set) set {
-	slices.SortFunc(carriers, func(a, b set) int { return cmp.Compare(a.Count(), b.Count()) })
-	return needed(carriers, excluded)
 }
 
 func (n *node) rank(e *Entry) {
@@ -969,7 +920,7 @@ func (n *node) estimate(b *Board) (proof, disproof float32) {
 }
 
 // focus is how many of a position's open moves are worked on at once, as in focused DFPN.
-func focus(open int) int { return min(open, 2+3*open/10) }
+func focus(open int) int { return min(open, 2+open/6) }
 
 // Input holds the network's planes for one board at a time. Most carry long-range facts that
 // bitboards find in microseconds, and that a small network would need many layers to work out.
@@ -1167,7 +1118,8 @@ func (f *frame) refutation(in *inferior) set {
 			proofs = append(proofs, f.needs(c, c.board.Turn))
 		}
 	}
-	cells := f.node.cells.Or(smallestUnion(proofs, f.node.moves))
+	slices.SortFunc(proofs, func(a, b set) int { return cmp.Compare(a.Count(), b.Count()) })
+	cells := f.node.cells.Or(needed(proofs, f.node.moves))
 	pruned := f.node.mustPlay.AndNot(f.node.moves)
 	in.prune(f.board, f.node.mustPlay)
 	return in.withAnswers(cells, pruned.And(cells))
@@ -1323,6 +1275,7 @@ type Builder struct {
 	done    bool
 
 	liberties [maxAnchors]set
+	touched   [maxAnchors]set                    // by anchor: its stones and its liberties
 	fullCells [maxAnchors]set                    // by anchor: the cells it has a full connection to
 	fullsAt   [firstAnchor + maxAnchors]groupSet // by point: the anchors with a full connection to it
 	semisAt   [maxAnchors]groupSet               // by anchor: the anchors with a semi connection to it
@@ -1345,6 +1298,10 @@ type Threat struct {
 // as soon as they prove that the player wins.
 func (b *Builder) Build(position *Board, player rules.Player) {
 	b.reset(position, player)
+	b.drain()
+}
+
+func (b *Builder) drain() {
 	// Sizes never fall from a connection to those made of it, so a connection is
 	// taken only after all that could make it redundant.
 	for size := range b.bySize {
@@ -1376,6 +1333,7 @@ func (b *Builder) reset(position *Board, player rules.Player) {
 		a := b.anchors
 		b.anchors, stones = a+1, stones.AndNot(group)
 		b.liberties[a], b.fullCells[a], b.semisAt[a] = group.HexGrow().Or(touching).And(b.empty), set{}, noGroups
+		b.touched[a] = b.liberties[a].Or(group)
 		clear(b.slots[a][:])
 		for cell := range group.Cells() {
 			anchorOf[cell&cellMask] = uint8(a)
@@ -1582,6 +1540,137 @@ func (b *anyBoard) Links(player rules.Player) (links []core.Link) {
 		}
 	}
 	return links
+}
+
+// match is a zone fitted to the position of an H-search. Where stones do not join the cells
+// that the zone needs joined, the search's full connections stand in, and one key may too.
+type match struct {
+	b       *Builder
+	ends    [2]int // points; the first is an anchor
+	carrier set
+	keyed   bool
+}
+
+// addZones goes on with a build, from the connections that zones give. They have no
+// Threat.Key, so the player must not be the mover.
+func (b *Builder) addZones(r *zoneRing, opponent set) {
+	if b.done {
+		return
+	}
+	for i, cells := range r.cells {
+		if cells.Meets(opponent) {
+			continue
+		}
+		if m, fits := b.fit(&r.zones[i]); fits && m.keyed {
+			b.offer(m.ends[0]-firstAnchor, m.ends[1], m.carrier, anyKey)
+		} else if fits {
+			b.offer(m.ends[0]-firstAnchor, m.ends[1], m.carrier, noKey)
+		}
+	}
+	b.drain()
+}
+
+// fit matches a zone that holds no stone of the opponent's.
+func (b *Builder) fit(z *zone) (m match, fits bool) {
+	m = match{b: b, carrier: z.cells.And(b.empty)}
+	for i, cells := range z.joins[:z.count] {
+		isEnd, anchor, touches := i < len(m.ends), 0, true
+		if isEnd && z.edges[i] != noEdge {
+			anchor = z.edges[i]
+		} else {
+			anchor, touches = b.touchingMost(cells)
+		}
+		point := firstAnchor + anchor
+		if touches {
+			fits = m.tie(cells, anchor)
+		} else if hubs := b.hubs(cells); isEnd {
+			hubs = hubs.AndNot(m.carrier)
+			point, fits = hubs.First(), !hubs.Empty()
+		} else if fits = !hubs.Empty() && !m.keyed; fits {
+			m.carrier, m.keyed = m.carrier.With(hubs.First()), true
+		}
+		if !fits {
+			return m, false
+		} else if isEnd {
+			m.ends[i] = point
+		}
+	}
+	high, low := max(m.ends[0], m.ends[1]), min(m.ends[0], m.ends[1])
+	m.ends = [2]int{high, low}
+	return m, high != low && high >= firstAnchor && (low >= firstAnchor || !m.carrier.Has(low))
+}
+
+func (b *Builder) touchingMost(cells set) (anchor int, touches bool) {
+	most := 0
+	for a, touched := range b.touched[:b.anchors] {
+		if count := touched.And(cells).Count(); count > most {
+			anchor, most = a, count
+		}
+	}
+	return anchor, most > 0
+}
+
+// hubs returns the empty cells where one stone would join all of some cells.
+func (b *Builder) hubs(cells set) set {
+	hubs := b.empty
+	for ; !cells.Empty() && !hubs.Empty(); cells = cells.Rest() {
+		cell := cells.First() & cellMask
+		near := Neighbours[cell].With(cell)
+		for _, touched := range b.touched[:b.anchors] {
+			if touched.Has(cell) {
+				near = near.Or(touched)
+			}
+		}
+		hubs = hubs.And(near)
+	}
+	return hubs
+}
+
+// tie joins the cells to an anchor: through other anchors, then one by one, or else by the key.
+func (m *match) tie(cells set, anchor int) bool {
+	b, tied := m.b, noGroups.With(anchor)
+	cells = cells.AndNot(b.touched[anchor])
+	for before := noGroups; before != tied && !cells.Empty(); {
+		before = tied
+		for a, touched := range b.touched[:b.anchors] {
+			if touched.Meets(cells) && m.link(tied, firstAnchor+a) {
+				tied, cells = tied.With(a), cells.AndNot(touched)
+			}
+		}
+	}
+	singly, rest := *m, cells
+	for !rest.Empty() && singly.link(tied, rest.First()) {
+		rest = rest.Rest()
+	}
+	if rest.Empty() {
+		*m = singly
+		return true
+	} else if m.keyed {
+		return false
+	}
+	for key := range b.hubs(cells).Cells() {
+		if m.link(tied, key) {
+			m.carrier, m.keyed = m.carrier.With(key), true
+			return true
+		}
+	}
+	return false
+}
+
+// link adds the smallest full connection from one of the anchors to a point that lies
+// outside the carrier so far.
+func (m *match) link(anchors groupSet, point int) (found bool) {
+	var smallest set
+	for ; !anchors.Empty(); anchors = anchors.Rest() {
+		p := m.b.pair(anchors.First(), point)
+		for _, c := range p.full[:p.fulls] {
+			if !c.Meets(m.carrier) && (!found || c.Count() < smallest.Count()) {
+				smallest, found = c, true
+			}
+		}
+	}
+	m.carrier = m.carrier.Or(smallest)
+	return found
 }
 
 // recall settles the board from an earlier turn's proof that covers it, or covers
@@ -2147,113 +2236,159 @@ type (
 func only(cell int) set               { return bitboard.Cell384(cell) }
 func join(words [setWords]uint64) set { return bitboard.Join384(words) }
 
-// zone is a proof cut down to its relevance zone, so that it holds in more positions.
+// zone is a relevance zone: a full connection that the solver has proved, cut down to its
+// empty cells. Of the winner's stones it keeps only which cells they join, so it holds
+// wherever any stones, or other connections, join the same cells.
 type zone struct {
-	cells, stones set
-	size          rules.Size
-	winner        rules.Player
-	key           int // the winner's move, or noMove if the loser is to move
+	cells  set
+	size   rules.Size
+	winner rules.Player
+	// joins[:count] holds the cells beside each group. The first two are the ends.
+	joins [12]set
+	count int
+	edges [2]int // which edge each end is, or noEdge
 }
 
-const noMove = -1
+const noEdge = -1
 
-func zoneOf(b *Board, p *Proof) zone {
-	z := zone{p.Cells, essential(b, rules.Player(p.Winner), p.Cells), b.Size, rules.Player(p.Winner), noMove}
-	if p.Winner == p.Turn {
-		z.key = int(p.Move)
+// end is an edge with the stones that touch it, or a group.
+type end struct {
+	edge         int
+	line, stones set
+}
+
+func (e *end) touching() set { return e.stones.HexGrow().Or(e.line) }
+
+// zonesOf returns the zones of a proof in which the loser is to move.
+func zonesOf(p *Proof, zones []zone) []zone {
+	first, last := Edges(p.Size, rules.Player(p.Winner))
+	ends := [2]end{{0, first, first.HexFlood(p.Stones)}, {1, last, last.HexFlood(p.Stones)}}
+	if p.Cells.Empty() || ends[0].stones.Meets(last) {
+		return zones
 	}
-	return z
+	return p.decompose(p.Cells.Or(p.Stones).AndNot(ends[0].stones).AndNot(ends[1].stones), ends, zones)
 }
 
-// essential returns enough of the winner's stones to join the cells, to each other and to
-// the edges, as all of them do.
-func essential(b *Board, winner rules.Player, cells set) (kept set) {
-	first, last := Edges(b.Size, winner)
-	for stones := b.Stones[winner]; !stones.Empty(); {
-		group := only(stones.First()).HexFlood(stones)
-		stones = stones.AndNot(group)
-		var edge set
-		switch {
-		case group.Meets(first) && group.Meets(last):
-			return group
-		case group.Meets(first):
-			edge = first
-		case group.Meets(last):
-			edge = last
-		}
-		liberties := group.HexGrow().And(cells).AndNot(edge)
-		if edge.Empty() && liberties.Count() < 2 {
+// decompose cuts the connection through a region at each group that all its paths cross.
+// Each part must hold by itself, so it need not be proved again when another part changes.
+func (p *Proof) decompose(region set, ends [2]end, zones []zone) []zone {
+	from, to := ends[0].touching(), ends[1].touching()
+	for stones := region.And(p.Stones); !stones.Empty(); {
+		cut := end{edge: noEdge, stones: only(stones.First()).HexFlood(stones)}
+		stones = stones.AndNot(cut.stones)
+		rest := region.AndNot(cut.stones)
+		liberties := cut.touching().And(rest)
+		if liberties.Count() < 4 { // it needs two on each side
 			continue
 		}
-		for cell := range group.Cells() {
-			rest, from := group.Without(cell), edge
-			if edge.Empty() && !rest.Empty() {
-				from = only(rest.First())
-			}
-			if liberties.Within(from.HexFlood(rest).HexGrow()) {
-				group = rest
-			}
+		if near := floodBeside(from, rest, liberties); !near.Meets(to) {
+			zones = p.decompose(near, [2]end{ends[0], cut}, zones)
+			return p.decompose(floodBeside(to, rest, liberties), [2]end{cut, ends[1]}, zones)
 		}
-		kept = kept.Or(group)
 	}
-	return kept
+	if z, fits := p.zone(region.And(p.Cells), ends); fits {
+		zones = append(zones, z)
+	}
+	return zones
+}
+
+// floodBeside floods a region, but never steps between two liberties of one group: such a
+// path might as well cross the group.
+func floodBeside(from, region, liberties set) set {
+	inner := region.AndNot(liberties)
+	for reached := from.And(region); ; {
+		next := reached.HexGrow().HexFlood(inner).HexGrow().And(region).Or(reached)
+		if next == reached {
+			return reached
+		}
+		reached = next
+	}
+}
+
+func (p *Proof) zone(cells set, ends [2]end) (z zone, fits bool) {
+	z = zone{cells: cells, size: p.Size, winner: rules.Player(p.Winner), count: len(ends)}
+	stones := p.Stones
+	for i, e := range ends {
+		z.edges[i], z.joins[i], stones = e.edge, e.touching().And(cells).AndNot(e.line), stones.AndNot(e.stones)
+	}
+	for !stones.Empty() {
+		group := only(stones.First()).HexFlood(stones)
+		stones = stones.AndNot(group)
+		joined := group.HexGrow().And(cells)
+		if count := joined.Count(); count < 2 || count == 2 && Neighbours[joined.First()&cellMask].Meets(joined) {
+			continue
+		}
+		if z.count == len(z.joins) {
+			return z, false
+		}
+		z.joins[z.count] = joined
+		z.count++
+	}
+	return z, true
 }
 
 // recentZones is how many are kept for each player. Older ones seldom match, and every
-// expansion reads them all.
-const recentZones = 1536
+// H-search reads them all.
+const recentZones = 2048
 
 // zones holds one thread's copies of the latest zones on one size of board.
 type zones struct {
 	inbox  chan zone // from other threads
 	size   rules.Size
-	recent [2][]zone // by winner
-	// spans holds the cells and stones of each, which is all that most look-ups read.
-	spans [2][recentZones]set
-	added [2]int
+	recent [2]zoneRing // by winner
+}
+
+type zoneRing struct {
+	zones []zone
+	cells []set // of each, which is all that most look-ups read
+	added int
 }
 
 // prepare takes in what other threads have found.
 func (zs *zones) prepare(size rules.Size) {
 	if size != zs.size {
 		// The inbox must not be written, since other threads read it.
-		zs.size, zs.recent, zs.added = size, [2][]zone{}, [2]int{}
+		zs.size, zs.recent = size, [2]zoneRing{}
 	}
 	for range len(zs.inbox) {
-		zs.add(<-zs.inbox)
+		z := <-zs.inbox
+		zs.add(&z)
 	}
 }
 
-func (zs *zones) add(z zone) {
+// add reports whether the zone is new.
+func (zs *zones) add(z *zone) bool {
 	if z.size != zs.size {
-		return
+		return false
 	}
-	if recent := &zs.recent[z.winner]; len(*recent) < recentZones {
-		*recent = append(*recent, z)
+	r := &zs.recent[z.winner]
+	for i, cells := range r.cells {
+		if cells == z.cells && r.zones[i] == *z {
+			return false
+		}
+	}
+	if oldest := r.added % recentZones; r.added < recentZones {
+		r.zones, r.cells = append(r.zones, *z), append(r.cells, z.cells)
 	} else {
-		(*recent)[zs.added[z.winner]%recentZones] = z
+		r.zones[oldest], r.cells[oldest] = *z, z.cells
 	}
-	zs.spans[z.winner][zs.added[z.winner]%recentZones] = z.cells.Or(z.stones)
-	zs.added[z.winner]++
+	r.added++
+	return true
 }
 
-// connections yields the carrier and key of each zone that joins a player's edges on this
-// board. One that lacks a stone is a semi connection, with that stone as its key.
-func (zs *zones) connections(b *Board, player rules.Player) iter.Seq2[set, int] {
-	return func(yield func(set, int) bool) {
-		own, other, recent := b.Stones[player], b.Stones[player.Other()], zs.recent[player]
-		for i, span := range zs.spans[player][:len(recent)] {
-			if span.Meets(other) {
-				continue
-			}
-			z := &recent[i]
-			missing, key := z.stones.AndNot(own), z.key
-			if key == noMove && !missing.Empty() {
-				missing, key = missing.Rest(), missing.First()
-			}
-			carrier := span.And(b.Empty)
-			if missing.Empty() && !carrier.Empty() && (key == noMove || b.Empty.Has(key)) && !yield(carrier, key) {
-				return
+// share gives a proof's new zones to every thread that has room for them.
+func (t *Thread) share(p *Proof) {
+	var buffer [4]zone
+	for _, z := range zonesOf(p, buffer[:0]) {
+		if !t.zones.add(&z) {
+			continue
+		}
+		for _, other := range t.solver.Threads {
+			if other != t {
+				select {
+				case other.zones.inbox <- z:
+				default:
+				}
 			}
 		}
 	}

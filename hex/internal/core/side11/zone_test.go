@@ -1,0 +1,88 @@
+package side11
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"bitply/hex/rules"
+)
+
+func scattered(random *rand.Rand, p rules.Position, stones int) rules.Position {
+	for _, i := range random.Perm(p.Size().Width() * p.Size().Height())[:stones] {
+		if cell := rules.CellAt(i%p.Size().Width(), i/p.Size().Width()); p.Empty().Has(cell) {
+			p = p.After(cell)
+		}
+	}
+	return p
+}
+
+// Zones are learnt in some positions, and fitted to others that have nothing to do with them.
+func TestFittedZonesAgreeWithBruteForce(t *testing.T) {
+	random, empty := rand.New(rand.NewPCG(1, 1)), rules.NewPosition(rules.Square(6))
+	s := NewSolver(Options{Threads: 1, Memory: make([]byte, 1<<20)})
+	for range 2000 {
+		b := New(scattered(random, empty, 10+random.IntN(14)))
+		s.Solve(t.Context(), &b, 0, nil)
+	}
+	b, tested := new(Builder), map[[3]bool]int{}
+	for i := range 1500 {
+		p, player := scattered(random, empty, 6+i/2%12), rules.Player(i%2)
+		position := Unfilled(p)
+		b.Build(&position, player)
+		var edges [2]set
+		edges[0], edges[1] = Edges(p.Size(), player)
+		for _, z := range s.Threads[0].zones.recent[player].zones {
+			if z.cells.Meets(position.Stones[player.Other()]) {
+				continue
+			}
+			m, fits := b.fit(&z)
+			if !fits || m.carrier.Count() > 9 {
+				continue
+			}
+			stones, ends := position.Stones[player], [2]set{}
+			for k, point := range m.ends {
+				switch anchor := point - firstAnchor; {
+				case anchor < 0:
+					ends[k], stones = only(point), stones.With(point)
+				case anchor < edgeAnchors:
+					ends[k] = edges[anchor]
+				default:
+					ends[k] = b.touched[anchor].And(position.Stones[player])
+				}
+			}
+			if !m.carrier.Within(position.Empty.AndNot(stones)) || !(duel{ends[0], ends[1], edges, map[[2]set]bool{}}).connects(stones, m.carrier, m.keyed) {
+				t.Fatalf("%v's points %v are not connected by %x (keyed: %v) on\n%v", player, m.ends, m.carrier, m.keyed, p)
+			}
+			tested[[3]bool{m.keyed, m.ends[1] < firstAnchor, m.carrier.AndNot(z.cells).Count() > 1}]++
+		}
+	}
+	if len(tested) < 8 || slices.Min(slices.Collect(maps.Values(tested))) < 10 {
+		t.Errorf("too few fits, by whether they have a key, end at a cell, and have links: %v", tested)
+	}
+}
+
+func TestProofsAreCutAtGroups(t *testing.T) {
+	cells := func(xy ...int) (s set) {
+		for pair := range slices.Chunk(xy, 2) {
+			s = s.With(At(pair[0], pair[1]))
+		}
+		return s
+	}
+	// Two stones bridge from edge to edge.
+	parts := []set{cells(0, 0, 1, 0), cells(1, 2, 2, 2), cells(2, 4, 3, 4)}
+	p := Proof{Stones: cells(1, 1, 2, 3), Cells: parts[0].Or(parts[1]).Or(parts[2]), Winner: uint8(rules.Black), Size: rules.Square(5)}
+	var got []set
+	for _, z := range zonesOf(&p, nil) {
+		got = append(got, z.cells)
+	}
+	if !slices.Equal(got, parts) {
+		t.Errorf("got the parts %x, want %x", got, parts)
+	}
+	// A way round both stones leaves the proof whole.
+	p.Cells = p.Cells.Or(cells(2, 0, 3, 0, 4, 1, 4, 2, 4, 3, 4, 4))
+	if zones := zonesOf(&p, nil); len(zones) != 1 || zones[0].cells != p.Cells {
+		t.Errorf("got %+v, want one zone", zones)
+	}
+}
