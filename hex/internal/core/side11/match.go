@@ -9,6 +9,13 @@ type match struct {
 	keyed   bool
 }
 
+func (m *match) key() index {
+	if m.keyed {
+		return anyKey
+	}
+	return noKey
+}
+
 // addZones goes on with a build, from the connections that zones give. They have no
 // Threat.Key, so the player must not be the mover.
 func (b *Builder) addZones(r *zoneRing, opponent set) {
@@ -19,10 +26,10 @@ func (b *Builder) addZones(r *zoneRing, opponent set) {
 		if cells.Meets(opponent) {
 			continue
 		}
-		if m, fits := b.fit(&r.zones[i]); fits && m.keyed {
-			b.offer(m.ends[0]-firstAnchor, m.ends[1], m.carrier, anyKey)
-		} else if fits {
-			b.offer(m.ends[0]-firstAnchor, m.ends[1], m.carrier, noKey)
+		if m, fits := b.fit(&r.zones[i]); fits {
+			queued := len(b.queue)
+			b.offer(m.ends[0]-firstAnchor, m.ends[1], m.carrier, m.key())
+			r.used[i] = r.used[i] || len(b.queue) > queued
 		}
 	}
 	b.drain()

@@ -41,7 +41,8 @@ func NewSolver(options Options) *Solver {
 	}
 	for _, guide := range options.Guides {
 		t := &Thread{solver: s, Guide: guide}
-		t.hSearch.Templates, t.zones.inbox = options.Templates, make(chan zone, 256)
+		t.hSearch.Templates = options.Templates
+		t.zones = zones{memory: len(options.Memory) / len(options.Guides), inbox: make(chan zone, 256)}
 		s.Threads = append(s.Threads, t)
 	}
 	return s

@@ -86,3 +86,18 @@ func TestProofsAreCutAtGroups(t *testing.T) {
 		t.Errorf("got %+v, want one zone", zones)
 	}
 }
+
+func TestAUsedZoneOutlastsTheOthers(t *testing.T) {
+	var zs zones
+	for i := range fewestZones {
+		zs.add(&zone{edges: [2]int{i}})
+	}
+	r := &zs.recent[0]
+	r.used[0] = true
+	if zs.add(&zone{edges: [2]int{5}}) || !zs.add(&zone{edges: [2]int{-2}}) {
+		t.Error("a known zone counts as new, or a new one as known")
+	}
+	if first, second := r.zones[0].edges[0], r.zones[1].edges[0]; len(r.zones) != fewestZones || first != 0 || second != -2 {
+		t.Errorf("%d zones start with %d and %d", len(r.zones), first, second)
+	}
+}

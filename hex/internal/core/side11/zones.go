@@ -4,21 +4,24 @@ import (
 	"bitply/hex/rules"
 )
 
-// recentZones is how many are kept for each player. Older ones seldom match, and every
-// H-search reads them all.
-const recentZones = 2048
+// A thread keeps a zone for each player and each bytesPerZone of its share of the table.
+// More would shorten only the longest proofs, and every H-search reads them all.
+const fewestZones, mostZones, bytesPerZone = 2048, 16384, 8 << 10
 
-// zones holds one thread's copies of the latest zones on one size of board.
+// zones holds one thread's copies of recent zones on one size of board.
 type zones struct {
+	memory int       // the thread's share of the table
 	inbox  chan zone // from other threads
 	size   rules.Size
 	recent [2]zoneRing // by winner
 }
 
+// zoneRing replaces zones by the CLOCK algorithm.
 type zoneRing struct {
 	zones []zone
-	cells []set // of each, which is all that most look-ups read
-	added int
+	cells []set  // of each, which is all that most look-ups read
+	used  []bool // since the hand last passed
+	hand  int
 }
 
 // prepare takes in what other threads have found.
@@ -44,12 +47,14 @@ func (zs *zones) add(z *zone) bool {
 			return false
 		}
 	}
-	if oldest := r.added % recentZones; r.added < recentZones {
-		r.zones, r.cells = append(r.zones, *z), append(r.cells, z.cells)
-	} else {
-		r.zones[oldest], r.cells[oldest] = *z, z.cells
+	if len(r.zones) < min(max(zs.memory/bytesPerZone, fewestZones), mostZones) {
+		r.zones, r.cells, r.used = append(r.zones, *z), append(r.cells, z.cells), append(r.used, false)
+		return true
 	}
-	r.added++
+	for ; r.used[r.hand]; r.hand = (r.hand + 1) % len(r.zones) {
+		r.used[r.hand] = false
+	}
+	r.zones[r.hand], r.cells[r.hand], r.hand = *z, z.cells, (r.hand+1)%len(r.zones)
 	return true
 }
 

@@ -1551,6 +1551,13 @@ type match struct {
 	keyed   bool
 }
 
+func (m *match) key() index {
+	if m.keyed {
+		return anyKey
+	}
+	return noKey
+}
+
 // addZones goes on with a build, from the connections that zones give. They have no
 // Threat.Key, so the player must not be the mover.
 func (b *Builder) addZones(r *zoneRing, opponent set) {
@@ -1561,10 +1568,10 @@ func (b *Builder) addZones(r *zoneRing, opponent set) {
 		if cells.Meets(opponent) {
 			continue
 		}
-		if m, fits := b.fit(&r.zones[i]); fits && m.keyed {
-			b.offer(m.ends[0]-firstAnchor, m.ends[1], m.carrier, anyKey)
-		} else if fits {
-			b.offer(m.ends[0]-firstAnchor, m.ends[1], m.carrier, noKey)
+		if m, fits := b.fit(&r.zones[i]); fits {
+			queued := len(b.queue)
+			b.offer(m.ends[0]-firstAnchor, m.ends[1], m.carrier, m.key())
+			r.used[i] = r.used[i] || len(b.queue) > queued
 		}
 	}
 	b.drain()
@@ -1933,7 +1940,8 @@ func NewSolver(options Options) *Solver {
 	}
 	for _, guide := range options.Guides {
 		t := &Thread{solver: s, Guide: guide}
-		t.hSearch.Templates, t.zones.inbox = options.Templates, make(chan zone, 256)
+		t.hSearch.Templates = options.Templates
+		t.zones = zones{memory: len(options.Memory) / len(options.Guides), inbox: make(chan zone, 256)}
 		s.Threads = append(s.Threads, t)
 	}
 	return s
@@ -2327,21 +2335,24 @@ func (p *Proof) zone(cells set, ends [2]end) (z zone, fits bool) {
 	return z, true
 }
 
-// recentZones is how many are kept for each player. Older ones seldom match, and every
-// H-search reads them all.
-const recentZones = 2048
+// A thread keeps a zone for each player and each bytesPerZone of its share of the table.
+// More would shorten only the longest proofs, and every H-search reads them all.
+const fewestZones, mostZones, bytesPerZone = 2048, 16384, 8 << 10
 
-// zones holds one thread's copies of the latest zones on one size of board.
+// zones holds one thread's copies of recent zones on one size of board.
 type zones struct {
+	memory int       // the thread's share of the table
 	inbox  chan zone // from other threads
 	size   rules.Size
 	recent [2]zoneRing // by winner
 }
 
+// zoneRing replaces zones by the CLOCK algorithm.
 type zoneRing struct {
 	zones []zone
-	cells []set // of each, which is all that most look-ups read
-	added int
+	cells []set  // of each, which is all that most look-ups read
+	used  []bool // since the hand last passed
+	hand  int
 }
 
 // prepare takes in what other threads have found.
@@ -2367,12 +2378,14 @@ func (zs *zones) add(z *zone) bool {
 			return false
 		}
 	}
-	if oldest := r.added % recentZones; r.added < recentZones {
-		r.zones, r.cells = append(r.zones, *z), append(r.cells, z.cells)
-	} else {
-		r.zones[oldest], r.cells[oldest] = *z, z.cells
+	if len(r.zones) < min(max(zs.memory/bytesPerZone, fewestZones), mostZones) {
+		r.zones, r.cells, r.used = append(r.zones, *z), append(r.cells, z.cells), append(r.used, false)
+		return true
 	}
-	r.added++
+	for ; r.used[r.hand]; r.hand = (r.hand + 1) % len(r.zones) {
+		r.used[r.hand] = false
+	}
+	r.zones[r.hand], r.cells[r.hand], r.hand = *z, z.cells, (r.hand+1)%len(r.zones)
 	return true
 }
 
