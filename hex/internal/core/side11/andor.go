@@ -50,7 +50,7 @@ func (b *Builder) takeFull(anchor, point int, carrier set) {
 func (b *Builder) throughCell(anchor, cell int, carrier set) {
 	keyed := carrier.With(cell)
 	free := b.empty.AndNot(carrier)
-	targets := free.AndNot(b.liberties[anchor])
+	targets := free.AndNot(b.touched[anchor])
 	for to := range Neighbours[cell&cellMask].And(targets).Cells() {
 		b.offer(anchor, to, keyed, index(cell))
 	}
@@ -84,7 +84,7 @@ func (b *Builder) throughGroup(anchor, middle int, carrier set, key index) {
 	if middle < edgeAnchors {
 		return
 	}
-	for cell := range b.fullCells[middle].AndNot(carrier).AndNot(b.liberties[anchor]).Cells() {
+	for cell := range b.fullCells[middle].AndNot(carrier).AndNot(b.touched[anchor]).Cells() {
 		p := b.pair(middle, cell)
 		b.chain(anchor, cell, carrier, p.full[:p.fulls], key)
 	}
@@ -99,7 +99,7 @@ func (b *Builder) throughGroup(anchor, middle int, carrier set, key index) {
 // backThroughGroup is throughGroup for a new connection on the group's far side.
 func (b *Builder) backThroughGroup(middle, cell int, carrier set) {
 	for anchors := b.fullsAt[firstAnchor+middle].Or(b.semisAt[middle]); !anchors.Empty(); anchors = anchors.Rest() {
-		if anchor := anchors.First(); !b.liberties[anchor].Has(cell) {
+		if anchor := anchors.First(); !b.touched[anchor].Has(cell) {
 			p := b.pair(anchor, firstAnchor+middle)
 			b.chain(anchor, cell, carrier, p.full[:p.fulls], noKey)
 			b.chain(anchor, cell, carrier, p.semi[:p.semis], anyKey)

@@ -69,7 +69,6 @@ type Builder struct {
 	toMove  bool
 	done    bool
 
-	liberties [maxAnchors]set
 	touched   [maxAnchors]set                    // by anchor: its stones and its liberties
 	fullCells [maxAnchors]set                    // by anchor: the cells it has a full connection to
 	fullsAt   [firstAnchor + maxAnchors]groupSet // by point: the anchors with a full connection to it
@@ -127,13 +126,12 @@ func (b *Builder) reset(position *Board, player rules.Player) {
 	addAnchor := func(group, touching set) {
 		a := b.anchors
 		b.anchors, stones = a+1, stones.AndNot(group)
-		b.liberties[a], b.fullCells[a], b.semisAt[a] = group.HexGrow().Or(touching).And(b.empty), set{}, noGroups
-		b.touched[a] = b.liberties[a].Or(group)
+		b.touched[a], b.fullCells[a], b.semisAt[a] = group.HexGrow().Or(touching).And(b.empty).Or(group), set{}, noGroups
 		clear(b.slots[a][:])
 		for cell := range group.Cells() {
 			anchorOf[cell&cellMask] = uint8(a)
 		}
-		for cell := range b.liberties[a].Cells() {
+		for cell := range b.touched[a].And(b.empty).Cells() {
 			b.push(a, cell, set{}, noKey)
 		}
 	}

@@ -9,26 +9,26 @@ import (
 	"bitply/hex/rules"
 )
 
-func scattered(random *rand.Rand, p rules.Position, stones int) rules.Position {
-	for _, i := range random.Perm(p.Size().Width() * p.Size().Height())[:stones] {
-		if cell := rules.CellAt(i%p.Size().Width(), i/p.Size().Width()); p.Empty().Has(cell) {
-			p = p.After(cell)
-		}
+func scattered(random *rand.Rand, stones int) rules.Position {
+	const side = 6
+	p := rules.NewPosition(rules.Square(side))
+	for _, i := range random.Perm(side * side)[:stones] {
+		p = p.After(rules.CellAt(i%side, i/side))
 	}
 	return p
 }
 
 // Zones are learnt in some positions, and fitted to others that have nothing to do with them.
 func TestFittedZonesAgreeWithBruteForce(t *testing.T) {
-	random, empty := rand.New(rand.NewPCG(1, 1)), rules.NewPosition(rules.Square(6))
+	random := rand.New(rand.NewPCG(1, 1))
 	s := NewSolver(Options{Threads: 1, Memory: make([]byte, 1<<20)})
 	for range 2000 {
-		b := New(scattered(random, empty, 10+random.IntN(14)))
+		b := New(scattered(random, 10+random.IntN(14)))
 		s.Solve(t.Context(), &b, 0, nil)
 	}
 	b, tested := new(Builder), map[[3]bool]int{}
 	for i := range 1500 {
-		p, player := scattered(random, empty, 6+i/2%12), rules.Player(i%2)
+		p, player := scattered(random, 6+i/2%12), rules.Player(i%2)
 		position := Unfilled(p)
 		b.Build(&position, player)
 		var edges [2]set

@@ -70,7 +70,7 @@ func (b *Builder) takeFull(anchor, point int, carrier set) {
 func (b *Builder) throughCell(anchor, cell int, carrier set) {
 	keyed := carrier.With(cell)
 	free := b.empty.AndNot(carrier)
-	targets := free.AndNot(b.liberties[anchor])
+	targets := free.AndNot(b.touched[anchor])
 	for to := range Neighbours[cell&cellMask].And(targets).Cells() {
 		b.offer(anchor, to, keyed, index(cell))
 	}
@@ -104,7 +104,7 @@ func (b *Builder) throughGroup(anchor, middle int, carrier set, key index) {
 	if middle < edgeAnchors {
 		return
 	}
-	for cell := range b.fullCells[middle].AndNot(carrier).AndNot(b.liberties[anchor]).Cells() {
+	for cell := range b.fullCells[middle].AndNot(carrier).AndNot(b.touched[anchor]).Cells() {
 		p := b.pair(middle, cell)
 		b.chain(anchor, cell, carrier, p.full[:p.fulls], key)
 	}
@@ -119,7 +119,7 @@ func (b *Builder) throughGroup(anchor, middle int, carrier set, key index) {
 // backThroughGroup is throughGroup for a new connection on the group's far side.
 func (b *Builder) backThroughGroup(middle, cell int, carrier set) {
 	for anchors := b.fullsAt[firstAnchor+middle].Or(b.semisAt[middle]); !anchors.Empty(); anchors = anchors.Rest() {
-		if anchor := anchors.First(); !b.liberties[anchor].Has(cell) {
+		if anchor := anchors.First(); !b.touched[anchor].Has(cell) {
 			p := b.pair(anchor, firstAnchor+middle)
 			b.chain(anchor, cell, carrier, p.full[:p.fulls], noKey)
 			b.chain(anchor, cell, carrier, p.semi[:p.semis], anyKey)
@@ -1274,7 +1274,6 @@ type Builder struct {
 	toMove  bool
 	done    bool
 
-	liberties [maxAnchors]set
 	touched   [maxAnchors]set                    // by anchor: its stones and its liberties
 	fullCells [maxAnchors]set                    // by anchor: the cells it has a full connection to
 	fullsAt   [firstAnchor + maxAnchors]groupSet // by point: the anchors with a full connection to it
@@ -1332,13 +1331,12 @@ func (b *Builder) reset(position *Board, player rules.Player) {
 	addAnchor := func(group, touching set) {
 		a := b.anchors
 		b.anchors, stones = a+1, stones.AndNot(group)
-		b.liberties[a], b.fullCells[a], b.semisAt[a] = group.HexGrow().Or(touching).And(b.empty), set{}, noGroups
-		b.touched[a] = b.liberties[a].Or(group)
+		b.touched[a], b.fullCells[a], b.semisAt[a] = group.HexGrow().Or(touching).And(b.empty).Or(group), set{}, noGroups
 		clear(b.slots[a][:])
 		for cell := range group.Cells() {
 			anchorOf[cell&cellMask] = uint8(a)
 		}
-		for cell := range b.liberties[a].Cells() {
+		for cell := range b.touched[a].And(b.empty).Cells() {
 			b.push(a, cell, set{}, noKey)
 		}
 	}
