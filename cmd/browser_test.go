@@ -210,12 +210,14 @@ func (p *browserTab) tryClick(selector string, right int) bool {
 		const r = $(selector).getClientRects()[0], x = Math.round(r.x + r.width / 2), y = Math.round(r.y + r.height / 2);
 		window.clicked = new Promise((done) => {
 			const listening = new AbortController();
+			const hasMoved = (now = $(selector)?.getClientRects()[0]) => inPanel && now && Math.max(now.left - x, x - now.right, now.top - y, y - now.bottom) > 1;
 			addEventListener("click", (event) => {
-				const now = $(selector)?.getClientRects()[0], moved = inPanel && now && Math.max(now.left - x, x - now.right, now.top - y, y - now.bottom) > 1;
+				const moved = hasMoved();
 				if (moved) event.stopImmediatePropagation(), event.preventDefault();
 				setTimeout(() => done(!moved));
 			}, {once: true, capture: true, signal: listening.signal});
-			setTimeout(() => (listening.abort(), done(true)), 5000);
+			// No click comes if what was pressed is replaced before the release.
+			setTimeout(() => (listening.abort(), done(!hasMoved())), 5000);
 		});
 		return x + " " + y;
 	})(%q)`, selector))
