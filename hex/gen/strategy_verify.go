@@ -18,12 +18,12 @@ import (
 	"bitply/hex/rules"
 )
 
-var tables = sync.Pool{New: func() any { return new([2 << 20]byte) }}
+var tables = sync.Pool{New: func() any { return new([4 << 20]byte) }}
 
 // solvesAfresh returns 1 more than the expansions that a new solver takes to win a zone
 // with Black to move, or 0 if it does not within a limit.
 func solvesAfresh(ctx context.Context, size rules.Size, z strategy.Zone, limit uint64) uint64 {
-	memory := tables.Get().(*[2 << 20]byte)
+	memory := tables.Get().(*[4 << 20]byte)
 	defer tables.Put(memory)
 	clear(memory[:])
 	b := side11.New(z.Position(size, rules.Black))

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"sync"
 	"unsafe"
+
+	"bitply/search"
 )
 
 // estimate is the mean of the values below a node or an edge, and of their squares.
@@ -76,19 +78,12 @@ func newGraph(memory []byte) graph {
 	g := make(graph, min(max(len(memory)/leastShardBytes, 1), mostShards))
 	size := len(memory) / len(g) / bytesPerNode &^ 3
 	for i := range g {
-		g[i].buckets = carve[uint32](&memory, size/2)
+		g[i].buckets = search.Carve[uint32](&memory, size/2)
 	}
 	for i := range g {
-		g[i].nodes, g[i].edges = carve[node](&memory, size)[:1], carve[edge](&memory, size*edgesPerNode)[:1]
+		g[i].nodes, g[i].edges = search.Carve[node](&memory, size)[:1], search.Carve[edge](&memory, size*edgesPerNode)[:1]
 	}
 	return g
-}
-
-// carve takes a slice off the front of memory.
-func carve[T any](memory *[]byte, count int) []T {
-	first := (*T)(unsafe.Pointer(unsafe.SliceData(*memory)))
-	*memory = (*memory)[count*int(unsafe.Sizeof(*first)):]
-	return unsafe.Slice(first, count)
 }
 
 // lock returns the key's shard, locked.

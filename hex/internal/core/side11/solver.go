@@ -28,23 +28,25 @@ type Solver struct {
 // Options configures a Solver.
 type Options struct {
 	Threads   int
-	Memory    []byte       // zeros, at least 1 KB for each word of a set, for the table
+	Memory    []byte       // zeros, at least 1 KB for each word of a set, for the table and the zones
 	Templates *Templates   // nil for the built-in ones
 	Guides    []*Evaluator // by thread; nil for the small network with a little cache
 }
 
 // NewSolver returns a solver with an empty table.
 func NewSolver(options Options) *Solver {
-	s := &Solver{store: newStore(options.Memory)}
+	s, memory := new(Solver), options.Memory
 	if options.Guides == nil {
 		options.Guides = NewEvaluators(make([]byte, 256<<10), core.Running(neural.Small(), options.Threads)...)
 	}
 	for _, guide := range options.Guides {
 		t := &Thread{solver: s, Guide: guide}
 		t.hSearch.Templates = options.Templates
-		t.zones = zones{memory: len(options.Memory) / len(options.Guides), inbox: make(chan zone, 256)}
+		t.zones = newZones(&memory, len(options.Memory)/len(options.Guides))
+		t.zones.inbox = make(chan zone, 256)
 		s.Threads = append(s.Threads, t)
 	}
+	s.store = newStore(memory)
 	return s
 }
 
@@ -110,7 +112,9 @@ func (s *Solver) Solve(ctx context.Context, b *Board, budget uint64, expanded *a
 func (s *Solver) Afresh(ctx context.Context, b *Board, budget uint64) Result {
 	t, recent := s.Threads[0], s.Threads[0].zones
 	defer func() { t.solver, t.zones = s, recent }()
-	t.solver, t.zones = &Solver{store: newStore(make([]byte, 256<<10))}, zones{}
+	memory := make([]byte, 512<<10)
+	t.zones = newZones(&memory, len(memory))
+	t.solver = &Solver{store: newStore(memory)}
 	return t.Prove(ctx, b, budget, nil)
 }
 

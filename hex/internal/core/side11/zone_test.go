@@ -88,7 +88,8 @@ func TestProofsAreCutAtGroups(t *testing.T) {
 }
 
 func TestAUsedZoneOutlastsTheOthers(t *testing.T) {
-	var zs zones
+	memory := make([]byte, 8<<20)
+	zs := newZones(&memory, len(memory))
 	for i := range fewestZones {
 		zs.add(&zone{edges: [2]int{i}})
 	}
@@ -99,5 +100,21 @@ func TestAUsedZoneOutlastsTheOthers(t *testing.T) {
 	}
 	if first, second := r.zones[0].edges[0], r.zones[1].edges[0]; len(r.zones) != fewestZones || first != 0 || second != -2 {
 		t.Errorf("%d zones start with %d and %d", len(r.zones), first, second)
+	}
+}
+
+func TestZonesLieInTheSolversMemory(t *testing.T) {
+	for _, share := range []int{1 << 10, 1 << 20, 16 << 20} {
+		memory := make([]byte, share)
+		zs, z := newZones(&memory, share), new(zone)
+		allocations := testing.AllocsPerRun(1, func() {
+			for range fewestZones {
+				z.edges[0]++
+				zs.add(z)
+			}
+		})
+		if allocations > 0 || len(memory) < share*3/4 || len(memory)%8 != 0 {
+			t.Errorf("zones allocate %v times, and leave %d of %d bytes", allocations, len(memory), share)
+		}
 	}
 }

@@ -1,16 +1,18 @@
 package side11
 
 import (
+	"unsafe"
+
 	"bitply/hex/rules"
+	"bitply/search"
 )
 
-// A thread keeps a zone for each player and each bytesPerZone of its share of the table.
+// A thread wants a zone for each player and each bytesPerZone of its share of the memory.
 // More would shorten only the longest proofs, and every H-search reads them all.
 const fewestZones, mostZones, bytesPerZone = 2048, 16384, 8 << 10
 
 // zones holds one thread's copies of recent zones on one size of board.
 type zones struct {
-	memory int       // the thread's share of the table
 	inbox  chan zone // from other threads
 	size   rules.Size
 	recent [2]zoneRing // by winner
@@ -24,11 +26,25 @@ type zoneRing struct {
 	hand  int
 }
 
+// newZones takes from memory at most a quarter of a thread's share.
+func newZones(memory *[]byte, share int) zones {
+	const bytesEach = int(unsafe.Sizeof(zone{}) + unsafe.Sizeof(set{}) + 1)
+	var zs zones
+	count := min(max(share/bytesPerZone, fewestZones), mostZones, share/4/len(zs.recent)/bytesEach)
+	count -= count % 8 // so that what follows is aligned
+	for i := range zs.recent {
+		zs.recent[i] = zoneRing{zones: search.Carve[zone](memory, count)[:0], cells: search.Carve[set](memory, count)[:0], used: search.Carve[bool](memory, count)[:0]}
+	}
+	return zs
+}
+
 // prepare takes in what other threads have found.
 func (zs *zones) prepare(size rules.Size) {
 	if size != zs.size {
-		// The inbox must not be written, since other threads read it.
-		zs.size, zs.recent = size, [2]zoneRing{}
+		zs.size = size
+		for i, r := range zs.recent {
+			zs.recent[i] = zoneRing{zones: r.zones[:0], cells: r.cells[:0], used: r.used[:0]}
+		}
 	}
 	for range len(zs.inbox) {
 		z := <-zs.inbox
@@ -38,16 +54,16 @@ func (zs *zones) prepare(size rules.Size) {
 
 // add reports whether the zone is new.
 func (zs *zones) add(z *zone) bool {
-	if z.size != zs.size {
+	r := &zs.recent[z.winner]
+	if z.size != zs.size || cap(r.zones) == 0 {
 		return false
 	}
-	r := &zs.recent[z.winner]
 	for i, cells := range r.cells {
 		if cells == z.cells && r.zones[i] == *z {
 			return false
 		}
 	}
-	if len(r.zones) < min(max(zs.memory/bytesPerZone, fewestZones), mostZones) {
+	if len(r.zones) < cap(r.zones) {
 		r.zones, r.cells, r.used = append(r.zones, *z), append(r.cells, z.cells), append(r.used, false)
 		return true
 	}

@@ -22,6 +22,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 )
 
 // bridge joins a cell to another through either of two cells between them.
@@ -1925,23 +1926,25 @@ type Solver struct {
 // Options configures a Solver.
 type Options struct {
 	Threads   int
-	Memory    []byte       // zeros, at least 1 KB for each word of a set, for the table
+	Memory    []byte       // zeros, at least 1 KB for each word of a set, for the table and the zones
 	Templates *Templates   // nil for the built-in ones
 	Guides    []*Evaluator // by thread; nil for the small network with a little cache
 }
 
 // NewSolver returns a solver with an empty table.
 func NewSolver(options Options) *Solver {
-	s := &Solver{store: newStore(options.Memory)}
+	s, memory := new(Solver), options.Memory
 	if options.Guides == nil {
 		options.Guides = NewEvaluators(make([]byte, 256<<10), core.Running(neural.Small(), options.Threads)...)
 	}
 	for _, guide := range options.Guides {
 		t := &Thread{solver: s, Guide: guide}
 		t.hSearch.Templates = options.Templates
-		t.zones = zones{memory: len(options.Memory) / len(options.Guides), inbox: make(chan zone, 256)}
+		t.zones = newZones(&memory, len(options.Memory)/len(options.Guides))
+		t.zones.inbox = make(chan zone, 256)
 		s.Threads = append(s.Threads, t)
 	}
+	s.store = newStore(memory)
 	return s
 }
 
@@ -2007,7 +2010,9 @@ func (s *Solver) Solve(ctx context.Context, b *Board, budget uint64, expanded *a
 func (s *Solver) Afresh(ctx context.Context, b *Board, budget uint64) Result {
 	t, recent := s.Threads[0], s.Threads[0].zones
 	defer func() { t.solver, t.zones = s, recent }()
-	t.solver, t.zones = &Solver{store: newStore(make([]byte, 256<<10))}, zones{}
+	memory := make([]byte, 512<<10)
+	t.zones = newZones(&memory, len(memory))
+	t.solver = &Solver{store: newStore(memory)}
 	return t.Prove(ctx, b, budget, nil)
 }
 
@@ -2333,13 +2338,12 @@ func (p *Proof) zone(cells set, ends [2]end) (z zone, fits bool) {
 	return z, true
 }
 
-// A thread keeps a zone for each player and each bytesPerZone of its share of the table.
+// A thread wants a zone for each player and each bytesPerZone of its share of the memory.
 // More would shorten only the longest proofs, and every H-search reads them all.
 const fewestZones, mostZones, bytesPerZone = 2048, 16384, 8 << 10
 
 // zones holds one thread's copies of recent zones on one size of board.
 type zones struct {
-	memory int       // the thread's share of the table
 	inbox  chan zone // from other threads
 	size   rules.Size
 	recent [2]zoneRing // by winner
@@ -2353,11 +2357,25 @@ type zoneRing struct {
 	hand  int
 }
 
+// newZones takes from memory at most a quarter of a thread's share.
+func newZones(memory *[]byte, share int) zones {
+	const bytesEach = int(unsafe.Sizeof(zone{}) + unsafe.Sizeof(set{}) + 1)
+	var zs zones
+	count := min(max(share/bytesPerZone, fewestZones), mostZones, share/4/len(zs.recent)/bytesEach)
+	count -= count % 8 // so that what follows is aligned
+	for i := range zs.recent {
+		zs.recent[i] = zoneRing{zones: search.Carve[zone](memory, count)[:0], cells: search.Carve[set](memory, count)[:0], used: search.Carve[bool](memory, count)[:0]}
+	}
+	return zs
+}
+
 // prepare takes in what other threads have found.
 func (zs *zones) prepare(size rules.Size) {
 	if size != zs.size {
-		// The inbox must not be written, since other threads read it.
-		zs.size, zs.recent = size, [2]zoneRing{}
+		zs.size = size
+		for i, r := range zs.recent {
+			zs.recent[i] = zoneRing{zones: r.zones[:0], cells: r.cells[:0], used: r.used[:0]}
+		}
 	}
 	for range len(zs.inbox) {
 		z := <-zs.inbox
@@ -2367,16 +2385,16 @@ func (zs *zones) prepare(size rules.Size) {
 
 // add reports whether the zone is new.
 func (zs *zones) add(z *zone) bool {
-	if z.size != zs.size {
+	r := &zs.recent[z.winner]
+	if z.size != zs.size || cap(r.zones) == 0 {
 		return false
 	}
-	r := &zs.recent[z.winner]
 	for i, cells := range r.cells {
 		if cells == z.cells && r.zones[i] == *z {
 			return false
 		}
 	}
-	if len(r.zones) < min(max(zs.memory/bytesPerZone, fewestZones), mostZones) {
+	if len(r.zones) < cap(r.zones) {
 		r.zones, r.cells, r.used = append(r.zones, *z), append(r.cells, z.cells), append(r.used, false)
 		return true
 	}
