@@ -170,7 +170,7 @@ export const puzzlesScreen = {
     }
     if (practice.builtIn && !practice.attempt) poseNext();
     const { attempt, wanted, builtIn } = practice;
-    const drawing = attempt ? drawAttempt(attempt) : { view: app.rules.view(app.game.at), preview: true, panel: [false], status: [builtIn && "There are no such puzzles yet."] };
+    const drawing = attempt ? drawAttempt(attempt) : { view: app.rules.view(app.game.at), preview: true, panel: [null], status: [builtIn && "There are no such puzzles yet."] };
     return { ...drawing, panel: [...drawing.panel, choiceCard()], address: wanted ?? attempt?.puzzle.id ?? "" };
   },
 };
