@@ -53,7 +53,7 @@ type table struct {
 
 func newTable(memory []byte) *table {
 	adviseHugePages(memory)
-	return &table{buckets: unsafe.Slice((*bucket)(unsafe.Pointer(&memory[0])), len(memory)/bucketBytes)}
+	return &table{buckets: Carve[bucket](&memory, len(memory)/bucketBytes)}
 }
 
 func (t *table) bucket(key uint64) *bucket {

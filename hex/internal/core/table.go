@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"sync/atomic"
 	"unsafe"
+
+	"bitply/search"
 )
 
 // Table is a lock-free hash table of fixed size, from Zobrist keys to values that hold no
@@ -50,8 +52,8 @@ func NewTable[V any](memory []byte) *Table[V] {
 		panic("a table has too little memory, or a value that is not whole words")
 	}
 	return &Table[V]{
-		buckets: unsafe.Slice((*bucket)(unsafe.Pointer(&memory[0])), buckets),
-		entries: unsafe.Slice((*entry[V])(unsafe.Pointer(&memory[buckets*bucketBytes])), count),
+		buckets: search.Carve[bucket](&memory, buckets),
+		entries: search.Carve[entry[V]](&memory, count),
 		mask:    1<<bits.Len(uint(count)) - 1,
 	}
 }

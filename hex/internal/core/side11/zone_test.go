@@ -106,6 +106,7 @@ func TestAUsedZoneOutlastsTheOthers(t *testing.T) {
 func TestZonesLieInTheSolversMemory(t *testing.T) {
 	for _, share := range []int{1 << 10, 1 << 20, 16 << 20} {
 		memory := make([]byte, share)
+		whole := memory
 		zs, z := newZones(&memory, share), new(zone)
 		allocations := testing.AllocsPerRun(1, func() {
 			for range fewestZones {
@@ -115,6 +116,10 @@ func TestZonesLieInTheSolversMemory(t *testing.T) {
 		})
 		if allocations > 0 || len(memory) < share*3/4 || len(memory)%8 != 0 {
 			t.Errorf("zones allocate %v times, and leave %d of %d bytes", allocations, len(memory), share)
+		}
+		written := func(memory []byte) bool { return slices.Max(memory) > 0 }
+		if len(zs.recent[0].zones) > 0 != written(whole) || written(memory) {
+			t.Errorf("zones are not in the part of %d bytes that they took", share)
 		}
 	}
 }

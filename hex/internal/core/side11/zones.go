@@ -41,6 +41,7 @@ func newZones(memory *[]byte, share int) zones {
 // prepare takes in what other threads have found.
 func (zs *zones) prepare(size rules.Size) {
 	if size != zs.size {
+		// The inbox must not be written, since other threads read it.
 		zs.size = size
 		for i, r := range zs.recent {
 			zs.recent[i] = zoneRing{zones: r.zones[:0], cells: r.cells[:0], used: r.used[:0]}
