@@ -139,6 +139,24 @@ func TestWindowDrawsByWeight(t *testing.T) {
 	}
 }
 
+func TestWindowDrawsEachPositionOnceEachWayRound(t *testing.T) {
+	const positions = 1000
+	w := newWindow("", positions)
+	for range positions {
+		w.add([]example{{Weight: 1}})
+	}
+	for half := range 2 {
+		drawn := map[*example]bool{}
+		for range positions {
+			drawn[w.due(w.shape(), half)] = true
+		}
+		// Independent draws would reach 632.
+		if len(drawn) < 800 {
+			t.Errorf("half %d drew %d different positions", half, len(drawn))
+		}
+	}
+}
+
 func TestOnlyAClearWinIsPromoted(t *testing.T) {
 	l := Loop{Players: quickPlayers(), folder: t.TempDir(), curve: &curve{Version: curveVersion}}
 	for i, result := range []Gate{{200, 0.65, 0.58, 0.71}, {200, 0.55, 0.48, 0.62}} {

@@ -69,6 +69,7 @@ type example struct {
 	stored []byte // if there is no game: its sample
 	gridShape
 	Weight float32
+	credit [2]float32 // towards its next draw in each half of a batch
 }
 
 // All returns the positions that the game gives to training.

@@ -23,6 +23,7 @@ type window struct {
 	known    map[string]bool
 	byShape  map[gridShape][]example
 	ages     []gridShape // of each position that is held, the oldest first
+	paying   sync.Mutex
 }
 
 func newWindow(folder string, capacity int) *window {
@@ -68,6 +69,8 @@ func (w *window) refresh() error {
 
 func (w *window) add(positions []example) {
 	for _, p := range positions {
+		phase := rand.Float32()
+		p.credit = [2]float32{phase, float32(math.Mod(float64(phase)+0.5, 1))}
 		w.byShape[p.gridShape], w.ages = append(w.byShape[p.gridShape], p), append(w.ages, p.gridShape)
 	}
 	for ; len(w.ages) > w.size(); w.ages = w.ages[1:] {
@@ -87,22 +90,37 @@ func (w *window) shapes() []gridShape {
 	return slices.SortedFunc(maps.Keys(w.byShape), func(a, b gridShape) int { return cmp.Compare(len(w.byShape[b]), len(w.byShape[a])) })
 }
 
-// draw returns so many samples, each in proportion to its weight.
+// draw returns so many samples, each in proportion to its weight. The trainer rotates the first half.
 func (w *window) draw(shape gridShape, count int) sampleBatch {
 	const samplesPerThread = 64 // a GPU learns faster than one thread makes them
-	b, positions := sampleBatch{shape, make([]byte, count*shape.SampleBytes())}, w.byShape[shape]
+	length := shape.SampleBytes()
+	b := sampleBatch{shape, make([]byte, count*length)}
 	var making sync.WaitGroup
-	for part := range slices.Chunk(b.samples, samplesPerThread*shape.SampleBytes()) {
+	for first := 0; first < count; first += samplesPerThread {
 		making.Go(func() {
-			for memory := range slices.Chunk(part, shape.SampleBytes()) {
+			for i := first; i < min(first+samplesPerThread, count); i++ {
 				for found := false; !found; {
-					if p := &positions[rand.IntN(len(positions))]; rand.Float32()*mostWeight < p.Weight {
-						_, found = p.Sample(memory)
-					}
+					_, found = w.due(shape, 2*i/count).Sample(b.samples[i*length:][:length])
 				}
 			}
 		})
 	}
 	making.Wait()
 	return b
+}
+
+// due pays positions at random until one has the credit for a draw in that half of a batch.
+// Its draws are then evenly spaced, and rotated in turn. Independent draws would miss one
+// position in five, and repeat others.
+func (w *window) due(shape gridShape, half int) *example {
+	const payment = 0.1
+	w.paying.Lock()
+	defer w.paying.Unlock()
+	for positions := w.byShape[shape]; ; {
+		p := &positions[rand.IntN(len(positions))]
+		if p.credit[half] += payment * p.Weight; p.credit[half] >= 1 {
+			p.credit[half]--
+			return p
+		}
+	}
 }
