@@ -11,34 +11,13 @@ import integer
 from gpu import DEVICE, GPU, compiled, recorded
 from network import Network
 from samples import Shape, unpack
+from shampoo import Shampoo
 
 Forward = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 # What plays is the average of about so many steps' weights, which is free of their noise.
 AVERAGED = 600
 VALUE_WEIGHT = 0.7  # beside the policy's 1; with more, the network learns games by heart
-
-
-class Muon:
-    """Steps along the orthogonalised momentum, which needs far fewer samples than Adam.
-
-    torch.optim.Muon works in bfloat16, which is slow on processors without it.
-    """
-
-    def __init__(self, matrices: list[Tensor]) -> None:
-        groups = [[p for p in matrices if p.shape == shape] for shape in {p.shape for p in matrices}]
-        self.groups = [(group, torch.zeros(len(group), *group[0].shape, device=DEVICE)) for group in groups]
-
-    @torch.no_grad()
-    def step(self, rate: Tensor) -> None:
-        for group, momentum in self.groups:
-            gradient = torch.stack([p.grad for p in group if p.grad is not None])
-            x = gradient.lerp(momentum.lerp_(gradient, 0.1), 0.9)
-            x /= x.norm(dim=(1, 2), keepdim=True) + 1e-9
-            for _ in range(5):  # Newton-Schulz, with Jordan's coefficients
-                square = x @ x.mT
-                x = torch.baddbmm(x, torch.baddbmm(square, square, square, beta=-4.775, alpha=2.0315), x, beta=3.4445)
-            torch._foreach_sub_(group, (rate * (x + 0.03 * torch.stack(group))).unbind())
 
 
 class Learner:
@@ -52,7 +31,7 @@ class Learner:
             p.grad = gradient
         self.trunk = integer.Trunk(net) if integer.suits(net) else None
         self.rate, self.adam_rate = torch.zeros([], device=DEVICE), torch.zeros([], device=DEVICE)
-        self.muon = Muon([p for p in net.parameters() if p.dim() == 2 and len(p) > 1])
+        self.shampoo = Shampoo([p for p in net.parameters() if p.dim() == 2 and len(p) > 1])
         others = [p for p in net.parameters() if p.dim() == 1 or len(p) == 1]
         self.adam = torch.optim.AdamW(others, self.adam_rate, betas=(0.9, 0.99), fused=True, capturable=GPU)
         self.batches: dict[tuple[Shape, int], tuple[Tensor, Callable[[], Tensor]]] = {}
@@ -80,12 +59,13 @@ class Learner:
     def step(self, rate: float) -> None:
         self.rate.fill_(rate)
         self.recorded_descent()
+        self.shampoo.refresh()
 
     @torch.no_grad()
     def descend(self) -> Tensor:
         self.adam_rate.copy_(self.rate / 2)
         self.adam.step()
-        self.muon.step(self.rate)
+        self.shampoo.step(self.rate)
         torch._foreach_zero_(self.gradients)
         torch._foreach_lerp_(list(self.average.parameters()), list(self.net.parameters()), 1 / AVERAGED)
         return self.rate

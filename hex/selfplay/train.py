@@ -73,7 +73,6 @@ def main() -> None:
     torch.set_num_threads(4 if GPU else 1)
     torch.set_flush_denormal(True)
     torch.backends.cudnn.benchmark = True
-    torch.set_float32_matmul_precision("high" if GPU else "highest")
     net = load(args.start) if args.start else Network(args.blocks or 5, args.channels or CHANNELS)
     serve(grown(net, args.blocks or len(net.first), args.channels or len(net.policy)))
 

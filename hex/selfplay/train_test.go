@@ -216,3 +216,26 @@ for target, channels in (integer.TARGET, 48), (integer.TARGET, 80), ("-mavx2 -mf
 		}
 	}
 }
+
+func TestShampooLearnsFromQuietInputsToo(t *testing.T) {
+	// A noisy linear map, whose mixed inputs differ in size a hundredfold. Without refresh,
+	// the steps follow the plain gradient.
+	got := runPython(t, withoutTargets(storedPositions(t)[0]), `
+import shampoo
+torch.manual_seed(1)
+mix = torch.logspace(0, -2, 32)[:, None] * torch.linalg.qr(torch.randn(32, 32))[0]
+truth = torch.randn(8, 32) / 6
+for refreshes in True, False:
+    weights = torch.zeros(8, 32)
+    optimiser = shampoo.Shampoo([weights])
+    for step in range(600):
+        x = torch.randn(64, 32) @ mix
+        weights.grad = (x @ (weights - truth).T + 0.01 * torch.randn(64, 8)).T @ x
+        optimiser.step(torch.tensor(0.05 * (1 - step / 600)))
+        if refreshes:
+            optimiser.refresh()
+    print(((weights - truth).norm() / truth.norm()).item())`)
+	if off := numbers(got); !(off[0] < 0.06 && off[1] > 2*off[0]) {
+		t.Errorf("the weights are off by %v", off)
+	}
+}
