@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
 from network import INPUT_SCALE, PLANES, Network, pool
 
@@ -36,6 +36,17 @@ def rounded(weights: Tensor, inputs: Tensor, padding: int) -> Tensor:
         error = weights[:, i] - weights[:, i].round().clamp(-127, 127)
         weights[:, i:] -= torch.outer(error, spread[i, i:] / spread[i, i])
     return weights
+
+
+def refitted(value: nn.Linear, hidden: Tensor, odds: Tensor) -> tuple[Tensor, Tensor]:
+    """Returns the last layer, corrected by ridge regression: rounding shifts the opening one way, and the ending the other."""
+    errors = odds - value(hidden)[:, 0]
+    shares = F.normalize(odds.sigmoid() * (-odds).sigmoid(), p=1, dim=0)  # even positions matter most
+    mean = shares @ hidden
+    weighted = (hidden - mean).T * shares
+    moments = weighted @ (hidden - mean)
+    change = torch.linalg.solve(moments + (moments.diagonal().mean() + 1e-6) * torch.eye(len(mean)), weighted @ errors)
+    return value.weight + change, value.bias + shares @ errors - mean @ change
 
 
 @torch.no_grad()
@@ -85,6 +96,6 @@ def quantise(net: Network, planes: Tensor, *others: Tensor) -> bytes:
     put("<i2", policy / step)
     put("<f4", step)
     put_dense(net.hidden, scales[-1], 1)
-    put("<f4", net.value.weight, net.value.bias + (odds - net.odds(pool(rough))).mean())
+    put("<f4", *refitted(net.value, net.hidden(pool(rough)).relu(), odds))
     body = b"".join(parts)
     return body + struct.pack("<I", zlib.crc32(body))

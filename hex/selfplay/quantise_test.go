@@ -31,3 +31,17 @@ func TestGoRunsAWiderNetworkAsTheTrainerDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestRefittingUndoesShiftsThatCancelOverTheGame(t *testing.T) {
+	got := numbers(runPython(t, withoutTargets(storedPositions(t)[0]), `
+import quantise
+torch.manual_seed(1)
+value, hidden, late = torch.nn.Linear(32, 1), torch.rand(256, 32), torch.arange(256) % 2
+hidden[:, :8] += late[:, None]
+odds = value(hidden)[:, 0] + 0.2 * late - 0.1
+weight, bias = quantise.refitted(value, hidden, odds)
+print((hidden @ weight[0] + bias - odds).abs().mean().item())`))
+	if !(got[0] < 0.03) {
+		t.Errorf("shifts of 0.1 were left at %v", got[0])
+	}
+}
