@@ -110,8 +110,8 @@ func (w *window) draw(shape gridShape, count int) sampleBatch {
 }
 
 // due pays positions at random until one has the credit for a draw in that half of a batch.
-// Its draws are then evenly spaced, and rotated in turn. Independent draws would miss one
-// position in five, and repeat others.
+// Its draws are then evenly spaced, and rotated in turn. Independent draws would miss some
+// positions, and repeat others.
 func (w *window) due(shape gridShape, half int) *example {
 	const payment = 0.1
 	w.paying.Lock()
