@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+	"slices"
 
 	"bitply/hex/rules"
 )
@@ -160,6 +161,9 @@ func (d *decoder) game() *game {
 		for j, m := range stored {
 			root := float32(m.CellAndShare>>cellBits) / fullShare
 			tried[j] = triedMove{d.cell(m.CellAndShare % (1 << cellBits)), root * root, float32(m.Value) / math.MaxInt8, int32(m.Visits)}
+			if d.err == nil && slices.Contains(g.Moves[:i], tried[j].Move) {
+				d.err = errors.New("a tried move is on a stone")
+			}
 		}
 		g.Turns[i] = turn{float32(t.Weight) / weightUnit, float32(t.Value) / math.MaxInt16, t.Tried >= exactFlag, tried}
 	}

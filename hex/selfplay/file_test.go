@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"bitply/hex/rules"
 )
 
 func TestGamesSurviveTheirFileInUnder64BytesAPosition(t *testing.T) {
@@ -40,7 +42,7 @@ func sealed(body []byte) []byte {
 
 func TestDamagedFilesAreRefusedWithTheCause(t *testing.T) {
 	data := encodeGames(smallPlayer(7, Effort{Visits: 4}).some(1))
-	body := data[:len(data)-4]
+	body, corner := data[:len(data)-4], rules.CellAt(0, 0)
 	changed := func(at int, to ...byte) []byte { return sealed(slices.Concat(body[:at], to, body[at+len(to):])) }
 	for want, data := range map[string][]byte{
 		"not a file of":    []byte("(;GM[11];B[a1];W[b2])"),
@@ -49,6 +51,7 @@ func TestDamagedFilesAreRefusedWithTheCause(t *testing.T) {
 		"game 1: buffer":   sealed(body[:len(body)-1]),
 		"off the board":    changed(18, 49),
 		"repeated":         changed(18, 0, 0, 0, 0),
+		"on a stone":       encodeGames([]*game{{rules.Square(7), []rules.Cell{corner}, []turn{{}, {Exact: true, Tried: []triedMove{{Move: corner}}}}}}),
 		"truncated":        []byte(samplesMagic + "\x02\x00\x00\x00\x05\x00\x05\x00 "),
 	} {
 		if _, err := readExamples(data); err == nil || !strings.Contains(err.Error(), want) {

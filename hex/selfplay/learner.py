@@ -17,7 +17,6 @@ Forward = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 # What plays is the average of about so many steps' weights, which is free of their noise.
 AVERAGED = 600
-VALUE_WEIGHT = 0.7  # beside the policy's 1; with more, the network learns games by heart
 
 
 class Learner:
@@ -53,8 +52,9 @@ class Learner:
             logits, odds = net(samples.planes)
         policy = F.kl_div(logits.masked_fill(samples.closed, -1e4).log_softmax(1), samples.policy, reduction="batchmean")
         value = F.binary_cross_entropy_with_logits(odds, samples.value)
-        torch.autograd.backward(policy + VALUE_WEIGHT * value)
-        return torch.stack([policy, value]).detach()
+        torch.autograd.backward(policy + value)
+        # Only some samples have a policy, whose shares add up to 1.
+        return torch.stack([policy * len(rows) / samples.policy.sum().clamp(min=1), value]).detach()
 
     def step(self, rate: float) -> None:
         self.rate.fill_(rate)

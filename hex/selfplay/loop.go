@@ -82,7 +82,7 @@ func (l *Loop) open(ctx context.Context) (err error) {
 	l.window = newWindow(samplesFolder(cmp.Or(l.Games, l.folder)), l.Window)
 	if err := l.window.refresh(); err != nil {
 		return err
-	} else if l.Games != "" && len(l.window.ages) == 0 {
+	} else if l.Games != "" && l.window.held == 0 {
 		return fmt.Errorf("%s has no games", l.Games)
 	}
 	var args []string

@@ -115,12 +115,30 @@ func TestShardWritesFilesThatAWindowReads(t *testing.T) {
 		}
 	}
 	// The newer file fills the window.
-	if err := w.refresh(); err != nil || w.total < 200 || len(w.ages) != 100 || fmt.Sprint(w.shapes()) != "[{6 6}]" {
-		t.Errorf("%d of %d positions, of the shapes %v: %v", len(w.ages), w.total, w.shapes(), err)
+	if err := w.refresh(); err != nil || w.total < 200 || w.held != 100 || fmt.Sprint(w.shapes()) != "[{6 6}]" {
+		t.Errorf("%d of %d positions, of the shapes %v: %v", w.held, w.total, w.shapes(), err)
 	}
 	os.WriteFile(filepath.Join(samplesFolder(folder), "9-a-9.games"), nil, 0o644)
 	if err := w.refresh(); err == nil || !strings.Contains(err.Error(), "9-a-9.games") {
 		t.Errorf("an empty file gave %v", err)
+	}
+}
+
+func TestSiblingsTakeNoRoomFromTheWindowsGames(t *testing.T) {
+	w := newWindow("", 2)
+	for age := range 5 {
+		w.add([]example{{turn: age}, {turn: age, sibling: new(triedMove)}})
+	}
+	var played []int
+	for _, p := range w.byShape[w.shape()] {
+		if p.sibling == nil {
+			played = append(played, p.turn)
+		} else if p.turn < 2 {
+			t.Errorf("game %d has left a sibling behind", p.turn)
+		}
+	}
+	if !slices.Equal(played, []int{3, 4}) {
+		t.Errorf("it holds the games %v", played)
 	}
 }
 

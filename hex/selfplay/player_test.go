@@ -174,6 +174,25 @@ func checkSample(t *testing.T, p example, s sample) {
 	}
 }
 
+func TestSiblingsAreTheSearchedMovesThatWereNotPlayed(t *testing.T) {
+	first, played, other := rules.CellAt(1, 2), rules.CellAt(3, 3), rules.CellAt(5, 1)
+	tried := []triedMove{{played, 0.6, 0.5, 30}, {other, 0.3, 0.25, 5}, {rules.CellAt(4, 2), 0.1, -0.5, 3}}
+	g := game{must(rules.NewSize(8, 7)), []rules.Cell{first, played}, []turn{
+		{Weight: 1, Value: -1, Exact: true, Tried: tried}, {Weight: 1, Value: 0.5, Tried: tried},
+		{Weight: 1, Value: -1, Exact: true, Tried: tried[2:]},
+	}}
+	// It is what a game would give that had ended with that move.
+	instead := game{g.Size, []rules.Cell{first, other}, []turn{{}, {}, {Weight: 1, Value: -0.25}}}
+	bytesOf := func(p example) []byte {
+		s, _ := p.Sample(make([]byte, p.SampleBytes()))
+		return s.Bytes
+	}
+	got, want := g.Siblings(), instead.All()[0]
+	if len(got) != 1 || got[0].gridShape != want.gridShape || !slices.Equal(bytesOf(got[0]), bytesOf(want)) || g.Moves[1] != played {
+		t.Errorf("%+v, against %+v", got, want)
+	}
+}
+
 func TestExactLabelsAgreeWithBruteForce(t *testing.T) {
 	p, brute, solved := smallPlayer(5, Effort{Visits: 8, Expansions: 20}), truth.Brute{}, 0
 	for range 40_000 {

@@ -63,10 +63,11 @@ func appendPlanes(data []byte, g *neural.Grid) []byte {
 
 // example is a turn of a game, from which a sample can be made.
 type example struct {
-	game   *game
-	turn   int
-	target float32
-	stored []byte // if there is no game: its sample
+	game    *game
+	turn    int
+	sibling *triedMove // if set, it replaces the move that led to the turn
+	target  float32
+	stored  []byte // if there is no game: its sample
 	gridShape
 	Weight float32
 	credit [2]float32 // towards its next draw in each half of a batch
@@ -78,6 +79,27 @@ func (g *game) All() (all []example) {
 	for i, target := range g.Targets() {
 		if weight := g.Turns[i].Weight; weight > 0 {
 			all = append(all, example{game: g, turn: i, target: target, gridShape: shapes[i%len(shapes)], Weight: weight})
+		}
+	}
+	return all
+}
+
+// Siblings returns the positions after the moves that were searched well but not played. They
+// have a value and no policy. Together they weigh about as much as the game's own positions.
+func (g *game) Siblings() (all []example) {
+	const leastVisits, ampleVisits, visitsPerWeight = 4, 12, 10
+	shapes := shapesOf(g.Size)
+	for i, played := range g.Moves {
+		t := &g.Turns[i]
+		for j, tried := range t.Tried {
+			// A proof may contradict the search's values.
+			if t.Exact || tried.Move == played || tried.Visits < leastVisits {
+				continue
+			}
+			all = append(all, example{
+				game: g, turn: i + 1, sibling: &t.Tried[j], target: -tried.Value, gridShape: shapes[(i+1)%len(shapes)],
+				Weight: interest(tried.Value) * float32(min(tried.Visits, ampleVisits)) / visitsPerWeight,
+			})
 		}
 	}
 	return all
@@ -98,7 +120,11 @@ func (p *example) Sample(memory []byte) (s sample, found bool) {
 		return s, true
 	}
 	var grid neural.Grid
-	b := replay(g.Size, g.Moves[:p.turn])
+	moves, tried := slices.Clone(g.Moves[:p.turn]), slices.Clone(g.Turns[p.turn].Tried)
+	if p.sibling != nil {
+		moves[p.turn-1], tried = p.sibling.Move, nil
+	}
+	b := replay(g.Size, moves)
 	if b.Result() != mcts.Unproved {
 		return s, false
 	}
@@ -112,7 +138,7 @@ func (p *example) Sample(memory []byte) (s sample, found bool) {
 		return y*s.Columns + x
 	}
 	policy := memory[s.PlaneBytes():]
-	tried := slices.DeleteFunc(slices.Clone(g.Turns[p.turn].Tried), func(t triedMove) bool { return !s.Open(index(t.Move)) })
+	tried = slices.DeleteFunc(tried, func(t triedMove) bool { return !s.Open(index(t.Move)) })
 	total := float32(math.SmallestNonzeroFloat32)
 	for _, t := range tried {
 		total += t.Share
@@ -136,7 +162,7 @@ func readExamples(data []byte) (all []example, err error) {
 	if len(data) < 16 || !bytes.HasPrefix(data, []byte(samplesMagic)) {
 		games, err := decodeGames(data)
 		for _, g := range games {
-			all = append(all, g.All()...)
+			all = append(append(all, g.All()...), g.Siblings()...)
 		}
 		return all, err
 	}

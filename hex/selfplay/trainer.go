@@ -82,7 +82,7 @@ func (t *trainer) batches() (samples, inStep int) {
 	if t.GPU {
 		return 512, 2
 	}
-	return 32, 8
+	return 32, 12
 }
 
 // learn takes so many steps, and returns their mean losses.

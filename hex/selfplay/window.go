@@ -20,9 +20,10 @@ type window struct {
 	folder   string
 	capacity int
 	total    int // of the folder's positions, held or not
+	held     int // of those
 	known    map[string]bool
 	byShape  map[gridShape][]example
-	ages     []gridShape // of each position that is held, the oldest first
+	ages     []gridShape // of each position that is held and each sibling, the oldest first
 	paying   sync.Mutex
 }
 
@@ -72,9 +73,16 @@ func (w *window) add(positions []example) {
 		phase := rand.Float32()
 		p.credit = [2]float32{phase, float32(math.Mod(float64(phase)+0.5, 1))}
 		w.byShape[p.gridShape], w.ages = append(w.byShape[p.gridShape], p), append(w.ages, p.gridShape)
+		if p.sibling == nil {
+			w.held++
+		}
 	}
-	for ; len(w.ages) > w.size(); w.ages = w.ages[1:] {
-		if shape := w.ages[0]; len(w.byShape[shape]) > 1 {
+	for ; w.held > w.size(); w.ages = w.ages[1:] {
+		shape := w.ages[0]
+		if w.byShape[shape][0].sibling == nil {
+			w.held--
+		}
+		if len(w.byShape[shape]) > 1 {
 			w.byShape[shape] = w.byShape[shape][1:]
 		} else {
 			delete(w.byShape, shape)
