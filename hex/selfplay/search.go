@@ -14,7 +14,7 @@ import (
 // leaves out the refinements that need hundreds of visits. Without the temperature, each
 // generation would sharpen the last one's policy until no other move was ever tried.
 var parameters = tree.Parameters{
-	Parameters:        mcts.Parameters{Exploration: 0.9, VarianceScaling: 0.22, FPUReduction: 0.2, ValueWeighting: 0.35},
+	Parameters:        mcts.Parameters{Exploration: 1.1, VarianceScaling: 0.22, FPUReduction: 0.2, ValueWeighting: 0.35},
 	PolicyTemperature: 1.3, ValueScale: 1,
 }
 

@@ -24,6 +24,7 @@ type window struct {
 	known    map[string]bool
 	byShape  map[gridShape][]example
 	ages     []gridShape // of each position that is held and each sibling, the oldest first
+	scales   calibration
 	paying   sync.Mutex
 }
 
@@ -59,7 +60,7 @@ func (w *window) refresh() error {
 		if err != nil {
 			return err
 		}
-		positions, err := readExamples(data)
+		positions, err := readExamples(data, &w.scales)
 		if err != nil {
 			return fmt.Errorf("cannot learn from %s, so move it away: %w", path, err)
 		}
