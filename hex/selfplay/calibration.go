@@ -1,28 +1,34 @@
 package selfplay
 
-import "math"
+import (
+	"math"
+
+	"bitply/hex/rules"
+)
 
 // calibration stretches the searches' log-odds until they match the games' results. A network
 // that learns from later values as they are grows timid, since each of them has missed
 // something that it saw. The loss compounds from the end of a game back to its start, so each
-// stage has its own scale.
-type calibration [5]struct {
+// stage of each board has its own scale.
+type calibration map[rules.Size][5]stageScale
+
+type stageScale struct {
 	stretch   float64 // the scale, less 1
 	curvature float64 // of the recent games' loss
 }
 
 // Apply corrects a game's values by the games before it, and then learns from its result. A
 // few scales cannot learn a result by heart, as the network would.
-func (c *calibration) Apply(g *game) {
+func (c calibration) Apply(g *game) {
 	const (
 		stagesPerBoard  = 16
-		rememberedGames = 3000
+		rememberedGames = 2000
 		firstCurvature  = 100 // about as many games', so that the first few move a scale little
 		surest          = 0.995
 	)
-	before := *c
-	for i := range c {
-		c[i].curvature *= 1 - 1.0/rememberedGames
+	before, after := c[g.Size], c[g.Size]
+	for i := range after {
+		after[i].curvature *= 1 - 1.0/rememberedGames
 	}
 	result := float64(g.Turns[len(g.Moves)].Value)
 	for i := len(g.Moves) - 1; i >= 0; i-- {
@@ -33,8 +39,8 @@ func (c *calibration) Apply(g *game) {
 		if t.Exact || t.Weight == 0 {
 			continue
 		}
-		at := min(i*stagesPerBoard/(g.Size.Width()*g.Size.Height()), len(c)-1)
-		stage, scale := &c[at], 1+before[at].stretch
+		at := min(i*stagesPerBoard/(g.Size.Width()*g.Size.Height()), len(after)-1)
+		stage, scale := &after[at], 1+before[at].stretch
 		// This is a step of Newton's method for logistic regression.
 		odds := 2 * math.Atanh(min(max(float64(t.Value), -surest), surest))
 		expected := math.Tanh(scale * odds / 2)
@@ -48,6 +54,7 @@ func (c *calibration) Apply(g *game) {
 			t.Tried[j].Value = stretched(t.Tried[j].Value, scale)
 		}
 	}
+	c[g.Size] = after
 }
 
 // stretched multiplies a value's log-odds. A file's integers reach a little below -1.

@@ -30,14 +30,17 @@ func misjudged(random *rand.Rand, early, late float64) *game {
 	return g
 }
 
-func TestCalibrationFindsEachStagesScale(t *testing.T) {
+func TestCalibrationFindsTheScaleOfEachStageOfABoard(t *testing.T) {
 	for _, c := range []struct{ early, late, wantEarly, wantLate float64 }{
 		{1.1, 1.7, 1.1, 1.7},
 		{0.2, 5, 1, 2},
 	} {
-		random, scales := rand.New(rand.NewPCG(1, 2)), new(calibration)
+		random, scales := rand.New(rand.NewPCG(1, 2)), calibration{}
 		for range 10_000 {
 			scales.Apply(misjudged(random, c.early, c.late))
+			other := misjudged(random, 1.5, 1)
+			other.Size = rules.Square(13)
+			scales.Apply(other)
 		}
 		g := misjudged(random, 1, 1)
 		odds := math.Atanh(float64(g.Turns[0].Value))
@@ -56,7 +59,7 @@ func TestAGamesResultIsKeptFromItsOwnScales(t *testing.T) {
 	for i, result := range []float32{-1, 1} {
 		g := misjudged(rand.New(rand.NewPCG(1, 2)), 1, 1)
 		g.Turns[len(g.Moves)].Value = result
-		new(calibration).Apply(g)
+		calibration{}.Apply(g)
 		for _, turn := range g.Turns[:len(g.Moves)] {
 			values[i] = append(values[i], turn.Value)
 		}
@@ -68,9 +71,8 @@ func TestAGamesResultIsKeptFromItsOwnScales(t *testing.T) {
 
 func TestAFileGivesCalibratedPositionsAndSiblings(t *testing.T) {
 	file := encodeGames([]*game{misjudged(rand.New(rand.NewPCG(1, 2)), 1, 1)})
-	var doubled calibration
-	doubled[0].stretch = 1
-	plain, bold := must(readExamples(file, new(calibration))), must(readExamples(file, &doubled))
+	doubled := calibration{rules.Square(11): {{stretch: 1}}}
+	plain, bold := must(readExamples(file, calibration{})), must(readExamples(file, doubled))
 	sibling := slices.IndexFunc(plain, func(p example) bool { return p.sibling != nil })
 	if sibling < 0 {
 		t.Fatal("there is no sibling")

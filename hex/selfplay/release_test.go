@@ -105,7 +105,7 @@ func TestReleasedNetworkGivesItsAnswers(t *testing.T) {
 
 // batch returns every sample, as training gets it.
 func (r releasedRun) batch() (b sampleBatch) {
-	for _, p := range must(readExamples(must(os.ReadFile(r.samples)), new(calibration))) {
+	for _, p := range must(readExamples(must(os.ReadFile(r.samples)), calibration{})) {
 		s, _ := p.Sample(make([]byte, p.SampleBytes()))
 		b = sampleBatch{s.gridShape, append(b.samples, s.Bytes...)}
 	}

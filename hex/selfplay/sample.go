@@ -158,7 +158,7 @@ func (p *example) Sample(memory []byte) (s sample, found bool) {
 const samplesMagic = "BITPLYSP"
 
 // readExamples reads a file of games, or one of samples in format version 1 or 2.
-func readExamples(data []byte, c *calibration) (all []example, err error) {
+func readExamples(data []byte, c calibration) (all []example, err error) {
 	if len(data) < 16 || !bytes.HasPrefix(data, []byte(samplesMagic)) {
 		games, err := decodeGames(data)
 		for _, g := range games {

@@ -29,7 +29,7 @@ type window struct {
 }
 
 func newWindow(folder string, capacity int) *window {
-	return &window{folder: folder, capacity: capacity, known: map[string]bool{}, byShape: map[gridShape][]example{}}
+	return &window{folder: folder, capacity: capacity, known: map[string]bool{}, byShape: map[gridShape][]example{}, scales: calibration{}}
 }
 
 // size spreads a game's draws over many steps. Its positions look alike and share one
@@ -60,7 +60,7 @@ func (w *window) refresh() error {
 		if err != nil {
 			return err
 		}
-		positions, err := readExamples(data, &w.scales)
+		positions, err := readExamples(data, w.scales)
 		if err != nil {
 			return fmt.Errorf("cannot learn from %s, so move it away: %w", path, err)
 		}
