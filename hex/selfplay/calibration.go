@@ -30,12 +30,8 @@ func (c calibration) Apply(g *game) {
 	for i := range after {
 		after[i].curvature *= 1 - 1.0/rememberedGames
 	}
-	result := float64(g.Turns[len(g.Moves)].Value)
 	for i := len(g.Moves) - 1; i >= 0; i-- {
 		t := &g.Turns[i]
-		if result = -result; t.Exact {
-			result = float64(t.Value)
-		}
 		if t.Exact || t.Weight == 0 {
 			continue
 		}
@@ -43,7 +39,7 @@ func (c calibration) Apply(g *game) {
 		stage, scale := &after[at], 1+before[at].stretch
 		// This is a step of Newton's method for logistic regression.
 		odds := 2 * math.Atanh(min(max(float64(t.Value), -surest), surest))
-		expected := math.Tanh(scale * odds / 2)
+		result, expected := float64(g.Result(i)), math.Tanh(scale*odds/2)
 		stage.curvature += odds * odds * (1 - expected*expected) / 4
 		stage.stretch += odds * (result - expected) / 2 / (firstCurvature + stage.curvature)
 		// An untrained network's values would otherwise be scaled to nothing.

@@ -1,6 +1,10 @@
 package selfplay
 
-import "bitply/hex/rules"
+import (
+	"slices"
+
+	"bitply/hex/rules"
+)
 
 // game is a game from the empty board to a proof of its result.
 type game struct {
@@ -38,6 +42,12 @@ func (g *game) Positions() (count int) {
 		}
 	}
 	return count
+}
+
+// Result returns the first proved value at or after a turn, for its mover.
+func (g *game) Result(at int) float32 {
+	later := slices.IndexFunc(g.Turns[at:], func(t turn) bool { return t.Exact })
+	return g.Turns[at+later].Value * float32(1-later%2*2)
 }
 
 // lambda is the share of a value's target that comes from the next position's target and

@@ -65,7 +65,7 @@ func gameLosses(network *neural.Network, games []*game, size rules.Size) (policy
 			}
 			sum.Policy += mass * floats.LogSumExp(logits)
 			sum.Value += logLoss(out.ValueLogit, s.Value())
-			sum.Result += logLoss(out.ValueLogit, p.Result())
+			sum.Result += logLoss(out.ValueLogit, g.Result(p.turn))
 			positions++
 		}
 		policy, value, result, count = append(policy, sum.Policy), append(value, sum.Value), append(result, sum.Result), append(count, positions)

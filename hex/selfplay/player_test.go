@@ -162,8 +162,8 @@ func checkSample(t *testing.T, p example, s sample) {
 			t.Fatalf("turn %d of %v lacks its last stone", p.turn, p.game.Moves)
 		}
 	}
-	if end := len(p.game.Moves); p.Result()*p.game.Turns[end].Value != float32(1-(end-p.turn)%2*2) {
-		t.Fatalf("turn %d of %v has the result %v", p.turn, p.game.Moves, p.Result())
+	if end := len(p.game.Moves); p.game.Result(p.turn)*p.game.Turns[end].Value != float32(1-(end-p.turn)%2*2) {
+		t.Fatalf("turn %d of %v has the result %v", p.turn, p.game.Moves, p.game.Result(p.turn))
 	}
 	want := 1.0
 	if p.turn == len(p.game.Moves) {

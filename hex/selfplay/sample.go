@@ -105,12 +105,6 @@ func (g *game) Siblings() (all []example) {
 	return all
 }
 
-// Result returns the first proved value at or after the position, for its mover.
-func (p *example) Result() float32 {
-	later := slices.IndexFunc(p.game.Turns[p.turn:], func(t turn) bool { return t.Exact })
-	return p.game.Turns[p.turn+later].Value * float32(1-later%2*2)
-}
-
 // Sample writes the position's sample into memory of that length. If fill-in has ended
 // the game by then, there is none.
 func (p *example) Sample(memory []byte) (s sample, found bool) {
