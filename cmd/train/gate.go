@@ -85,7 +85,6 @@ func gateSummary(games []arena.Game) string {
 	mean := func(player int) time.Duration {
 		return time.Duration(seconds[player] / max(moves[player], 1) * float64(time.Second)).Round(100 * time.Microsecond)
 	}
-	e := pairs.Estimate()
-	return fmt.Sprintf("score %.1f%% ± %.1f (95%%); pairs won %v, split %v, lost %v; a move took %v against %v",
-		100*e.Score, 100*max(e.High-e.Score, e.Score-e.Low), pairs[2], pairs[1], pairs[0], mean(0), mean(1))
+	return fmt.Sprintf("score %v (95%% interval); pairs won %v, split %v, lost %v; a move took %v against %v",
+		pairs.Estimate().ScoreText(), pairs[2], pairs[1], pairs[0], mean(0), mean(1))
 }

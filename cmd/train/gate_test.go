@@ -43,7 +43,7 @@ func TestGateSummaryScoresWholePairsForTheChallenger(t *testing.T) {
 		{Index: 0, Winner: 0, Opening: 1, Seconds: []float64{0.3, 0.1}}, {Index: 1, Winner: 1, Opening: 1, Seconds: []float64{0.1, 0.3}},
 		{Index: 2, Winner: 0}, {Index: 3, Winner: 0}, {Index: 5, Winner: 0},
 	})
-	if !strings.HasPrefix(got, "score 75.0% ± ") || !strings.HasSuffix(got, "pairs won 1, split 1, lost 0; a move took 100ms against 300ms") {
+	if got != "score 75.0% [19.8, 97.3] (95% interval); pairs won 1, split 1, lost 0; a move took 100ms against 300ms" {
 		t.Error(got)
 	}
 }
