@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"slices"
@@ -176,21 +177,41 @@ print(s.value.tolist(), s.closed.nonzero().tolist(), s.policy.nonzero().tolist()
 	}
 }
 
-func playedWindow(side, games int) *window {
-	w, player := newWindow("", 1e6), newPlayer(rules.Square(side), neural.NewEvaluator(neural.Small()), newRandom(), hasty)
+// playedPositions are the same in every run.
+func playedPositions(side, games int) (positions []example) {
+	player := newPlayer(rules.Square(side), neural.NewEvaluator(neural.Small()), rand.New(rand.NewPCG(1, 2)), hasty)
 	for range games {
-		w.add(player.Play(player.Start()).All())
+		positions = append(positions, player.Play(player.Start()).All()...)
 	}
+	return positions
+}
+
+func playedWindow(side, games int) *window {
+	w := newWindow("", 1e6)
+	w.add(playedPositions(side, games))
 	return w
+}
+
+// spread returns samples of evenly spaced positions, all of which have one shape.
+func spread(positions []example, count int) sampleBatch {
+	b := sampleBatch{gridShape: positions[0].gridShape}
+	for i := range count {
+		memory := make([]byte, b.SampleBytes())
+		if _, found := positions[i*len(positions)/count].Sample(memory); found {
+			b.samples = append(b.samples, memory...)
+		}
+	}
+	return b
 }
 
 func TestIntegerTrunkHasPyTorchsGradient(t *testing.T) {
 	if neural.Kernels[0].Name[:3] != "avx" {
 		t.Skip("needs AVX2")
 	}
-	w := playedWindow(9, 20)
 	// The widths take every path of the kernel, and the step must not leave stale weights.
-	got := runPython(t, w.draw(w.shape(), 64), `
+	// The batch and the new weights are fixed, since rounding's error varies widely with them.
+	got := runPython(t, spread(playedPositions(9, 20), 64), `
+torch.manual_seed(1)
 for target, channels in (integer.TARGET, 48), (integer.TARGET, 80), ("-mavx2 -mfma", 32):
     integer.TARGET = target
     l = learner.Learner(network.grown(network.load(pathlib.Path("weights.pt")), 10, channels))
