@@ -104,12 +104,8 @@ func TestReleasedNetworkGivesItsAnswers(t *testing.T) {
 }
 
 // batch returns every sample, as training gets it.
-func (r releasedRun) batch() (b sampleBatch) {
-	for _, p := range must(readExamples(must(os.ReadFile(r.samples)), calibration{})) {
-		s, _ := p.Sample(make([]byte, p.SampleBytes()))
-		b = sampleBatch{s.gridShape, append(b.samples, s.Bytes...)}
-	}
-	return b
+func (r releasedRun) batch() sampleBatch {
+	return batchOf(must(readExamples(must(os.ReadFile(r.samples)), calibration{})))
 }
 
 func TestReleasedWeightsAndSamplesOpen(t *testing.T) {

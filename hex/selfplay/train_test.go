@@ -192,13 +192,11 @@ func playedWindow(side, games int) *window {
 	return w
 }
 
-// spread returns samples of evenly spaced positions, all of which have one shape.
-func spread(positions []example, count int) sampleBatch {
-	b := sampleBatch{gridShape: positions[0].gridShape}
-	for i := range count {
-		memory := make([]byte, b.SampleBytes())
-		if _, found := positions[i*len(positions)/count].Sample(memory); found {
-			b.samples = append(b.samples, memory...)
+// batchOf returns the samples of some positions, all of which have one shape.
+func batchOf(positions []example) (b sampleBatch) {
+	for _, p := range positions {
+		if s, found := p.Sample(make([]byte, p.SampleBytes())); found {
+			b = sampleBatch{s.gridShape, append(b.samples, s.Bytes...)}
 		}
 	}
 	return b
@@ -208,9 +206,13 @@ func TestIntegerTrunkHasPyTorchsGradient(t *testing.T) {
 	if neural.Kernels[0].Name[:3] != "avx" {
 		t.Skip("needs AVX2")
 	}
+	played, spread := playedPositions(9, 20), make([]example, 64)
+	for i := range spread {
+		spread[i] = played[i*len(played)/len(spread)]
+	}
 	// The widths take every path of the kernel, and the step must not leave stale weights.
 	// The batch and the new weights are fixed, since rounding's error varies widely with them.
-	got := runPython(t, spread(playedPositions(9, 20), 64), `
+	got := runPython(t, batchOf(spread), `
 torch.manual_seed(1)
 for target, channels in (integer.TARGET, 48), (integer.TARGET, 80), ("-mavx2 -mfma", 32):
     integer.TARGET = target
