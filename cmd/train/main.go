@@ -90,7 +90,7 @@ func runLoop(flags *cli.Flags) error {
 	flags.StringVar(&l.Games, "games", "", "play nothing, and learn from the games of this run's `folder`")
 	cli.Var(flags, &l.Blocks, "blocks", "", "grow a new folder's network to this `depth`", count)
 	cli.Var(flags, &l.Channels, "channels", "", "likewise its `width`; multiples of 16 up to 96 can play without -batch", count)
-	cli.Var(flags, &l.Window, "window", "3000000", "the most `positions` that are drawn from", positiveCount)
+	cli.Var(flags, &l.Window, "window", "5000000", "the most `positions` that are drawn from", positiveCount)
 	cli.Var(flags, &l.WarmUp, "warm-up", "150000", "`positions` to play before the first step, so that a new folder's few games are not learnt by heart", count)
 	cli.Var(flags, &l.Reuse, "reuse", "3", "draw `N` samples for each position played; about half are of moves that were only searched", positive)
 	cli.Var(flags, &l.Rate, "rate", "0.001", "the learning `rate`", positive)

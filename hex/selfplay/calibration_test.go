@@ -72,7 +72,7 @@ func TestAGamesResultIsKeptFromItsOwnScales(t *testing.T) {
 func TestAFileGivesCalibratedPositionsAndSiblings(t *testing.T) {
 	file := encodeGames([]*game{misjudged(rand.New(rand.NewPCG(1, 2)), 1, 1)})
 	doubled := calibration{rules.Square(11): {{stretch: 1}}}
-	plain, bold := must(readExamples(file, calibration{})), must(readExamples(file, doubled))
+	plain, bold := must(readExamples(file, calibration{}, 0)), must(readExamples(file, doubled, 0))
 	sibling := slices.IndexFunc(plain, func(p example) bool { return p.sibling != nil })
 	if sibling < 0 {
 		t.Fatal("there is no sibling")

@@ -54,7 +54,7 @@ func TestDamagedFilesAreRefusedWithTheCause(t *testing.T) {
 		"on a stone":       encodeGames([]*game{{rules.Square(7), []rules.Cell{corner}, []turn{{}, {Exact: true, Tried: []triedMove{{Move: corner}}}}}}),
 		"truncated":        []byte(samplesMagic + "\x02\x00\x00\x00\x05\x00\x05\x00 "),
 	} {
-		if _, err := readExamples(data, calibration{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := readExamples(data, calibration{}, 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
@@ -64,7 +64,7 @@ func FuzzPositions(f *testing.F) {
 	data := encodeGames(smallPlayer(5, Effort{Visits: 4}).some(2))
 	f.Add(data[:len(data)-4])
 	f.Fuzz(func(t *testing.T, body []byte) {
-		positions, _ := readExamples(sealed(body), calibration{})
+		positions, _ := readExamples(sealed(body), calibration{}, 0)
 		for _, p := range positions {
 			if s, found := p.Sample(make([]byte, p.SampleBytes())); found && !bytes.HasPrefix(body, []byte(samplesMagic)) && !(math.Abs(float64(s.Value())) < 1.01) {
 				t.Errorf("a value of %v", s.Value())

@@ -50,14 +50,21 @@ func (g *game) Result(at int) float32 {
 	return g.Turns[at+later].Value * float32(1-later%2*2)
 }
 
+// hindsight is how far values' targets rely on what happened later in the game, from 0 to 1.
+// More of it corrects mistakes that the search keeps making for many moves, but needs more
+// games, or the network learns their results by heart.
+type hindsight float32
+
 // lambda is the share of a value's target that comes from the next position's target and
-// not from the position's own search. With much more, the network learns the window's
-// games by heart.
-const lambda = 0.8
+// not from the position's own search.
+func (h hindsight) lambda() float32 { return 0.8 + 0.15*float32(h) }
+
+// forSiblings is the share of the correction to a played move's value that the other moves get.
+func (h hindsight) forSiblings() float32 { return 0.7 * float32(h) }
 
 // Targets returns the value's target for each turn, by TD(λ). What a move was known to
 // give away is added back, so that exploring does not draw every value towards even.
-func (g *game) Targets() []float32 {
+func (g *game) Targets(h hindsight) []float32 {
 	targets := make([]float32, len(g.Turns))
 	for i := len(g.Turns) - 1; i >= 0; i-- {
 		t := &g.Turns[i]
@@ -70,7 +77,7 @@ func (g *game) Targets() []float32 {
 				later += t.Tried[0].Value - tried.Value
 			}
 		}
-		targets[i] += lambda * (min(max(later, -1), 1) - t.Value)
+		targets[i] += h.lambda() * (min(max(later, -1), 1) - t.Value)
 	}
 	return targets
 }

@@ -47,7 +47,7 @@ func gameLosses(network *neural.Network, games []*game, size rules.Size) (policy
 		}
 		var sum losses
 		var positions float64
-		for _, p := range g.All() {
+		for _, p := range g.All(0) {
 			s, found := p.Sample(memory)
 			if !found {
 				continue

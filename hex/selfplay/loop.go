@@ -120,7 +120,7 @@ func exists(path string) bool {
 func (l *Loop) typical() *window {
 	w := newWindow("", l.Window)
 	for _, size := range l.Sizes {
-		w.add(newPlayer(size, neural.NewEvaluator(neural.Small()), newRandom(), hasty).Play(nil).All())
+		w.add(newPlayer(size, neural.NewEvaluator(neural.Small()), newRandom(), hasty).Play(nil).All(0))
 	}
 	return w
 }

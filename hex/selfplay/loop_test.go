@@ -147,7 +147,7 @@ func TestWindowDrawsByWeight(t *testing.T) {
 		{Weight: 2, Value: 1, Exact: true}, {Weight: 0.5, Value: -1, Exact: true},
 	}}
 	w, won := newWindow("", 9), 0.0
-	w.add(g.All())
+	w.add(g.All(0))
 	b := w.draw(w.shape(), 2000)
 	for stored := range slices.Chunk(b.samples, b.SampleBytes()) {
 		won += max(float64(sample{gridShape: b.gridShape, Bytes: stored}.Value()), 0) / 2000

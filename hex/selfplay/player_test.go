@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -130,7 +132,7 @@ func TestGamesGiveSoundSamples(t *testing.T) {
 	for _, size := range []string{"6", "7x5", "12x5", "5x16"} {
 		size, _ := rules.ParseSize(size)
 		for _, g := range newPlayer(size, pathFinder{}, rand.New(rand.NewPCG(2, 2)), Effort{Visits: 8}).some(4) {
-			for _, p := range g.All() {
+			for _, p := range g.All(0) {
 				s, found := p.Sample(make([]byte, p.SampleBytes()))
 				if !found {
 					t.Fatalf("turn %d of %v has no sample", p.turn, g.Moves)
@@ -187,7 +189,7 @@ func TestSiblingsAreTheSearchedMovesThatWereNotPlayed(t *testing.T) {
 		s, _ := p.Sample(make([]byte, p.SampleBytes()))
 		return s.Bytes
 	}
-	got, want := g.Siblings(), instead.All()[0]
+	got, want := g.Siblings(0), instead.All(0)[0]
 	if len(got) != 1 || got[0].gridShape != want.gridShape || !slices.Equal(bytesOf(got[0]), bytesOf(want)) || g.Moves[1] != played {
 		t.Errorf("%+v, against %+v", got, want)
 	}
@@ -225,10 +227,36 @@ func TestTargetsBlendLaterValuesAndForgiveExploring(t *testing.T) {
 		{Value: 0.5, Tried: []triedMove{{Move: b, Value: 0.5}}},
 		{Value: -1, Exact: true},
 	}}
-	second := 0.5 + lambda*(1-0.5)
-	want := []float64{0.2 + lambda*(-second+0.3-0.2), second, -1}
-	if got := g.Targets(); !slices.EqualFunc(got, want, func(a float32, b float64) bool { return math.Abs(float64(a)-b) < 1e-6 }) {
-		t.Errorf("%v, want %v", got, want)
+	for h, lambda := range map[hindsight]float64{0: 0.8, 1: 0.95} {
+		second := 0.5 + lambda*(1-0.5)
+		want := []float64{0.2 + lambda*(-second+0.3-0.2), second, -1}
+		if got := g.Targets(h); !slices.EqualFunc(got, want, func(a float32, b float64) bool { return math.Abs(float64(a)-b) < 1e-6 }) {
+			t.Errorf("%v, want %v", got, want)
+		}
+	}
+}
+
+// upset is a game that its only move loses, though the search found it even, and another move worse.
+func upset() *game {
+	played := rules.CellAt(3, 3)
+	tried := []triedMove{{played, 0.7, 0, 30}, {rules.CellAt(5, 1), 0.2, -0.25, 8}, {rules.CellAt(4, 2), 0.1, -0.75, 8}}
+	return &game{rules.Square(7), []rules.Cell{played}, []turn{{Weight: 1, Tried: tried}, {Value: 1, Exact: true}}}
+}
+
+func TestAWideWindowLearnsMoreFromResults(t *testing.T) {
+	// These are for the position, and for the opponent after each sibling.
+	for earlier, want := range map[int][]float32{0: {-0.8, 0.25, 0.75}, 100e6: {-0.95, 0.25 + 0.7*0.95, 1}} {
+		w := newWindow(t.TempDir(), 5e6)
+		w.total = earlier
+		if err := os.WriteFile(filepath.Join(w.folder, "1-a-1.games"), encodeGames([]*game{upset()}), 0o644); err != nil {
+			t.Fatal(err)
+		} else if err := w.refresh(); err != nil {
+			t.Fatal(err)
+		}
+		near := func(p example, target float32) bool { return math.Abs(float64(p.target-target)) < 0.02 }
+		if got := w.byShape[gridShape{7, 7}]; !slices.EqualFunc(got, want, near) {
+			t.Errorf("after %d positions: %+v, want the targets %v", earlier, got, want)
+		}
 	}
 }
 

@@ -105,7 +105,7 @@ func TestReleasedNetworkGivesItsAnswers(t *testing.T) {
 
 // batch returns every sample, as training gets it.
 func (r releasedRun) batch() sampleBatch {
-	return batchOf(must(readExamples(must(os.ReadFile(r.samples)), calibration{})))
+	return batchOf(must(readExamples(must(os.ReadFile(r.samples)), calibration{}, 0)))
 }
 
 func TestReleasedWeightsAndSamplesOpen(t *testing.T) {

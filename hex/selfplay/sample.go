@@ -74,9 +74,9 @@ type example struct {
 }
 
 // All returns the positions that the game gives to training.
-func (g *game) All() (all []example) {
+func (g *game) All(h hindsight) (all []example) {
 	shapes := shapesOf(g.Size)
-	for i, target := range g.Targets() {
+	for i, target := range g.Targets(h) {
 		if weight := g.Turns[i].Weight; weight > 0 {
 			all = append(all, example{game: g, turn: i, target: target, gridShape: shapes[i%len(shapes)], Weight: weight})
 		}
@@ -86,18 +86,21 @@ func (g *game) All() (all []example) {
 
 // Siblings returns the positions after the moves that were searched well but not played. They
 // have a value and no policy. Together they weigh about as much as the game's own positions.
-func (g *game) Siblings() (all []example) {
+func (g *game) Siblings(h hindsight) (all []example) {
 	const leastVisits, ampleVisits, visitsPerWeight = 4, 12, 10
-	shapes := shapesOf(g.Size)
+	shapes, targets := shapesOf(g.Size), g.Targets(h)
 	for i, played := range g.Moves {
 		t := &g.Turns[i]
+		// Most of what the search misjudged is on the board whichever move is made.
+		correction := h.forSiblings() * (targets[i] - t.Value)
 		for j, tried := range t.Tried {
 			// A proof may contradict the search's values.
 			if t.Exact || tried.Move == played || tried.Visits < leastVisits {
 				continue
 			}
 			all = append(all, example{
-				game: g, turn: i + 1, sibling: &t.Tried[j], target: -tried.Value, gridShape: shapes[(i+1)%len(shapes)],
+				game: g, turn: i + 1, sibling: &t.Tried[j], gridShape: shapes[(i+1)%len(shapes)],
+				target: -min(max(tried.Value+correction, -1), 1),
 				Weight: interest(tried.Value) * float32(min(tried.Visits, ampleVisits)) / visitsPerWeight,
 			})
 		}
@@ -152,12 +155,12 @@ func (p *example) Sample(memory []byte) (s sample, found bool) {
 const samplesMagic = "BITPLYSP"
 
 // readExamples reads a file of games, or one of samples in format version 1 or 2.
-func readExamples(data []byte, c calibration) (all []example, err error) {
+func readExamples(data []byte, c calibration, h hindsight) (all []example, err error) {
 	if len(data) < 16 || !bytes.HasPrefix(data, []byte(samplesMagic)) {
 		games, err := decodeGames(data)
 		for _, g := range games {
 			c.Apply(g)
-			all = append(append(all, g.All()...), g.Siblings()...)
+			all = append(append(all, g.All(h)...), g.Siblings(h)...)
 		}
 		return all, err
 	}

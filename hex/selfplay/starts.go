@@ -108,7 +108,7 @@ func (p *player) fork(g *game) []rules.Cell {
 	if len(g.Moves) == 0 {
 		return nil
 	}
-	targets := g.Targets()
+	targets := g.Targets(0)
 	at := p.draw(len(g.Moves), func(i int) float64 {
 		if t := &g.Turns[i]; len(t.Tried) > 1 && !t.Exact {
 			doubt := math.Sqrt(1 - float64(min(t.Tried[0].Share, 1)))

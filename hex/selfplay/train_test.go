@@ -167,7 +167,7 @@ func TestTrainerReadsTheTargetsAndRotatesThem(t *testing.T) {
 		{}, {Weight: 1, Value: 1, Exact: true, Tried: []triedMove{{Move: move, Share: 1}}}, {Value: -1, Exact: true},
 	}}
 	w := newWindow("", 9)
-	w.add(g.All())
+	w.add(g.All(0))
 	got := runPython(t, w.draw(w.shape(), 2), `
 s = samples.unpack(shape, rows, 1)
 print(s.value.tolist(), s.closed.nonzero().tolist(), s.policy.nonzero().tolist(), s.policy.sum().item())`)
@@ -181,7 +181,7 @@ print(s.value.tolist(), s.closed.nonzero().tolist(), s.policy.nonzero().tolist()
 func playedPositions(side, games int) (positions []example) {
 	player := newPlayer(rules.Square(side), neural.NewEvaluator(neural.Small()), rand.New(rand.NewPCG(1, 2)), hasty)
 	for range games {
-		positions = append(positions, player.Play(player.Start()).All()...)
+		positions = append(positions, player.Play(player.Start()).All(0)...)
 	}
 	return positions
 }

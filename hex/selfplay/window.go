@@ -34,7 +34,12 @@ func newWindow(folder string, capacity int) *window {
 
 // size spreads a game's draws over many steps. Its positions look alike and share one
 // result, so a network that meets them close together learns the game by heart.
-func (w *window) size() int { return min(60_000+int(550*math.Sqrt(float64(w.total))), w.capacity) }
+func (w *window) size() int {
+	return min(max(int(20*math.Pow(float64(w.total), 0.75)), 60_000), w.capacity)
+}
+
+// hindsight grows with the games that the window holds.
+func (w *window) hindsight() hindsight { return min(hindsight(w.size())/3e6, 1) }
 
 // A file's name sorts by time, and ends with its count of positions.
 var positionsFile = regexp.MustCompile(`^\d+-\w+-(\d{1,9})\.(games|samples)$`)
@@ -60,7 +65,7 @@ func (w *window) refresh() error {
 		if err != nil {
 			return err
 		}
-		positions, err := readExamples(data, w.scales)
+		positions, err := readExamples(data, w.scales, w.hindsight())
 		if err != nil {
 			return fmt.Errorf("cannot learn from %s, so move it away: %w", path, err)
 		}
