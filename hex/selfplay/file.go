@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"math"
 	"slices"
 
@@ -17,7 +18,7 @@ import (
 //	8 4      the magic, the version; then each game:
 //	  1 1      the width and height
 //	  2 2 2m   the number of moves m; the number before the first stored position; the moves
-//	           then each position from that one to the last, which has a proved value:
+//	           then each position from that one to the last, whose value is 1 or -1:
 //	    2 1      the search's value, in 32767ths; the weight for drawing it, in 64ths
 //	    1        the number of tried moves, plus 128 if the value is proved; then each, the best first:
 //	      2        the cell, plus 512 times the square root of its share of the policy, in 127ths
@@ -26,23 +27,6 @@ import (
 const gamesMagic, gamesVersion = "BITPLYGM", 1
 
 var order = binary.LittleEndian
-
-type storedGame struct {
-	Width, Height uint8
-	Moves, First  uint16 // First is the first turn that is stored
-}
-
-type storedTurn struct {
-	Value  int16
-	Weight uint8
-	Tried  uint8 // plus exactFlag
-}
-
-type storedTried struct {
-	CellAndShare uint16
-	Value        int8
-	Visits       uint8
-}
 
 const (
 	exactFlag  = 0x80
@@ -54,32 +38,40 @@ const (
 
 func rounded(x float32) int { return int(math.Round(float64(x))) }
 
+func cellIndex(size rules.Size, cell rules.Cell) uint16 {
+	x, y := cell.XY()
+	return uint16(y*size.Width() + x)
+}
+
+// appendMoves adds a game's header too.
+func appendMoves(data []byte, size rules.Size, moves []rules.Cell, first int) []byte {
+	data = append(data, uint8(size.Width()), uint8(size.Height()))
+	data = order.AppendUint16(order.AppendUint16(data, uint16(len(moves))), uint16(first))
+	for _, move := range moves {
+		data = order.AppendUint16(data, cellIndex(size, move))
+	}
+	return data
+}
+
 // encodeGames returns the file of some games.
 func encodeGames(games []*game) []byte {
 	data := order.AppendUint32([]byte(gamesMagic), gamesVersion)
-	put := func(value any) { data, _ = binary.Append(data, order, value) } // fixed sizes cannot fail
 	for _, g := range games {
-		index := func(cell rules.Cell) uint16 {
-			x, y := cell.XY()
-			return uint16(y*g.Size.Width() + x)
-		}
 		first := 0
 		for first < len(g.Moves) && g.Turns[first].Weight == 0 {
 			first++
 		}
-		put(storedGame{uint8(g.Size.Width()), uint8(g.Size.Height()), uint16(len(g.Moves)), uint16(first)})
-		for _, move := range g.Moves {
-			put(index(move))
-		}
+		data = appendMoves(data, g.Size, g.Moves, first)
 		for _, t := range g.Turns[first:] {
-			stored := storedTurn{int16(rounded(t.Value * math.MaxInt16)), uint8(rounded(t.Weight * weightUnit)), uint8(len(t.Tried))}
+			tried := uint8(len(t.Tried))
 			if t.Exact {
-				stored.Tried += exactFlag
+				tried += exactFlag
 			}
-			put(stored)
+			data = append(order.AppendUint16(data, uint16(rounded(t.Value*math.MaxInt16))), uint8(rounded(t.Weight*weightUnit)), tried)
 			for _, m := range t.Tried {
 				share := uint16(math.Round(math.Sqrt(float64(m.Share)) * fullShare))
-				put(storedTried{share<<cellBits | index(m.Move), int8(rounded(m.Value * math.MaxInt8)), uint8(min(m.Visits, math.MaxUint8))})
+				data = order.AppendUint16(data, share<<cellBits|cellIndex(g.Size, m.Move))
+				data = append(data, uint8(rounded(m.Value*math.MaxInt8)), uint8(min(m.Visits, math.MaxUint8)))
 			}
 		}
 	}
@@ -97,7 +89,12 @@ func decodeGames(data []byte) (games []*game, err error) {
 	} else if crc32.ChecksumIEEE(body) != order.Uint32(data[len(body):]) {
 		return nil, errors.New("its checksum is wrong: it is truncated or altered")
 	}
-	for d := (decoder{rest: body[len(gamesMagic)+4:]}); len(d.rest) > 0; {
+	return decodeBody(body[len(gamesMagic)+4:])
+}
+
+// decodeBody reads games that lie end to end.
+func decodeBody(body []byte) (games []*game, err error) {
+	for d := (decoder{rest: body}); len(d.rest) > 0; {
 		if games = append(games, d.game()); d.err != nil {
 			return nil, fmt.Errorf("game %d: %w", len(games), d.err)
 		}
@@ -112,12 +109,18 @@ type decoder struct {
 	err  error
 }
 
-func (d *decoder) read(value any) {
-	if d.err == nil {
-		var taken int
-		taken, d.err = binary.Decode(d.rest, order, value)
-		d.rest = d.rest[taken:]
+func (d *decoder) word() (w uint16) {
+	if d.err == nil && len(d.rest) < 2 {
+		d.err = io.ErrUnexpectedEOF
+	} else if d.err == nil {
+		w, d.rest = order.Uint16(d.rest), d.rest[2:]
 	}
+	return w
+}
+
+func (d *decoder) bytes() (first, second uint8) {
+	w := d.word()
+	return uint8(w), uint8(w >> 8)
 }
 
 func (d *decoder) cell(index uint16) rules.Cell {
@@ -130,10 +133,8 @@ func (d *decoder) cell(index uint16) rules.Cell {
 
 func (d *decoder) moves(count uint16) (list []rules.Cell) {
 	var set rules.Cells
-	indexes := make([]uint16, count)
-	d.read(indexes)
-	for _, index := range indexes {
-		list = append(list, d.cell(index))
+	for range count {
+		list = append(list, d.cell(d.word()))
 		set = set.With(list[len(list)-1])
 	}
 	if d.err == nil && set.Count() != len(list) {
@@ -143,31 +144,33 @@ func (d *decoder) moves(count uint16) (list []rules.Cell) {
 }
 
 func (d *decoder) game() *game {
-	var header storedGame
-	if d.read(&header); d.err == nil {
-		d.size, d.err = rules.NewSize(int(header.Width), int(header.Height))
+	width, height := d.bytes()
+	moves, first := d.word(), d.word()
+	if d.err == nil {
+		d.size, d.err = rules.NewSize(int(width), int(height))
 	}
 	if d.err != nil {
 		return nil
 	}
 	g := &game{Size: d.size}
-	g.Moves = d.moves(header.Moves)
+	g.Moves = d.moves(moves)
 	g.Turns = make([]turn, len(g.Moves)+1)
-	for i := int(header.First); i < len(g.Turns) && d.err == nil; i++ {
-		var t storedTurn
-		d.read(&t)
-		stored, tried := make([]storedTried, t.Tried%exactFlag), make([]triedMove, t.Tried%exactFlag)
-		d.read(stored)
-		for j, m := range stored {
-			root := float32(m.CellAndShare>>cellBits) / fullShare
-			tried[j] = triedMove{d.cell(m.CellAndShare % (1 << cellBits)), root * root, float32(m.Value) / math.MaxInt8, int32(m.Visits)}
+	for i := int(first); i < len(g.Turns) && d.err == nil; i++ {
+		searched := int16(d.word())
+		weight, count := d.bytes()
+		tried := make([]triedMove, count%exactFlag)
+		for j := range tried {
+			cellAndShare := d.word()
+			value, visits := d.bytes()
+			root := float32(cellAndShare>>cellBits) / fullShare
+			tried[j] = triedMove{d.cell(cellAndShare % (1 << cellBits)), root * root, float32(int8(value)) / math.MaxInt8, int32(visits)}
 			if d.err == nil && slices.Contains(g.Moves[:i], tried[j].Move) {
 				d.err = errors.New("a tried move is on a stone")
 			}
 		}
-		g.Turns[i] = turn{float32(t.Weight) / weightUnit, float32(t.Value) / math.MaxInt16, t.Tried >= exactFlag, tried}
+		g.Turns[i] = turn{float32(weight) / weightUnit, float32(searched) / math.MaxInt16, count >= exactFlag, tried}
 	}
-	if d.err == nil && !g.Turns[len(g.Moves)].Exact {
+	if d.err == nil && math.Abs(float64(g.Turns[len(g.Moves)].Value)) != 1 {
 		d.err = errors.New("it has no result")
 	}
 	return g

@@ -45,14 +45,14 @@ func TestDamagedFilesAreRefusedWithTheCause(t *testing.T) {
 	body, corner := data[:len(data)-4], rules.CellAt(0, 0)
 	changed := func(at int, to ...byte) []byte { return sealed(slices.Concat(body[:at], to, body[at+len(to):])) }
 	for want, data := range map[string][]byte{
-		"not a file of":    []byte("(;GM[11];B[a1];W[b2])"),
-		"checksum":         data[:len(data)-1],
-		"format version 9": changed(8, 9),
-		"game 1: buffer":   sealed(body[:len(body)-1]),
-		"off the board":    changed(18, 49),
-		"repeated":         changed(18, 0, 0, 0, 0),
-		"on a stone":       encodeGames([]*game{{rules.Square(7), []rules.Cell{corner}, []turn{{}, {Exact: true, Tried: []triedMove{{Move: corner}}}}}}),
-		"truncated":        []byte(samplesMagic + "\x02\x00\x00\x00\x05\x00\x05\x00 "),
+		"not a file of":     []byte("(;GM[11];B[a1];W[b2])"),
+		"checksum":          data[:len(data)-1],
+		"format version 9":  changed(8, 9),
+		"1: unexpected EOF": sealed(body[:len(body)-1]),
+		"off the board":     changed(18, 49),
+		"repeated":          changed(18, 0, 0, 0, 0),
+		"on a stone":        encodeGames([]*game{{Size: rules.Square(7), Moves: []rules.Cell{corner}, Turns: []turn{{}, {Exact: true, Tried: []triedMove{{Move: corner}}}}}}),
+		"truncated":         []byte(samplesMagic + "\x02\x00\x00\x00\x05\x00\x05\x00 "),
 	} {
 		if _, err := readExamples(data, calibration{}, 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)

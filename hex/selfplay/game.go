@@ -1,17 +1,33 @@
 package selfplay
 
 import (
-	"slices"
+	"sync"
 
+	"bitply/hex/internal/core"
+	"bitply/hex/internal/tree"
 	"bitply/hex/rules"
 )
 
-// game is a game from the empty board to a proof of its result.
+// game is a game from the empty board to a proof of its result, or to a resignation.
 type game struct {
 	Size  rules.Size
 	Moves []rules.Cell
 	// Turns has an entry for the position before each move, and one for the last position.
 	Turns []turn
+
+	replaying sync.Once
+	filled    []rules.Position
+}
+
+// board returns a turn's, filled in. A replay costs more than the rest of a sample, so the first is kept.
+func (g *game) board(turn int) core.Board {
+	g.replaying.Do(func() {
+		g.filled = make([]rules.Position, 0, len(g.Turns))
+		for b := range replay(g.Size, g.Moves) {
+			g.filled = append(g.filled, b.Position())
+		}
+	})
+	return tree.CoreFor(g.Size).Unfilled(g.filled[turn], rules.Cells{})
 }
 
 // turn is what was made of a position. It is zero for one that only led to the game's start.
@@ -44,9 +60,12 @@ func (g *game) Positions() (count int) {
 	return count
 }
 
-// Result returns the first proved value at or after a turn, for its mover.
+// Result returns the first proved value at or after a turn, or else the last value, for its mover.
 func (g *game) Result(at int) float32 {
-	later := slices.IndexFunc(g.Turns[at:], func(t turn) bool { return t.Exact })
+	later := 0
+	for at+later < len(g.Moves) && !g.Turns[at+later].Exact {
+		later++
+	}
 	return g.Turns[at+later].Value * float32(1-later%2*2)
 }
 

@@ -22,12 +22,12 @@ def recorded(work: Callable[[], Tensor]) -> Callable[[], Tensor]:
     if not GPU:
         return work
     torch.cuda.synchronize()
-    with torch.cuda.stream(torch.cuda.Stream()):
+    with torch.cuda.stream(stream := torch.cuda.Stream()):  # its own, so that recordings share no workspace
         for _ in range(3):  # compiles and tunes them
             work()
     torch.cuda.synchronize()
     graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
+    with torch.cuda.graph(graph, stream=stream):
         result = work()
 
     def replay() -> Tensor:

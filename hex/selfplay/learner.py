@@ -7,13 +7,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+import fused
 import integer
 from gpu import DEVICE, GPU, compiled, recorded
-from network import Network
+from network import Forward, Network
 from samples import Shape, unpack
 from shampoo import Shampoo
-
-Forward = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 # What plays is the average of about so many steps' weights, which is free of their noise.
 AVERAGED = 600
@@ -28,7 +27,7 @@ class Learner:
         self.gradients = [torch.zeros_like(p) for p in net.parameters()]
         for p, gradient in zip(net.parameters(), self.gradients, strict=True):
             p.grad = gradient
-        self.trunk = integer.Trunk(net) if integer.suits(net) else None
+        self.trunk = integer.Trunk(net) if integer.suits(net) else fused.Trunk(net) if fused.suits(net) else None
         self.rate, self.adam_rate = torch.zeros([], device=DEVICE), torch.zeros([], device=DEVICE)
         self.shampoo = Shampoo([p for p in net.parameters() if p.dim() == 2 and len(p) > 1])
         others = [p for p in net.parameters() if p.dim() == 1 or len(p) == 1]
@@ -43,12 +42,12 @@ class Learner:
             net = self.trunk or compiled(self.net, shape)
             self.batches[shape, len(rows)] = held, recorded(lambda: self.differentiate(net, shape, held))
         held, differentiate = self.batches[shape, len(rows)]
-        held.copy_(rows)
+        held.copy_(rows, non_blocking=True)
         return differentiate()
 
     def differentiate(self, net: Forward, shape: Shape, rows: Tensor) -> Tensor:
         samples = unpack(shape, rows, len(rows) // 2)
-        with torch.autocast("cuda", torch.bfloat16, enabled=GPU, cache_enabled=False):
+        with torch.autocast("cuda", torch.bfloat16, enabled=GPU and not self.trunk, cache_enabled=False):
             logits, odds = net(samples.planes)
         policy = F.kl_div(logits.masked_fill(samples.closed, -1e4).log_softmax(1), samples.policy, reduction="batchmean")
         value = F.binary_cross_entropy_with_logits(odds, samples.value)
@@ -66,6 +65,8 @@ class Learner:
         self.adam_rate.copy_(self.rate / 2)
         self.adam.step()
         self.shampoo.step(self.rate)
+        if isinstance(self.trunk, fused.Trunk):
+            self.trunk.pack()
         torch._foreach_zero_(self.gradients)
         torch._foreach_lerp_(list(self.average.parameters()), list(self.net.parameters()), 1 / AVERAGED)
         return self.rate

@@ -11,16 +11,17 @@ import (
 	"bitply/search/mcts"
 )
 
-// replay returns the board after some moves. It fills in after each, as a search does.
-func replay(size rules.Size, moves []rules.Cell) core.Board {
-	p, c := rules.NewPosition(size), tree.CoreFor(size)
-	b := c.Filled(p)
-	for _, move := range moves {
-		if p = p.After(move); b.Follow(b, move) == 0 {
-			b = c.Filled(p)
+// replay yields the board before each move, and after the last. It fills in after each, as a search does.
+func replay(size rules.Size, moves []rules.Cell) iter.Seq[core.Board] {
+	return func(yield func(core.Board) bool) {
+		p, c := rules.NewPosition(size), tree.CoreFor(size)
+		b := c.Filled(p)
+		for i := 0; yield(b) && i < len(moves); i++ {
+			if p = p.After(moves[i]); b.Follow(b, moves[i]) == 0 {
+				b = c.Filled(p)
+			}
 		}
 	}
-	return b
 }
 
 // line is the position after some moves, as the network, the graph search and the solver see it.
@@ -43,7 +44,9 @@ func newLine(size rules.Size, network core.Network, visits int) *line {
 
 // set reports whether fill-in ends the game.
 func (l *line) set(moves []rules.Cell) (over bool) {
-	l.board = replay(l.size, moves)
+	for b := range replay(l.size, moves) {
+		l.board = b
+	}
 	return l.board.Result() != mcts.Unproved
 }
 

@@ -131,12 +131,12 @@ func (l *Loop) train(ctx context.Context) error {
 	// A round of steps takes a few seconds. Saving is slow, and takes at most a share of the time.
 	steps, saveShare := 8, 0.04
 	if l.trainer.GPU {
-		steps, saveShare = 64, 0.15
+		steps, saveShare = 128, 0.1
 	}
 	earnedBy := max(int(float64(steps*samples*inStep)/l.Reuse), 1)
 	var recent []losses
 	hoursBefore, countHours := l.curve.Hours, l.stopwatch()
-	for nextSave := l.began; ; {
+	for nextSave, stored := l.began, l.began; ; {
 		known := l.window.total
 		err := l.window.refresh()
 		l.curve.Positions += l.window.total - known
@@ -150,6 +150,9 @@ func (l *Loop) train(ctx context.Context) error {
 			recent, nextSave = nil, last.Add(max(time.Duration(float64(time.Since(last))/saveShare), 20*time.Second))
 		case over:
 			return l.writeCurve()
+		case l.Batch > 0 && l.taken > 0 && last.Sub(stored) > 10*time.Second: // a GPU's games soon leave their network behind
+			_, err = l.trainer.ask("store", l.folder)
+			stored = last
 		case len(recent) == 0 && l.taken > 0 && l.BetweenGates > 0 && l.curve.sinceGate() > l.BetweenGates:
 			err = l.withCores(ctx, l.Threads, func() error { return l.gate(ctx) })
 		case l.Games != "" || l.used+earnedBy <= l.window.total:

@@ -1,6 +1,7 @@
 """The Hex network in floating point, and its file of weights."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -11,6 +12,8 @@ from torch import Tensor, nn
 PLANES, CHANNELS = 16, 32
 INPUT_SCALE = 64.0
 WIDTHS = range(16, 97, 16)  # the numbers of channels that Go runs
+
+Forward = Callable[[Tensor], tuple[Tensor, Tensor]]  # a network, however it is run
 
 
 class HexConv(nn.Module):

@@ -127,6 +127,17 @@ func TestUnlikelyMovesKeepTheirShareWhenAllMovesAreAlike(t *testing.T) {
 	}
 }
 
+// pathFinder likes the cells of short paths. It stands in for a network.
+type pathFinder struct{}
+
+func (pathFinder) Evaluate(g *neural.Grid, out *neural.Output) {
+	first := g.Cells[g.Place(0, 0)]
+	out.ValueLogit = (float32(first[neural.OneLength]) - float32(first[neural.OneLength+1])) / 32
+	for place, cell := range g.Used() {
+		out.Logits[place] = (float32(cell[neural.TwoSlack]) + float32(cell[neural.Nearness])) / 32
+	}
+}
+
 func TestGamesGiveSoundSamples(t *testing.T) {
 	count := 0
 	for _, size := range []string{"6", "7x5", "12x5", "5x16"} {
@@ -179,12 +190,12 @@ func checkSample(t *testing.T, p example, s sample) {
 func TestSiblingsAreTheSearchedMovesThatWereNotPlayed(t *testing.T) {
 	first, played, other := rules.CellAt(1, 2), rules.CellAt(3, 3), rules.CellAt(5, 1)
 	tried := []triedMove{{played, 0.6, 0.5, 30}, {other, 0.3, 0.25, 5}, {rules.CellAt(4, 2), 0.1, -0.5, 3}}
-	g := game{must(rules.NewSize(8, 7)), []rules.Cell{first, played}, []turn{
+	g := game{Size: must(rules.NewSize(8, 7)), Moves: []rules.Cell{first, played}, Turns: []turn{
 		{Weight: 1, Value: -1, Exact: true, Tried: tried}, {Weight: 1, Value: 0.5, Tried: tried},
 		{Weight: 1, Value: -1, Exact: true, Tried: tried[2:]},
 	}}
 	// It is what a game would give that had ended with that move.
-	instead := game{g.Size, []rules.Cell{first, other}, []turn{{}, {}, {Weight: 1, Value: -0.25}}}
+	instead := game{Size: g.Size, Moves: []rules.Cell{first, other}, Turns: []turn{{}, {}, {Weight: 1, Value: -0.25}}}
 	bytesOf := func(p example) []byte {
 		s, _ := p.Sample(make([]byte, p.SampleBytes()))
 		return s.Bytes
@@ -240,7 +251,7 @@ func TestTargetsBlendLaterValuesAndForgiveExploring(t *testing.T) {
 func upset() *game {
 	played := rules.CellAt(3, 3)
 	tried := []triedMove{{played, 0.7, 0, 30}, {rules.CellAt(5, 1), 0.2, -0.25, 8}, {rules.CellAt(4, 2), 0.1, -0.75, 8}}
-	return &game{rules.Square(7), []rules.Cell{played}, []turn{{Weight: 1, Tried: tried}, {Value: 1, Exact: true}}}
+	return &game{Size: rules.Square(7), Moves: []rules.Cell{played}, Turns: []turn{{Weight: 1, Tried: tried}, {Value: 1, Exact: true}}}
 }
 
 func TestAWideWindowLearnsMoreFromResults(t *testing.T) {

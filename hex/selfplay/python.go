@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 )
 
-//go:embed *.py native
+//go:embed *.py cuda native
 var scripts embed.FS
 
 // script prepares one of the scripts to run, from a copy that remove deletes.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"bitply/hex/internal/core"
 	"bitply/hex/internal/neural"
 	"bitply/hex/rules"
 	"bitply/search/mcts"
@@ -14,6 +15,11 @@ import (
 
 // gridShape is a board as the mover sees it. On an oblong one the two players' differ.
 type gridShape struct{ Columns, Rows int }
+
+// shapesOf returns how Black sees a board, and then how White does if that differs.
+func shapesOf(size rules.Size) []gridShape {
+	return slices.Compact([]gridShape{{Columns: size.Width(), Rows: size.Height()}, {Columns: size.Height(), Rows: size.Width()}})
+}
 
 // PlaneBytes returns the length of a grid's planes.
 func (s gridShape) PlaneBytes() int { return (s.Columns + 2) * (s.Rows + 2) * neural.Planes }
@@ -117,11 +123,13 @@ func (p *example) Sample(memory []byte) (s sample, found bool) {
 		return s, true
 	}
 	var grid neural.Grid
-	moves, tried := slices.Clone(g.Moves[:p.turn]), slices.Clone(g.Turns[p.turn].Tried)
-	if p.sibling != nil {
-		moves[p.turn-1], tried = p.sibling.Move, nil
+	var b core.Board
+	var tried []triedMove
+	if p.sibling == nil {
+		b, tried = g.board(p.turn), slices.Clone(g.Turns[p.turn].Tried)
+	} else if b = g.board(p.turn - 1); b.Follow(b, p.sibling.Move) == 0 {
+		return s, false
 	}
-	b := replay(g.Size, moves)
 	if b.Result() != mcts.Unproved {
 		return s, false
 	}

@@ -25,6 +25,7 @@ const (
 	// A move's value is trusted once it has this share of the most visits.
 	trustedShare = 0.3
 	mostTried    = 20
+	meritStretch = 0.95
 )
 
 // candidate is a move at the root.
@@ -38,8 +39,7 @@ type candidate struct {
 // learn keeps a move's value, and stretches it near a win or a loss as log-odds do.
 // Otherwise all moves of a one-sided game would look alike.
 func (c *candidate) learn(value float32, visits int) {
-	const stretch = 0.95
-	c.Value, c.Visits, c.merit = value, int32(visits), math.Atanh(stretch*float64(value))/stretch
+	c.Value, c.Visits, c.merit = value, int32(visits), math.Atanh(meritStretch*float64(value))/meritStretch
 }
 
 // search runs PUCT over some moves until they have so many visits. Visits from earlier

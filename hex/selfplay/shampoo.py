@@ -12,8 +12,19 @@ from gpu import GPU
 MOMENTUM, DECAY = 0.9, 0.03
 POWER = 0.75  # of the covariances: a half would whiten the gradient, and 1 give the natural gradient
 DAMPING = 1e-4  # of their mean eigenvalue
-# The steps between factorisations, which a GPU is slow at, and those that a covariance remembers.
-PERIOD, MEMORY = (200, 200) if GPU else (20, 50)
+# The steps between factorisations, and those that a covariance remembers.
+PERIOD, MEMORY = 50 if GPU else 20, 50
+
+
+def roots(matrices: Tensor, steps: int) -> tuple[Tensor, Tensor]:
+    """Returns square roots and their inverses, by Newton-Schulz. Each step reaches eigenvalues 2.25 times as small."""
+    norm, identity = matrices.norm(dim=(1, 2), keepdim=True), torch.zeros_like(matrices)
+    identity.diagonal(dim1=1, dim2=2).fill_(1)
+    root, inverse = matrices / norm, identity
+    for _ in range(steps):
+        correction = torch.baddbmm(identity, inverse, root, beta=1.5, alpha=-0.5)
+        root, inverse = root @ correction, correction @ inverse
+    return root * norm**0.5, inverse / norm**0.5
 
 
 class Side:
@@ -27,10 +38,19 @@ class Side:
     def observe(self, rows: Tensor) -> None:
         self.covariance.baddbmm_(rows, rows.mT, beta=1 - 1 / MEMORY, alpha=1 / MEMORY)
 
-    def factorise(self, damping: float) -> None:
+    def factorise(self, damping: float, by_products: bool = GPU) -> None:
+        """A GPU is slow at eigenvectors, and fast at products."""
         mean = self.covariance.diagonal(dim1=1, dim2=2).mean(1)[:, None, None]
         identity = torch.eye(self.covariance.shape[1], device=mean.device)
-        values, vectors = torch.linalg.eigh(self.covariance / (mean + 1e-30) + damping * identity)
+        damped = self.covariance / (mean + 1e-30) + damping * identity
+        if by_products:
+            root, whitener = roots((damped + damped.mT).double() / 2, 24)
+            preconditioner = whitener @ roots(root, 15)[1]
+            sound = preconditioner.abs().amax((1, 2), keepdim=True) < 10 / damping  # rounding can leave an eigenvalue below 0
+            self.whitener.copy_(whitener.where(sound, self.whitener))
+            self.preconditioner.copy_(preconditioner.where(sound, self.preconditioner))
+            return
+        values, vectors = torch.linalg.eigh(damped)
         values = values.clamp(min=damping)[:, None]
         self.whitener.copy_(vectors * values**-0.5)
         self.preconditioner.copy_(vectors * values**-POWER @ vectors.mT)
@@ -66,7 +86,7 @@ class Shampoo:
 
     def refresh(self) -> None:
         self.steps += 1
-        if self.steps % PERIOD == 0 or self.steps in (1, 2, 3, 10):
+        if self.steps % PERIOD == 0 or self.steps in (1, 2, 3, 10, 20):
             for group in self.groups:
                 for side in group.rows, group.columns:
                     side.factorise(DAMPING + self.steps**-2)  # the first estimates miss most directions

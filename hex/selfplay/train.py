@@ -2,10 +2,12 @@
 
 import argparse
 import copy
+import io
 import signal
 import sys
 import time
 from pathlib import Path
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -18,18 +20,21 @@ from samples import Shape, fields, unpack
 
 
 def read_rows(shape: Shape, count: int) -> Tensor:
-    size = count * sum(fields(shape))
-    data = bytearray(sys.stdin.buffer.read(size))
-    if len(data) < size:
+    rows = torch.empty(count, sum(fields(shape)), dtype=torch.uint8, pin_memory=GPU)
+    if cast(io.BufferedReader, sys.stdin.buffer).readinto(rows.numpy().data) < rows.numel():
         raise SystemExit  # the loop was killed
-    return torch.frombuffer(data, dtype=torch.uint8).view(count, -1)
+    return rows
+
+
+def as_stored(net: Network) -> Network:
+    net = copy.deepcopy(net).cpu().half().float()
+    if not all(p.isfinite().all() for p in net.parameters()):
+        raise SystemExit("training diverged; the last checkpoint is kept, so go on with a lower -rate")
+    return net
 
 
 def save(folder: Path, net: Network, typical: list[Tensor]) -> None:
     """Writes the weights, and their 8-bit form if Go can run it, scaled to suit some planes."""
-    net = copy.deepcopy(net).cpu().half().float()  # as it is stored
-    if not all(p.isfinite().all() for p in net.parameters()):
-        raise SystemExit("training diverged; the last checkpoint is kept, so go on with a lower -rate")
     if len(net.policy) in WIDTHS:
         replace(folder / "network.bin", quantise(net, *typical))
     store(folder / "weights.pt", net)
@@ -55,9 +60,12 @@ def serve(net: Network) -> None:
             print(*torch.stack(losses).mean(0).tolist(), time.process_time(), flush=True)
             losses = []
         elif command == "save":
-            save(Path(rest), learner.average, held)
+            save(Path(rest), as_stored(learner.average), held)
             print("saved", flush=True)
             held = []
+        elif command == "store":
+            store(Path(rest) / "weights.pt", as_stored(learner.average))
+            print("stored", flush=True)
         elif command == "answer":
             logits, odds = copy.deepcopy(learner.average).cpu()(held.pop())
             print(*(f"{x:.2f}" for x in torch.cat([odds[:, None], logits], 1).flatten().tolist()), flush=True)
@@ -71,6 +79,10 @@ def main() -> None:
     args = parser.parse_args()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the loop hears of it too, and asks for a last save
     torch.set_num_threads(4 if GPU else 1)
+    if GPU and sys.platform == "linux":
+        import fcntl
+
+        fcntl.fcntl(0, fcntl.F_SETPIPE_SZ, 1 << 20)  # a gigabyte of samples comes each second
     torch.set_flush_denormal(True)
     torch.backends.cudnn.benchmark = True
     net = load(args.start) if args.start else Network(args.blocks or 5, args.channels or CHANNELS)

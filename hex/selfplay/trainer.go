@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"runtime"
 	"strings"
 )
 
@@ -17,6 +18,7 @@ import (
 //	losses                     print the mean losses of the policy and the value since the last time, and cpuSeconds
 //	hold COLUMNS ROWS COUNT    and that many samples: keep them for one of the next two
 //	save FOLDER                write weights.pt, and network.bin to suit the samples, and print a line
+//	store FOLDER               write weights.pt alone, which is quick, and print a line
 //	answer                     print each sample's log-odds and logits
 type trainer struct {
 	GPU        bool
@@ -80,7 +82,7 @@ type sampleBatch struct {
 // small enough for its cache, and let one step see several boards.
 func (t *trainer) batches() (samples, inStep int) {
 	if t.GPU {
-		return 512, 2
+		return 1024, 2
 	}
 	return 32, 12
 }
@@ -88,9 +90,21 @@ func (t *trainer) batches() (samples, inStep int) {
 // learn takes so many steps, and returns their mean losses.
 func (t *trainer) learn(w *window, steps int, rate func() float64) (l losses, err error) {
 	samples, inStep := t.batches()
+	makers := 1
+	if t.GPU {
+		makers = runtime.GOMAXPROCS(0) // it learns faster than one thread makes samples
+	}
+	made := make(chan sampleBatch)
+	for first := range makers {
+		go func() {
+			for i := first; i < steps*inStep; i += makers {
+				made <- w.draw(w.shape(), samples)
+			}
+		}()
+	}
 	for range steps {
 		for range inStep {
-			t.send("learn", w.draw(w.shape(), samples))
+			t.send("learn", <-made)
 		}
 		fmt.Fprintln(t.in, "step", rate())
 	}

@@ -106,20 +106,18 @@ func (w *window) shapes() []gridShape {
 
 // draw returns so many samples, each in proportion to its weight. The trainer rotates the first half.
 func (w *window) draw(shape gridShape, count int) sampleBatch {
-	const samplesPerThread = 64 // a GPU learns faster than one thread makes them
-	length := shape.SampleBytes()
-	b := sampleBatch{shape, make([]byte, count*length)}
-	var making sync.WaitGroup
-	for first := 0; first < count; first += samplesPerThread {
-		making.Go(func() {
-			for i := first; i < min(first+samplesPerThread, count); i++ {
-				for found := false; !found; {
-					_, found = w.due(shape, 2*i/count).Sample(b.samples[i*length:][:length])
-				}
-			}
-		})
+	length, drawn := shape.SampleBytes(), make([]*example, count)
+	w.paying.Lock()
+	for i := range drawn {
+		drawn[i] = w.due(shape, 2*i/count)
 	}
-	making.Wait()
+	w.paying.Unlock()
+	b := sampleBatch{shape, make([]byte, count*length)}
+	for i, p := range drawn {
+		if _, found := p.Sample(b.samples[i*length:][:length]); !found {
+			copy(b.samples[i*length:], w.draw(shape, 1).samples)
+		}
+	}
 	return b
 }
 
@@ -128,8 +126,6 @@ func (w *window) draw(shape gridShape, count int) sampleBatch {
 // positions, and repeat others.
 func (w *window) due(shape gridShape, half int) *example {
 	const payment = 0.1
-	w.paying.Lock()
-	defer w.paying.Unlock()
 	for positions := w.byShape[shape]; ; {
 		p := &positions[rand.IntN(len(positions))]
 		if p.credit[half] += payment * p.Weight; p.credit[half] >= 1 {

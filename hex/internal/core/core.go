@@ -39,6 +39,8 @@ type Board interface {
 	Size() rules.Size
 	Turn() rules.Player
 	Key() uint64
+	// Position includes the stones that were filled in.
+	Position() rules.Position
 	Stones(rules.Player) rules.Cells
 	Empty() rules.Cells
 	// Dead returns the stones that were filled in as dead.
