@@ -71,7 +71,7 @@ func parseBoards(list string) (sizes []rules.Size, err error) {
 
 func declareEffort(flags *cli.Flags, p *selfplay.Players, visits, expansions string) {
 	p.Write = atomicfile.WriteFile
-	flags.Threads(&p.Threads, "`N` threads; with -batch, for each of -boards")
+	flags.Threads(&p.Threads, "`N` threads; with -batch, they make the games' starts for each board")
 	cli.Var(flags, &p.Visits, "visits", visits, "`N` for each move, counting those of earlier searches", cli.Between(1, 100_000))
 	cli.Var(flags, &p.Expansions, "expansions", expansions, "the solver's `N` for each of a game's last positions", count)
 }
@@ -79,7 +79,7 @@ func declareEffort(flags *cli.Flags, p *selfplay.Players, visits, expansions str
 func declarePlayers(flags *cli.Flags, p *selfplay.Players) {
 	declareEffort(flags, p, "64", "60")
 	cli.Var(flags, &p.Sizes, "boards", "13,11,13,11,13,11,13,11,13,11,13,11,13,13,13,9,14,15,17,19", "a `list` such as 7,13,13,9x7, whose entries get equal time", parseBoards)
-	cli.Var(flags, &p.Batch, "batch", "", "have PyTorch evaluate `N` games at once for each of -boards; for a GPU", count)
+	cli.Var(flags, &p.Batch, "batch", "", "have a GPU play `N` games at once for each of -boards", count)
 	flags.StringVar(&p.Python, "python", "python3", "a `Python` that has PyTorch and NumPy")
 }
 

@@ -34,7 +34,6 @@ type line struct {
 }
 
 // newLine returns one with room for the last few searches of so many visits.
-// A GPU's batch has thousands of players, so that room is small.
 func newLine(size rules.Size, network core.Network, visits int) *line {
 	c, positions := tree.CoreFor(size), 6*(visits+16)
 	evaluator := c.NewEvaluators(make([]byte, positions*(c.Width().Capacity()+40)), network)[0]
@@ -88,8 +87,7 @@ func (l *line) connect() (proof mcts.Proof, moves rules.Cells) {
 	return mcts.Unproved, moves
 }
 
-// Solvers take megabytes, so players share them, in a pool for each width. They order their work
-// by the built-in network, so nobody waits for a GPU's batch while holding one.
+// Solvers take megabytes, so players share them, in a pool for each width.
 var solvers [rules.MaxSide + 1]sync.Pool
 
 func (l *line) solve(expansions int) core.Result {

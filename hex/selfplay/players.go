@@ -25,7 +25,7 @@ type Players struct {
 	// Sizes lists the boards, whose entries get equal time.
 	Sizes   []rules.Size
 	Threads int
-	// Batch, if not 0, has PyTorch evaluate so many games at once for each of Sizes, on Threads each.
+	// Batch, if not 0, has a GPU play so many games at once for each of Sizes.
 	Batch int
 	// Python names one that has PyTorch and NumPy.
 	Python string
