@@ -3,16 +3,13 @@ package selfplay
 import (
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"bitply/hex/internal/neural"
 	"bitply/hex/rules"
-	"bitply/search/mcts"
 )
 
 // Where PyTorch finds a GPU, these tests run the kernels on it. Elsewhere they run emulated.
@@ -87,39 +84,17 @@ print(*((made == samples.unpack(shape, rows, turned).planes).flatten(1).all(1).i
 	}
 }
 
-// judge has the solver check some games. It returns the share of won positions in which the search's
-// best move wins, and the mean error of the search's values.
-func judge(t *testing.T, games []*game) (winning, off float64) {
-	var won, all float64
-	for _, g := range games {
-		l := newLine(g.Size, pathFinder{}, 1)
-		proof := func(moves ...rules.Cell) mcts.Proof { l.set(moves); return l.solve(1e6).Proof }
-		for _, p := range g.All(0) {
-			turn, truth := g.Turns[p.turn], proof(g.Moves[:p.turn]...)
-			if turn.Exact && turn.Value != float32(truth) {
-				t.Errorf("turn %d of %v is proved to be %v", p.turn, g.Moves, turn.Value)
-			}
-			if all, off = all+1, off+math.Abs(float64(turn.Value)-float64(truth)); truth == mcts.Won && len(turn.Tried) > 0 {
-				if won++; proof(append(g.Moves[:p.turn:p.turn], turn.Tried[0].Move)...) == mcts.Lost {
-					winning++
-				}
-			}
-		}
-	}
-	return winning / won, off / all
-}
-
-func TestKernelPlaysWellByTheSolver(t *testing.T) {
-	needPython(t)
+// kernelGames has the small network play at least so many.
+func kernelGames(t *testing.T, size rules.Size, count int) (games []*game) {
 	folder := t.TempDir()
-	os.WriteFile(filepath.Join(folder, weightsName), must(os.ReadFile("weights.pt")), 0o644)
+	must(newTrainer(t, "--start", "weights.pt").ask("store", folder))
 	os.Mkdir(samplesFolder(folder), 0o755)
 	ctx, stop := context.WithCancel(t.Context())
-	var games []*game
-	p := Players{Effort: Effort{Visits: 32}, Sizes: []rules.Size{must(rules.NewSize(6, 7))}, Threads: 1, Batch: 16, Python: *python}
+	defer stop()
+	p := Players{Effort: Effort{Visits: 64}, Sizes: []rules.Size{size}, Threads: 1, Batch: 32, Python: *python}
 	p.Write = func(_ string, data []byte) error {
 		more, err := decodeGames(data)
-		if games = append(games, more...); len(games) >= 60 {
+		if games = append(games, more...); len(games) >= count {
 			stop()
 		}
 		return err
@@ -127,11 +102,32 @@ func TestKernelPlaysWellByTheSolver(t *testing.T) {
 	if err := p.Shard(ctx, folder); err != nil {
 		t.Fatal(err)
 	}
-	winning, off := judge(t, games)
-	t.Log(len(games), winning, off)
-	t.Log(judge(t, newPlayer(p.Sizes[0], neural.NewEvaluator(neural.Small()), newRandom(), p.Effort).some(len(games))))
-	if !(winning > 0.95 && off < 0.25) {
-		t.Errorf("in %d games, %.3f of the best moves keep a win, and the values are off by %.3f", len(games), winning, off)
+	return games
+}
+
+func TestKernelsSearchImprovesOnItsNetworkByTheSolver(t *testing.T) {
+	size := rules.Square(7)
+	l := newLine(size, neural.NewEvaluator(neural.Small()), 1)
+	proof := func(moves ...rules.Cell) float32 { l.set(moves); return float32(l.solve(1e6).Proof) }
+	var searched, raw, won, thrown, proved float32
+	for _, g := range kernelGames(t, size, 100) {
+		for _, p := range g.All(0) {
+			turn, moves := g.Turns[p.turn], g.Moves[:p.turn:p.turn]
+			truth := proof(moves...)
+			if turn.Exact {
+				if proved++; turn.Value != truth {
+					t.Errorf("%v is proved to be %v", moves, turn.Value)
+				}
+				continue
+			}
+			searched, raw = searched+1-truth*turn.Value, raw+1-truth*l.value()
+			if truth > 0 {
+				won, thrown = won+1, thrown+max(proof(append(moves, turn.Tried[0].Move)...), 0)
+			}
+		}
+	}
+	if !(searched < 0.9*raw && thrown < 0.05*won && proved > 0) {
+		t.Errorf("the values' errors are %.0f against %.0f, %v of %v wins are thrown away, and %v are proved", searched, raw, thrown, won, proved)
 	}
 }
 
