@@ -4,6 +4,8 @@ package stats
 import (
 	"fmt"
 	"math"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Sample counts outcomes that are evenly spaced from a score of 0 to 1: games as
@@ -77,6 +79,15 @@ func PartlyPaired(games, pairs Sample, repeats int) Estimate {
 	squares += singlePoints*(1-mean)*(1-mean) + (singles-singlePoints)*mean*mean
 	size := n * n / (4*float64(pairs.Size()) + singles) // Kish's effective sample size
 	return estimate(mean, size*squares/(n*n), weight*size)
+}
+
+// Clustered estimates the share of successes among trials that come in groups, such as the
+// positions of each game. Only the groups are independent. At least one must have a trial.
+func Clustered(successes, trials []float64) Estimate {
+	total := floats.Sum(trials)
+	mean, size := floats.Sum(successes)/total, total*total/floats.Dot(trials, trials)
+	residuals := floats.AddScaledTo(make([]float64, len(trials)), successes, -mean, trials)
+	return estimate(mean, size*floats.Dot(residuals, residuals)/(total*total), size)
 }
 
 func estimate(mean, variance, n float64) Estimate {

@@ -68,3 +68,13 @@ func TestPartlyPaired(t *testing.T) {
 	near(t, "the low end", 100*e.Low, 14.80)
 	near(t, "the high end", 100*e.High, 95.84)
 }
+
+func TestClusteredTrialsThatAlwaysAgreeCountAsOne(t *testing.T) {
+	var successes, trials []float64
+	for game := range 100 {
+		successes, trials = append(successes, float64(8*min(game%4, 1)), 0), append(trials, 8, 0)
+	}
+	if got, want := Clustered(successes, trials).ScoreText(), (Sample{25, 75}).Estimate().ScoreText(); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -6,14 +6,14 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"bitply/cmd/internal/cli"
-	"bitply/hex/selfplay"
-
 	"gonum.org/v1/gonum/floats"
 
+	"bitply/bench/stats"
+	"bitply/cmd/internal/cli"
 	"bitply/hex/analysis"
 	"bitply/hex/engine"
 	"bitply/hex/rules"
+	"bitply/hex/selfplay"
 )
 
 func runCalibrate(flags *cli.Flags) error {
@@ -73,8 +73,7 @@ func reliability(games [][]float64) (text string) {
 			}
 		}
 		if positions := floats.Sum(given); positions > 0 {
-			share, margin := selfplay.MeanByGame(won, given)
-			text += fmt.Sprintf("given %.0f%%: won %.1f%% ± %.1f of %.0f positions\n", 10*tenths, 100*share, 100*margin, positions)
+			text += fmt.Sprintf("given %.0f%%: won %s of %.0f positions\n", 10*tenths, stats.Clustered(won, given).ScoreText(), positions)
 		}
 	}
 	return text

@@ -10,7 +10,7 @@ import (
 )
 
 func TestReliabilityCountsPositionsButItsIntervalGames(t *testing.T) {
-	const want = "given 60%: won 50.0% ± 69.3 of 4 positions\ngiven 90%: won 100.0% ± 0.0 of 1 positions\n"
+	const want = "given 60%: won 50.0% [9.5, 90.5] of 4 positions\ngiven 90%: won 100.0% [20.7, 100.0] of 1 positions\n"
 	if got := reliability([][]float64{{0.5, 0.58, 0.62, 0.9, 0.99}, {0.4, 0.41}}); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}

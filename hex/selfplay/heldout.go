@@ -100,7 +100,7 @@ func CompareLosses(w io.Writer, networks []string) error {
 			}
 			for kind, sums := range [][]float64{policy, value, result} {
 				if fmt.Fprintf(w, "  %s %.4f", [...]string{"policy", "value", "result"}[kind], floats.Sum(sums)/floats.Sum(count)); i > 0 {
-					mean, margin := MeanByGame(floats.SubTo(sums, sums, first[size][kind]), count)
+					mean, margin := meanByGame(floats.SubTo(sums, sums, first[size][kind]), count)
 					fmt.Fprintf(w, " (%+.4f ± %.4f)", mean, margin)
 				}
 			}
@@ -110,9 +110,9 @@ func CompareLosses(w io.Writer, networks []string) error {
 	return nil
 }
 
-// MeanByGame takes each game's sum over so many positions. The positions of a game are far
+// meanByGame takes each game's sum over so many positions. The positions of a game are far
 // from independent, so the 95% margin counts games.
-func MeanByGame(sums, counts []float64) (mean, margin float64) {
+func meanByGame(sums, counts []float64) (mean, margin float64) {
 	mean = floats.Sum(sums) / floats.Sum(counts)
 	return mean, 1.96 * floats.Norm(floats.AddScaledTo(make([]float64, len(sums)), sums, -mean, counts), 2) / floats.Sum(counts)
 }

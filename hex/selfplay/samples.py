@@ -1,4 +1,4 @@
-"""Turns the samples that hex/internal/selfplay writes into tensors."""
+"""Turns the samples that sample.go writes into tensors."""
 
 from typing import NamedTuple
 
