@@ -12,7 +12,7 @@ from network import INPUT_SCALE, PLANES, Network, pool
 
 VERSION = 2
 TAPS = torch.tensor([0, 1, 3, 4, 5, 7, 8])  # a cell and its neighbours, in a 3x3 square
-STREAM_SCALE = 256.0
+VALUE_LIMIT = 4096  # for the highest activation: values below zero, which are not measured, need room too
 SUM_LIMIT = 24000  # of the 32767 where sums saturate, leaving room for positions unlike those that set the scales
 WEIGHT_LIMIT = 124  # of 127, leaving room for rounding
 
@@ -52,12 +52,14 @@ def refitted(value: nn.Linear, hidden: Tensor, odds: Tensor) -> tuple[Tensor, Te
 @torch.no_grad()
 def quantise(net: Network, planes: Tensor, *others: Tensor) -> bytes:
     """Returns the file that Go reads, fitted to some positions. Its scales leave room for those of other shapes too."""
-    highest = torch.tensor(0.51)
+    highest = torch.tensor(0.0)
     for boards in (*others, planes):
         layers: list[Tensor] = []
         odds = net(boards, layers)[1]
         highest = torch.maximum(highest, torch.stack([a.amax((0, 2, 3)) for a in layers]))
-    scales = [torch.full([PLANES], INPUT_SCALE), *(127 / highest)]
+    # Weight decay shrinks the activations over a run, so no fixed scale would suit Go's 16-bit values.
+    value_scale = VALUE_LIMIT / highest.max().item()
+    scales = [torch.full([PLANES], INPUT_SCALE), *(127 / highest.clamp(min=128 / value_scale))]
     channels = len(net.policy)
     parts = [b"BITPLYNN", struct.pack("<4I", VERSION, len(net.first), channels, PLANES)]
 
@@ -75,22 +77,22 @@ def quantise(net: Network, planes: Tensor, *others: Tensor) -> bytes:
         weights, exact = conv.weight.view(channels, 7, -1) / scales[i], conv(inputs)
         largest = (exact - conv.bias[:, None, None]).abs().amax((0, 2, 3))
         unit = torch.minimum(SUM_LIMIT / largest, WEIGHT_LIMIT / heaviest(weights))
-        gain = (32768 * STREAM_SCALE / unit).ceil().clamp(1, 32767)
-        unit = (32768 * STREAM_SCALE / gain)[:, None]
+        gain = (32768 * value_scale / unit).ceil().clamp(1, 32767)
+        unit = (32768 * value_scale / gain)[:, None]
         weights = rounded(weights * unit[:, None], inputs[:48] * scales[i][:, None, None], conv.padding)
         coarse = {"weight": weights / unit * scales[i].repeat(7), "bias": torch.zeros(channels)}
         both = torch.stack([exact, torch.func.functional_call(conv, coarse, rough)])
         if i % 4 == 3:
-            put_dense(net.pools[i // 4], scales[i], STREAM_SCALE)
+            put_dense(net.pools[i // 4], scales[i], value_scale)
             both += net.pools[i // 4](torch.stack([pool(inputs), pool(rough)]))[..., None, None]
         if i % 2 == 0:
             both = streams = streams + both
-        bias = ((both[0] - both[1]).mean((0, 2, 3)) * STREAM_SCALE).round()
-        both[1] += bias[:, None, None] / STREAM_SCALE
+        bias = ((both[0] - both[1]).mean((0, 2, 3)) * value_scale).round()
+        both[1] += bias[:, None, None] / value_scale
         scale = scales[i + 1][:, None, None]
         rough = (both[1] * scale).round().clamp(0, 127) / scale
         put("i1", weights.view(channels, -1, 2).transpose(0, 1))
-        put("<i2", gain, bias, scales[i + 1] * 32768 / STREAM_SCALE)
+        put("<i2", gain, bias, scales[i + 1] * 32768 / value_scale)
     policy = net.policy / scales[-1]
     step = policy.abs().max() / 32767
     put("<i2", policy / step)

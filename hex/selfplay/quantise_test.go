@@ -1,6 +1,8 @@
 package selfplay
 
 import (
+	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -29,6 +31,27 @@ func TestGoRunsAWiderNetworkAsTheTrainerDoes(t *testing.T) {
 		if off > 0.2 || math.Abs(value-want[0]) > 0.2 {
 			t.Errorf("position %d: log-odds %v against %v, and a logit off by %.3f", i+1, value, want[0], off)
 		}
+	}
+}
+
+func TestQuantisingIsAsFineForSmallActivations(t *testing.T) {
+	boards, folder := storedPositions(t), t.TempDir()
+	boards = slices.DeleteFunc(slices.Clone(boards), func(b side11.Board) bool { return b.Size != boards[0].Size })
+	// Both networks compute the same function.
+	runPython(t, withoutTargets(boards...), fmt.Sprintf(`
+import quantise
+for shrink in 1, 32:
+    net = network.load(pathlib.Path("weights.pt")).requires_grad_(False)
+    for p in net.stem.weight, *(layer.bias for layer in (net.stem, *net.first, *net.second, *net.pools)):
+        p /= shrink
+    for p in net.policy, net.hidden.weight:
+        p *= shrink
+    pathlib.Path(%q, str(shrink)).write_bytes(quantise.quantise(net, samples.unpack(shape, rows).planes))`, folder))
+	want, wantLogits := evaluate(neural.NewEvaluator(must(neural.Load(filepath.Join(folder, "1")))), &boards[0])
+	got, logits := evaluate(neural.NewEvaluator(must(neural.Load(filepath.Join(folder, "32")))), &boards[0])
+	near := func(a, b float64) bool { return math.Abs(a-b) < 0.1 }
+	if !near(got, want) || !maps.EqualFunc(logits, wantLogits, near) {
+		t.Errorf("got %v, %v\nwant %v, %v", got, logits, want, wantLogits)
 	}
 }
 

@@ -22,8 +22,8 @@ type values [slabChannels]int16
 //	value      = sum*gain>>15 + bias (+ the stream), saturating
 //	activation = value*scale>>15, clipped to 0..127
 //
-// Both shifts round to the nearest, and halves up. Values are in 256ths, and the
-// stream keeps them from block to block.
+// Both shifts round to the nearest, and halves up. A network's values all have one
+// unit, since the stream keeps them from block to block.
 type layer struct {
 	inputs, outputs   int    // in slabs
 	weights           []byte // int8 by tap, pair of inputs, output, and input of the pair
