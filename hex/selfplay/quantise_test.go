@@ -12,15 +12,19 @@ import (
 	"bitply/hex/internal/neural"
 )
 
+// storedOfOneSize returns positions that can share a batch.
+func storedOfOneSize(t *testing.T) []side11.Board {
+	boards := storedPositions(t)
+	size := boards[0].Size
+	return slices.DeleteFunc(slices.Clone(boards), func(b side11.Board) bool { return b.Size != size })
+}
+
 func TestGoRunsAWiderNetworkAsTheTrainerDoes(t *testing.T) {
-	tr, folder, boards := newTrainer(t, "--start", "teacher.pt"), t.TempDir(), storedPositions(t)
-	tr.send("hold", withoutTargets(slices.DeleteFunc(slices.Clone(boards), func(b side11.Board) bool { return b.Size != boards[0].Size })...))
+	tr, folder, boards := newTrainer(t, "--start", "teacher.pt"), t.TempDir(), storedOfOneSize(t)
+	tr.send("hold", withoutTargets(boards...))
 	must(tr.ask("save", folder))
 	evaluator := neural.NewEvaluator(must(neural.Load(filepath.Join(folder, "network.bin"))))
 	for i := range boards {
-		if boards[i].Size != boards[0].Size {
-			continue
-		}
 		want := numbers(tr.answer(withoutTargets(boards[i])))
 		value, logits := evaluate(evaluator, &boards[i])
 		var off float64
@@ -35,8 +39,7 @@ func TestGoRunsAWiderNetworkAsTheTrainerDoes(t *testing.T) {
 }
 
 func TestQuantisingIsAsFineForSmallActivations(t *testing.T) {
-	boards, folder := storedPositions(t), t.TempDir()
-	boards = slices.DeleteFunc(slices.Clone(boards), func(b side11.Board) bool { return b.Size != boards[0].Size })
+	boards, folder := storedOfOneSize(t), t.TempDir()
 	// Both networks compute the same function.
 	runPython(t, withoutTargets(boards...), fmt.Sprintf(`
 import quantise
