@@ -14,6 +14,7 @@ VERSION = 2
 TAPS = torch.tensor([0, 1, 3, 4, 5, 7, 8])  # a cell and its neighbours, in a 3x3 square
 VALUE_LIMIT = 4096  # for the highest activation: values below zero, which are not measured, need room too
 SUM_LIMIT = 24000  # of the 32767 where sums saturate, leaving room for positions unlike those that set the scales
+ACTIVATION_LIMIT = 115  # of 127, likewise: the pooled maxima carry the value, so clipping one shrinks it
 WEIGHT_LIMIT = 124  # of 127, leaving room for rounding
 
 
@@ -59,7 +60,7 @@ def quantise(net: Network, planes: Tensor, *others: Tensor) -> bytes:
         highest = torch.maximum(highest, torch.stack([a.amax((0, 2, 3)) for a in layers]))
     # Weight decay shrinks the activations over a run, so no fixed scale would suit Go's 16-bit values.
     value_scale = VALUE_LIMIT / highest.max().item()
-    scales = [torch.full([PLANES], INPUT_SCALE), *(127 / highest.clamp(min=128 / value_scale))]
+    scales = [torch.full([PLANES], INPUT_SCALE), *(ACTIVATION_LIMIT / highest.clamp(min=128 / value_scale))]
     channels = len(net.policy)
     parts = [b"BITPLYNN", struct.pack("<4I", VERSION, len(net.first), channels, PLANES)]
 
