@@ -38,7 +38,7 @@ func (t *thought) searchAlphaBeta(ctx context.Context) analysis.Result {
 	}
 	game := tree.NewAlphaBeta(t.threads, t.board, choices)
 	answer := func(r search.Result) analysis.Result {
-		a := t.searched(tree.Calibrated(r.Score), game.Line(r.PV)...)
+		a := t.searched(r.Score, game.Line(r.PV)...)
 		a.Depth, a.Nodes = r.Depth, a.Nodes+r.Nodes
 		return a
 	}

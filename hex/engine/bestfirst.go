@@ -98,5 +98,5 @@ func (t *thought) score(value float32, proof mcts.Proof) search.Score {
 	if proof != mcts.Unproved {
 		return t.proved(proof)
 	}
-	return tree.Calibrated(tree.Score(t.games[0].Logit(value)))
+	return tree.Score(t.games[0].Logit(value))
 }

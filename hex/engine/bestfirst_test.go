@@ -74,7 +74,7 @@ func TestFewPlayoutsFindMostWinningMoves(t *testing.T) {
 }
 
 func TestScoreKeepsItsScale(t *testing.T) {
-	e, p := newEngine(t, Options{Search: oneThread.Search, NoBook: true}), after(11, "f6")
+	e, p := newEngine(t, withoutBook), after(11, "f6")
 	values := e.Evaluate(p)
 	// The second playout evaluates the move that is then played.
 	a := e.Search(t.Context(), p, analysis.Limits{Playouts: 2})

@@ -11,7 +11,7 @@ import (
 
 func TestCandidatesStartWithTheMoveAndHaveLegalLines(t *testing.T) {
 	p := after(13, "j4", "d10")
-	a := newEngine(t, oneThread).Search(t.Context(), p, analysis.Limits{Playouts: 300, Candidates: 4})
+	a := newEngine(t, withoutBook).Search(t.Context(), p, analysis.Limits{Playouts: 300, Candidates: 4})
 	if len(a.Candidates) != 4 || a.Candidates[0].Move != a.Move || a.Candidates[0].Score != a.Score || !slices.Equal(a.Candidates[0].PV, a.PV) {
 		t.Fatalf("%+v", a)
 	}
@@ -85,7 +85,7 @@ func TestNumberedLevelsVaryAmongPlausibleMoves(t *testing.T) {
 
 func TestBreadthVisitsMoreMoves(t *testing.T) {
 	visited := func(breadth float64) int {
-		return len(newEngine(t, oneThread).Search(t.Context(), after(11, "c2", "f6"), analysis.Limits{Playouts: 200, Candidates: 121, Breadth: breadth}).Candidates)
+		return len(newEngine(t, withoutBook).Search(t.Context(), after(11, "c2", "f6"), analysis.Limits{Playouts: 200, Candidates: 121, Breadth: breadth}).Candidates)
 	}
 	if narrow, broad := visited(0), visited(2); broad < 2*narrow {
 		t.Errorf("%d moves, and %d with breadth", narrow, broad)

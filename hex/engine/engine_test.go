@@ -24,7 +24,10 @@ func newEngine(t testing.TB, options Options) *Engine {
 	return e
 }
 
-var oneThread = Options{Search: search.Options{Threads: 1}}
+var (
+	oneThread   = Options{Search: search.Options{Threads: 1}}
+	withoutBook = Options{Search: oneThread.Search, NoBook: true}
+)
 
 func after(size int, names ...string) rules.Position {
 	p := rules.NewPosition(rules.Square(size))

@@ -31,7 +31,7 @@ func (e *Engine) Inspect(p rules.Position) analysis.Connections {
 func (e *Engine) Evaluate(p rules.Position) (moves []analysis.Candidate) {
 	e.prepare(p.Size())
 	for cell := range p.Empty().All() {
-		score := tree.Calibrated(e.threads[0].Static(e.core.Filled(p.After(cell))))
+		score := e.threads[0].Static(e.core.Filled(p.After(cell)))
 		moves = append(moves, analysis.Candidate{Move: cell, Score: score.Parent(), PV: []rules.Cell{cell}})
 	}
 	return moves
@@ -52,5 +52,5 @@ func (e *Engine) Policy(p rules.Position) (score search.Score, moves []analysis.
 	for i := range moves {
 		moves[i].Prior /= total
 	}
-	return tree.Calibrated(tree.Score(float64(entry.ValueLogit))), moves
+	return tree.Score(float64(entry.ValueLogit)), moves
 }

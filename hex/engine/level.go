@@ -57,7 +57,7 @@ func ParseLevel(name string) (Level, error) {
 // byPolicy answers without looking ahead, as a player does who goes by shape alone.
 func (t *thought) byPolicy() analysis.Result {
 	e := t.evaluator().Evaluate(t.board)
-	return t.searched(tree.Calibrated(tree.Score(float64(e.ValueLogit))), e.Draw(t.choices(), t.handicap.temperature, t.random))
+	return t.searched(tree.Score(float64(e.ValueLogit)), e.Draw(t.choices(), t.handicap.temperature, t.random))
 }
 
 // byShortSearch draws the move from a few playouts' visits, so that games differ.

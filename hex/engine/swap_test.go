@@ -23,7 +23,7 @@ func TestSwapMapOfASolvedBoardIsExact(t *testing.T) {
 }
 
 func TestSwapOpeningIsAmongTheMostEven(t *testing.T) {
-	e, size := newEngine(t, Options{Search: oneThread.Search, NoBook: true}), rules.Square(9)
+	e, size := newEngine(t, withoutBook), rules.Square(9)
 	opening := e.SwapOpening(t.Context(), size, analysis.Limits{Playouts: 1000})
 	stones := e.SwapMap(t.Context(), size, analysis.Limits{Playouts: 60}, nil)
 	slices.SortFunc(stones, NearerEven)

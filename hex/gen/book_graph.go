@@ -57,7 +57,7 @@ func (g graph) margin(n *node, c analysis.Candidate) float64 {
 	if g.child(n, c.Move) != nil {
 		return 0
 	}
-	return tree.Confidence * analysis.PointsPerLogit / math.Sqrt(float64(c.Visits+1))
+	return tree.Margin(uint64(c.Visits) + 1)
 }
 
 // backUp gives each move the negamax score of the node that it leads to, and puts the
@@ -88,7 +88,7 @@ func (g graph) backUp() {
 
 // A line costs so many points for each move, and for each point that a move is behind the
 // best. The book's own side plays only the best, so its other moves matter only as rivals.
-const moveCost, ownError, opponentError = 14 * tree.Confidence, 3, 1
+const moveCost, ownError, opponentError = 34, 3, 1
 
 // frontier returns the positions most worth adding: the start, every first stone, and
 // then the ends of the cheapest lines for either colour. This is drop-out expansion (Lincke, 2000).

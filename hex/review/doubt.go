@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"bitply/hex/analysis"
@@ -105,11 +104,8 @@ func (w *reviewer) tryRivals(ctx context.Context, a analyst, i int, played searc
 	return rivals
 }
 
-// margin is about two standard errors of a search's score, as in the book. It is bounded, so
-// that a hasty review still marks the clearest mistakes.
-func margin(playouts uint64) search.Score {
-	return search.Score(tree.Confidence * analysis.PointsPerLogit / math.Sqrt(float64(max(playouts, 64))))
-}
+// margin is bounded, so that a hasty review still marks the clearest mistakes.
+func margin(playouts uint64) search.Score { return search.Score(tree.Margin(max(playouts, 64))) }
 
 // trial gives a rival the hindsight that the played move has. It plays two replies further,
 // each both as the engine would and as the opponent did in the game, since what refuted one

@@ -31,11 +31,6 @@ var Tuned = Parameters{
 	SolverShare: 0.0015, SolverLopsided: 0.51, SolverLate: 1.7,
 }
 
-// Confidence multiplies the log-odds that the engine reports: temperature scaling. The
-// networks learn from quick, noisy games, where a lead is thrown away far more often than
-// the search does. It is fitted by train calibrate, and changes no move of a search.
-const Confidence = 2.4
-
 // SolvableCells is so few empty cells that most positions are solved within a tournament move.
 const SolvableCells = 50
 

@@ -4,6 +4,8 @@
 package tree
 
 import (
+	"math"
+
 	"bitply/hex/analysis"
 	"bitply/hex/internal/core"
 	"bitply/hex/internal/core/side11"
@@ -32,12 +34,9 @@ func Score(logit float64) search.Score {
 	return search.Score(min(max(analysis.PointsPerLogit*logit, -limit), limit))
 }
 
-// Calibrated returns a search's or a network's score as it is reported.
-func Calibrated(s search.Score) search.Score {
-	if s.Proved() {
-		return s
-	}
-	return Score(Confidence * float64(s) / analysis.PointsPerLogit)
+// Margin returns about two standard errors of a search's score, in points.
+func Margin(playouts uint64) float64 {
+	return 2.4 * analysis.PointsPerLogit / math.Sqrt(float64(playouts))
 }
 
 // Thread is one thread's ways to learn about a position.
