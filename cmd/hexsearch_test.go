@@ -41,7 +41,7 @@ func TestPipedScriptGetsEveryAnswer(t *testing.T) {
 	run(t, "genmove b\ngenmove w\nname\n", "hex htp -time 300ms").ends(0, `^= [a-k]\d+\n\n= [a-k]\d+\n\n= bitply\n\n$`, "^$")
 }
 
-// The position is test 63 of Benzene's endgame.tst, rotated. The search alone likes d2, which loses.
+// The position is test 63 of Benzene's endgame.tst, rotated. The solver's usual share does not prove it.
 func TestTheSolverGetsItsShareNearAProof(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes seconds")
@@ -50,5 +50,5 @@ func TestTheSolverGetsItsShareNearAProof(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	run(t, string(position), "hex analyze -json -threads 1 -playouts 2500 -").ends(0, `"move":"e8"`, "")
+	run(t, string(position), "hex analyze -json -threads 1 -playouts 2500 -").ends(0, `"move":"e8","result":"win"`, "")
 }
