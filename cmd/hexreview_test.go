@@ -8,7 +8,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -99,7 +102,18 @@ func TestHexSwapMap(t *testing.T) {
 	if err := xml.Unmarshal(text, &svg); err != nil || !strings.Contains(strings.Join(svg.Texts, ""), "1aLbLcLdW2LLWL3LWLL4WLLL") {
 		t.Errorf("%v: %q", err, svg.Texts)
 	}
-	run(t, "", "hex swapmap -no-book -board 9 -playouts 2").ends(0, `Nearest to even: [a-i]\d (4|5)\d%`, "")
+	p := run(t, "", "hex swapmap -no-book -board 9 -playouts 2").ends(0, `Nearest to even: [a-i]\d \d+%`, "")
+	grid, listed, _ := strings.Cut(p.stdout.String(), "Nearest to even")
+	gaps := func(text, chance string) (fromEven []int) {
+		for _, match := range regexp.MustCompile(chance).FindAllStringSubmatch(text, -1) {
+			percent, _ := strconv.Atoi(match[1])
+			fromEven = append(fromEven, max(percent-50, 50-percent))
+		}
+		return fromEven
+	}
+	if all, nearest := gaps(grid, ` (\d\d)\b`), gaps(listed, `(\d+)%`); nearest[0] != slices.Min(all) || !slices.IsSorted(nearest) {
+		t.Errorf("those are not the nearest to even:\n%s", &p.stdout)
+	}
 	run(t, "", "hex swapmap -board 2x1 -json").ends(0, `^{"size":"2x1","stones":\[{"move":"a1","chance":1,.*{"move":"b1","chance":1,`, "")
 }
 
