@@ -50,5 +50,5 @@ func TestTheSolverGetsItsShareNearAProof(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	run(t, string(position), "hex analyze -json -threads 1 -playouts 2500 -").ends(0, `"move":"e8","result":"win"`, "")
+	run(t, string(position), "hex analyze -json -threads 1 -playouts 3500 -").ends(0, `"move":"e8","result":"win"`, "")
 }

@@ -15,7 +15,7 @@ var hexBookCommand = cli.Command{
 	Examples: []string{"gen hex-book -positions 11=10000,13=5000 book.txt"},
 	Run: func(flags *cli.Flags) error {
 		book := gen.Book{Write: atomicfile.WriteFile}
-		positions := flags.String("positions", "9=400,11=2800,13=1800", "a `list` of how many each board should have")
+		positions := flags.String("positions", "9=400,11=2800,13=1800,14=99,19=182", "a `list` of how many each board should have")
 		cli.Var(flags, &book.Playouts, "playouts", "800", "`N` for each position", cli.Between[uint64](2, math.MaxInt32))
 		flags.StringVar(&book.Network, "network", "", "the network's `file` (default: the built-in one)")
 		flags.Threads(&book.Threads, "`N` threads")

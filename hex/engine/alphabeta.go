@@ -20,7 +20,7 @@ func (t *thought) searchAlphaBeta(ctx context.Context) analysis.Result {
 	choices := t.choices()
 	if !t.banned() {
 		// There are no visits to share the time by. An expansion costs about three playouts.
-		cost := 3 * t.options.Parameters.RootSolverShare(choices.Count(), float64(t.evaluator().Evaluate(t.board).ValueLogit), math.MaxInt32)
+		cost := 3 * t.parameters.RootSolverShare(choices.Count(), float64(t.evaluator().Evaluate(t.board).ValueLogit), math.MaxInt32)
 		limited, cancel, nodes := partOf(ctx, t.limits.Nodes, min(cost/(1+cost), 0.7))
 		defer cancel()
 		if _, timed := ctx.Deadline(); t.limits.Depth > 0 && t.limits.Nodes == 0 && !timed {

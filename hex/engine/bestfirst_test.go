@@ -17,7 +17,7 @@ var middleGame = []string{"c2", "f6", "d7", "e7", "c9", "d9"}
 // With no share for the solver below the root, the graph must do the proving there.
 func TestGraphsClaimsAgreeWithBruteForceOnEightThreads(t *testing.T) {
 	random, sources := rand.New(rand.NewPCG(4, 4)), map[string]int{}
-	e := newEngine(t, Options{Search: search.Options{Threads: 8, HashMB: 1}})
+	e := newEngine(t, Options{Search: search.Options{Threads: 8, HashMB: 1}, Parameters: new(Tuned())})
 	wanted := 150
 	if testing.Short() {
 		wanted = 20

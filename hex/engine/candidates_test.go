@@ -43,8 +43,11 @@ func TestBookHasScoresAndAnalysisGoesWithoutIt(t *testing.T) {
 
 func TestForgetStartsAfresh(t *testing.T) {
 	e, p := newEngine(t, oneThread), after(11, middleGame...)
-	visits := func() int {
-		return e.Search(t.Context(), p, analysis.Limits{Playouts: 50, Candidates: 1}).Candidates[0].Visits
+	visits := func() (total int) {
+		for _, c := range e.Search(t.Context(), p, analysis.Limits{Playouts: 50, Candidates: 121}).Candidates {
+			total += c.Visits
+		}
+		return total
 	}
 	first, second := visits(), visits()
 	if e.Forget(); second <= first || visits() != first {

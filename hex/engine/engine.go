@@ -26,7 +26,7 @@ type Options struct {
 	// Network names a file to evaluate with, in place of the built-in networks. The solver
 	// keeps its own.
 	Network string
-	// Parameters, if not nil, replaces [Tuned].
+	// Parameters, if not nil, replaces those that were tuned for each network.
 	Parameters *Parameters
 	Seed       uint64 // decides the random moves of low levels
 }
@@ -34,8 +34,8 @@ type Options struct {
 // Parameters holds the numbers of the best-first search that games decide.
 type Parameters = tree.Parameters
 
-// Tuned returns the parameters that the engine plays with.
-func Tuned() Parameters { return tree.Tuned }
+// Tuned returns the parameters that the large network plays with, as does one from a file.
+func Tuned() Parameters { return tree.ForLarge }
 
 // Engine thinks about one position at a time.
 type Engine struct {
@@ -50,13 +50,14 @@ type Engine struct {
 
 // tables is what an engine has learnt, at one width and with one network.
 type tables struct {
-	core      core.Engine // nil until the first position
-	network   *neural.Network
-	solver    core.Solver
-	threads   []tree.Thread
-	games     []*tree.BestFirst // the graph's, by thread
-	graph     *mcts.Searcher
-	alphaBeta *search.Searcher // nil until it is needed
+	core       core.Engine // nil until the first position
+	network    *neural.Network
+	parameters *Parameters
+	solver     core.Solver
+	threads    []tree.Thread
+	games      []*tree.BestFirst // the graph's, by thread
+	graph      *mcts.Searcher
+	alphaBeta  *search.Searcher // nil until it is needed
 
 	// The last Search was about expectedFrom, filled in as root, and found the line expected.
 	expected     []rules.Cell
@@ -78,7 +79,6 @@ func New(options Options) (e *Engine, err error) {
 	} else if options.Level < 0 || int(options.Level) >= len(handicaps) {
 		return nil, fmt.Errorf("there is no level %d", options.Level)
 	}
-	options.Parameters = cmp.Or(options.Parameters, new(tree.Tuned))
 	options.AlphaBeta = options.AlphaBeta || options.Search.Algorithm != search.Full || options.Search.Without != 0
 	options.NoBook = options.NoBook || options.Level != Best
 	options.Search.HashMB = cmp.Or(options.Search.HashMB, search.DefaultHashMB)
@@ -144,19 +144,20 @@ func (e *Engine) prepare(size rules.Size) {
 	e.Forget()
 	parts := func(first, count int) []byte { return e.memory[first*e.part():][:count*e.part()] }
 	evaluators := c.NewEvaluators(parts(0, cacheParts), core.Running(network, e.threadCount)...)
-	guides := evaluators
+	guides, tuned := evaluators, &tree.ForSmall
 	if network != neural.Small() {
-		guides = nil
+		guides, tuned = nil, &tree.ForLarge
 	}
-	e.tables = tables{core: c, network: network, solver: c.NewSolver(parts(cacheParts, solverParts), e.threadCount, guides...)}
+	e.tables = tables{core: c, network: network, parameters: cmp.Or(e.options.Parameters, tuned)}
+	e.solver = c.NewSolver(parts(cacheParts, solverParts), e.threadCount, guides...)
 	var games []mcts.Game
 	for i, evaluator := range evaluators {
 		thread := tree.Thread{Core: c, Evaluator: evaluator, Solver: e.solver, Number: i}
-		game := tree.NewBestFirst(e.options.Parameters, thread)
+		game := tree.NewBestFirst(e.parameters, thread)
 		game.Cost = float64(network.MultiplyAdds()) / float64(neural.Small().MultiplyAdds())
 		e.threads, e.games, games = append(e.threads, thread), append(e.games, game), append(games, game)
 	}
-	e.graph = mcts.New(e.options.Parameters.Parameters, parts(cacheParts+solverParts, graphParts), games...)
+	e.graph = mcts.New(e.parameters.Parameters, parts(cacheParts+solverParts, graphParts), games...)
 	e.root = e.unfilled(rules.Position{})
 }
 

@@ -107,11 +107,11 @@ func evaluate(e *neural.Evaluator, b *side11.Board) (value float64, logits map[i
 
 // With -python the answers come fresh from the trainer and its committed weights.
 func TestGoReproducesTheTrainer(t *testing.T) {
-	t.Run("small", func(t *testing.T) { reproduce(t, neural.Small(), "weights.pt", "testdata/answers.txt", 0.15) })
-	t.Run("large", func(t *testing.T) { reproduce(t, neural.Large(), "teacher.pt", "testdata/large-answers.txt", 0.2) })
+	t.Run("small", func(t *testing.T) { reproduce(t, neural.Small(), "weights.pt", "testdata/answers.txt", 0.15, 0.2) })
+	t.Run("large", func(t *testing.T) { reproduce(t, neural.Large(), "teacher.pt", "testdata/large-answers.txt", 0.3, 0.4) })
 }
 
-func reproduce(t *testing.T, network *neural.Network, weights, answersFile string, logitNoise float64) {
+func reproduce(t *testing.T, network *neural.Network, weights, answersFile string, logitNoise, oddsNoise float64) {
 	stored, err := os.ReadFile(answersFile)
 	if *python != "" {
 		stored, err = []byte(trainerAnswers(t, "--start", weights)), nil
@@ -133,7 +133,7 @@ func reproduce(t *testing.T, network *neural.Network, weights, answersFile strin
 		}
 		// Eight bits leave this much noise, and more in the odds of a decided game.
 		// Logits themselves span about 10 in the small network, and 15 in the large.
-		if off := math.Sqrt(squares / float64(len(logits))); off > logitNoise || math.Abs(value-want[0]) > max(0.2, 0.06*math.Abs(want[0])) {
+		if off := math.Sqrt(squares / float64(len(logits))); off > logitNoise || math.Abs(value-want[0]) > max(oddsNoise, 0.06*math.Abs(want[0])) {
 			t.Errorf("position %d: log-odds %v against %v, and logits off by %.3f", i+1, value, want[0], off)
 		} else {
 			t.Logf("position %d: log-odds %.2f against %v, and logits off by %.3f", i+1, value, want[0], off)

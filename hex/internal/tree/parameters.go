@@ -19,10 +19,21 @@ type Parameters struct {
 	SolverShare, SolverLopsided, SolverLate float32
 }
 
-// Tuned is what the engine plays with. The values
-// are from SPSA on 11x11 at 50 ms a move; see docs/dev/training.md. SolverShare is lower than
-// SPSA's, which scores the same with fewer playouts.
-var Tuned = Parameters{
+// ForLarge is what the large network plays with. At its low ValueScale the search averages
+// something close to log-odds. A mean of chances would understate a lead, because the few
+// lines that go wrong would outweigh the many that win more clearly.
+var ForLarge = Parameters{
+	Parameters: mcts.Parameters{
+		Exploration: 0.5, ExplorationGrowth: 0.4, VarianceScaling: 0.22, FPUReduction: 0.12,
+		ValueWeighting: 0.35, BiasCorrection: 0.26, LCB: 2.4,
+	},
+	PolicyTemperature: 1.4, ValueScale: 0.35, SymmetryVisits: 22,
+	SolverShare: 0.0015, SolverLopsided: 0.35, SolverLate: 1.7,
+}
+
+// ForSmall is from SPSA with the small network, on 11x11 at 50 ms a move. SolverShare is
+// lower than SPSA's, which scores the same with fewer playouts.
+var ForSmall = Parameters{
 	Parameters: mcts.Parameters{
 		Exploration: 0.83, ExplorationGrowth: 0.71, VarianceScaling: 0.22, FPUReduction: 0.2,
 		ValueWeighting: 0.35, BiasCorrection: 0.26, LCB: 2.4,
