@@ -84,7 +84,7 @@ export const openingsScreen = {
     const { size, mode, tree } = opening, drawing = mode === "map" ? drawSwapMap() : drawBook();
     const choice = card("Openings", "",
       chips("Show", { book: "The book", map: "The swap map" }, mode, (wanted) => (opening.mode = wanted)),
-      sizeField(size, (wanted) => restart(wanted, tree.swap), ["7", "9", "11", "13"]),
+      sizeField(size, (wanted) => restart(wanted, tree.swap), ["7", "9", "11", "13", "14", "19"]),
       mode === "book" && check("swap-rule", "With the swap rule", tree.swap, (swap) => restart(size, swap)));
     return { ...drawing, panel: [choice, ...drawing.panel], address: mode === "map" ? `${size}/map` : `${size}/${tree.swap ? "swap" : "no-swap"}/${movesTo(tree.at)}` };
   },
