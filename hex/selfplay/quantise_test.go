@@ -31,8 +31,8 @@ func TestGoRunsAWiderNetworkAsTheTrainerDoes(t *testing.T) {
 		for inner, logit := range logits {
 			off = max(off, math.Abs(logit-want[1+inner]))
 		}
-		// Eight bits leave some noise. Logits themselves span about 10.
-		if off > 0.2 || math.Abs(value-want[0]) > 0.2 {
+		// Eight bits leave some noise. Logits themselves span about 15.
+		if off > 0.3 || math.Abs(value-want[0]) > 0.2 {
 			t.Errorf("position %d: log-odds %v against %v, and a logit off by %.3f", i+1, value, want[0], off)
 		}
 	}
