@@ -76,7 +76,7 @@ func TestTuneResumesAndLeavesOtherFilesAlone(t *testing.T) {
 }
 
 func TestStepsFollowTheirSignsWithinBounds(t *testing.T) {
-	from := engine.Tuned()
+	from := engine.Tuned(rules.Square(11))
 	if p := moved(from, 1, 100); p.Exploration <= from.Exploration || p.PolicyTemperature >= from.PolicyTemperature || p.FPUReduction != 0 {
 		t.Errorf("%+v", p)
 	}
@@ -90,7 +90,7 @@ func TestReleasedTuningCheckpointResumes(t *testing.T) {
 	}
 	// Two values are changed, to tell the file from the defaults.
 	var want, got tuner
-	want.Parameters = engine.Tuned()
+	want.Parameters = engine.Tuned(rules.Square(5))
 	stored = []byte(strings.NewReplacer(`"Exploration":0.83`, `"Exploration":0.5`, `"LCB":2.4`, `"LCB":1`).Replace(string(stored)))
 	path := filepath.Join(t.TempDir(), "tune.json")
 	if err := errors.Join(json.Unmarshal(stored, &want), os.WriteFile(path, stored, 0o644), runCommand(t, "tune", "-board=5", "-time=20ms", "-rate=1e-20", "-pairs=3", path)); err != nil {

@@ -29,15 +29,20 @@ func newEngine(options engine.Options) (*engine.Engine, error) {
 // runPlayer is hex htp, except that it can change the search's parameters.
 func runPlayer(flags *cli.Flags) (err error) {
 	var server htp.Server
-	parameters := engine.Tuned()
+	var options engine.Options
 	cli.Var(flags, &server.MoveTime, "time", "1s", "the `time` for each move", cli.PositiveDuration)
 	cli.Var(flags, &server.Playouts, "playouts", "", "at most `N` for each move", cli.Between[uint64](0, math.MaxInt32))
 	flags.Func("parameters", "the search's, as `JSON` such as {\"Exploration\": 1.2}", func(text string) error {
-		decoder := json.NewDecoder(strings.NewReader(text))
-		decoder.DisallowUnknownFields()
-		return decoder.Decode(&parameters)
+		decode := func(p *engine.Parameters) error {
+			decoder := json.NewDecoder(strings.NewReader(text))
+			decoder.DisallowUnknownFields()
+			return decoder.Decode(p)
+		}
+		options.Adjust = func(p *engine.Parameters) { _ = decode(p) } // it has succeeded once
+		return decode(new(engine.Parameters))
 	})
-	if server.Engine, err = newEngine(engine.Options{Network: operand(flags), Parameters: &parameters}); err != nil {
+	options.Network = operand(flags)
+	if server.Engine, err = newEngine(options); err != nil {
 		return err
 	}
 	server.Load = func(string) (string, error) { return "", errors.ErrUnsupported }

@@ -59,7 +59,8 @@ func runTune(flags *cli.Flags) error {
 	p := declarePairing(flags, "50ms")
 	pairs := cli.Flag(flags, "pairs", "2000", "`N` pairs of games, counting those in the checkpoint", count)
 	rate := cli.Flag(flags, "rate", "0.015", "the `steps` by which each net win moves the parameters", positive)
-	path, t := operand(flags), &tuner{Version: 1, Parameters: engine.Tuned()}
+	path := operand(flags)
+	t := &tuner{Version: 1, Parameters: engine.Tuned(*p.size)}
 	if data, err := os.ReadFile(path); err == nil {
 		if t.Version = 0; json.Unmarshal(data, t) != nil || t.Version != 1 {
 			return fmt.Errorf("%s is not a checkpoint of train tune", path)

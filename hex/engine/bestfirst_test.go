@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bitply/hex/analysis"
+	"bitply/hex/internal/tree"
 	"bitply/hex/internal/truth"
 	"bitply/hex/rules"
 	"bitply/search"
@@ -17,14 +18,15 @@ var middleGame = []string{"c2", "f6", "d7", "e7", "c9", "d9"}
 // With no share for the solver below the root, the graph must do the proving there.
 func TestGraphsClaimsAgreeWithBruteForceOnEightThreads(t *testing.T) {
 	random, sources := rand.New(rand.NewPCG(4, 4)), map[string]int{}
-	e := newEngine(t, Options{Search: search.Options{Threads: 8, HashMB: 1}, Parameters: new(Tuned())})
+	e := newEngine(t, Options{Search: search.Options{Threads: 8, HashMB: 1}})
 	wanted := 150
 	if testing.Short() {
 		wanted = 20
 	}
 	for i := 0; sources["search"] < wanted && i < 100_000; i++ {
 		p, brute := truth.LatePosition(random, 13), truth.Brute{}
-		e.options.Parameters.SolverShare = []float32{0, 0.1}[i%2]
+		e.prepare(p.Size())
+		e.parameters.SolverShare = []float32{0, 0.1}[i%2]
 		// A ban keeps the solver from the root, and one on a dead cell changes nothing else.
 		limits := analysis.Limits{Playouts: 100_000}
 		if dead := e.Inspect(p).Dead; i%3 > 0 && !dead.Empty() && dead != p.Empty() {
@@ -41,6 +43,19 @@ func TestGraphsClaimsAgreeWithBruteForceOnEightThreads(t *testing.T) {
 	}
 	if sources["search"] < wanted {
 		t.Errorf("too few claims: %v", sources)
+	}
+}
+
+func TestAdjustStartsFromTheBoardsOwnParameters(t *testing.T) {
+	e := newEngine(t, Options{Adjust: func(p *Parameters) { p.LCB = 7 }})
+	for side, want := range map[int]Parameters{8: tree.ForSmall, 9: tree.ForLarge} {
+		if got := Tuned(rules.Square(side)); got != want {
+			t.Errorf("%dx%[1]d is tuned as %+v", side, got)
+		}
+		want.LCB = 7
+		if e.prepare(rules.Square(side)); *e.parameters != want {
+			t.Errorf("%dx%[1]d is played with %+v", side, *e.parameters)
+		}
 	}
 }
 

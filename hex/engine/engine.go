@@ -26,16 +26,24 @@ type Options struct {
 	// Network names a file to evaluate with, in place of the built-in networks. The solver
 	// keeps its own.
 	Network string
-	// Parameters, if not nil, replaces those that were tuned for each network.
-	Parameters *Parameters
-	Seed       uint64 // decides the random moves of low levels
+	// Adjust, if not nil, changes a copy of the parameters that were tuned for the network in use.
+	Adjust func(*Parameters)
+	Seed   uint64 // decides the random moves of low levels
 }
 
 // Parameters holds the numbers of the best-first search that games decide.
 type Parameters = tree.Parameters
 
-// Tuned returns the parameters that the large network plays with, as does one from a file.
-func Tuned() Parameters { return tree.ForLarge }
+// Tuned returns the parameters that the strongest player uses on a board.
+func Tuned(size rules.Size) Parameters { return tunedFor(builtInFor(size)) }
+
+// tunedFor takes a network from a file for a large one.
+func tunedFor(network *neural.Network) Parameters {
+	if network == neural.Small() {
+		return tree.ForSmall
+	}
+	return tree.ForLarge
+}
 
 // Engine thinks about one position at a time.
 type Engine struct {
@@ -126,16 +134,19 @@ func (e *Engine) Forget() {
 	e.memory, e.release = memory, release
 }
 
-// mostSmallCells is the largest board that is more the solver's than the search's.
-const mostSmallCells = 64
+func builtInFor(size rules.Size) *neural.Network {
+	const mostSmallCells = 64 // the largest board that is more the solver's than the search's
+	if size.Cells().Count() > mostSmallCells {
+		return neural.Large()
+	}
+	return neural.Small()
+}
 
 // prepare starts the tables afresh, if a board needs another width or network.
 func (e *Engine) prepare(size rules.Size) {
 	network := e.ownNetwork
-	if network == nil && size.Cells().Count() > mostSmallCells {
-		network = neural.Large()
-	} else if network == nil {
-		network = neural.Small()
+	if network == nil {
+		network = builtInFor(size)
 	}
 	c := tree.CoreFor(size)
 	if e.core == c && e.network == network {
@@ -144,11 +155,14 @@ func (e *Engine) prepare(size rules.Size) {
 	e.Forget()
 	parts := func(first, count int) []byte { return e.memory[first*e.part():][:count*e.part()] }
 	evaluators := c.NewEvaluators(parts(0, cacheParts), core.Running(network, e.threadCount)...)
-	guides, tuned := evaluators, &tree.ForSmall
+	guides := evaluators
 	if network != neural.Small() {
-		guides, tuned = nil, &tree.ForLarge
+		guides = nil
 	}
-	e.tables = tables{core: c, network: network, parameters: cmp.Or(e.options.Parameters, tuned)}
+	e.tables = tables{core: c, network: network, parameters: new(tunedFor(network))}
+	if e.options.Adjust != nil {
+		e.options.Adjust(e.parameters)
+	}
 	e.solver = c.NewSolver(parts(cacheParts, solverParts), e.threadCount, guides...)
 	var games []mcts.Game
 	for i, evaluator := range evaluators {
