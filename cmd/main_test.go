@@ -124,7 +124,7 @@ func TestBenchNodeCounts(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes seconds")
 	}
-	for program, nodes := range map[string]int{"hex": 28058, "dc3": 3590984} {
+	for program, nodes := range map[string]int{"hex": 28070, "dc3": 3590984} {
 		for _, flags := range []string{"", " -cpuprofile cpu.prof"} {
 			run(t, "", program+" bench"+flags).ends(0, fmt.Sprintf("^CPU: .*kernel: .*\nnodes: +%d\nnodes/s: +[1-9]", nodes), "^$")
 		}

@@ -90,14 +90,13 @@ func TestReleasedTuningCheckpointResumes(t *testing.T) {
 	}
 	// Two values are changed, to tell the file from the defaults.
 	var want, got tuner
-	want.Parameters = engine.Tuned(rules.Square(5))
 	stored = []byte(strings.NewReplacer(`"Exploration":0.83`, `"Exploration":0.5`, `"LCB":2.4`, `"LCB":1`).Replace(string(stored)))
 	path := filepath.Join(t.TempDir(), "tune.json")
-	if err := errors.Join(json.Unmarshal(stored, &want), os.WriteFile(path, stored, 0o644), runCommand(t, "tune", "-board=5", "-time=20ms", "-rate=1e-20", "-pairs=3", path)); err != nil {
+	if err := errors.Join(json.Unmarshal(stored, &want), os.WriteFile(path, stored, 0o644), runCommand(t, "tune", "-board=9", "-playouts=2", "-rate=1e-20", "-pairs=3", path)); err != nil {
 		t.Fatal(err)
 	}
 	saved, _ := os.ReadFile(path)
-	if err := json.Unmarshal(saved, &got); err != nil || got.Pairs != 3 || got.Parameters != want.Parameters || got.Parameters.LCB != 1 {
+	if err := json.Unmarshal(saved, &got); err != nil || got.Version != 2 || got.Pairs != 3 || got.Parameters != want.Parameters || got.Parameters.LCB != 1 {
 		t.Errorf("%s resumed as %s (%v)", stored, saved, err)
 	}
 }

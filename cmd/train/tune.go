@@ -29,7 +29,7 @@ func axes(p *engine.Parameters) []axis {
 	return []axis{
 		{&p.Exploration, 0.35, 0}, {&p.ExplorationGrowth, 0.5, 0}, {&p.VarianceScaling, 0.3, 1}, {&p.FPUReduction, 0.15, 2},
 		{&p.ValueWeighting, 0.3, 1}, {&p.BiasCorrection, 0.25, 1}, {&p.LCB, 1.5, 10},
-		{&p.PolicyTemperature, 0.2, 0}, {&p.ValueScale, 0.3, 0}, {&p.SymmetryVisits, 1, 0},
+		{&p.PolicyTemperature, 0.2, 0}, {&p.ValueScale, 0.3, 0},
 		{&p.SolverShare, 0.8, 0}, {&p.SolverLopsided, 0.2, 2}, {&p.SolverLate, 1, 8},
 	}
 }
@@ -47,7 +47,7 @@ func moved(p engine.Parameters, signs uint64, steps float64) engine.Parameters {
 	return p
 }
 
-// tuner is the state of a run, and its checkpoint.
+// tuner is the state of a run, and its checkpoint. Version 1 has one more parameter, which is ignored.
 type tuner struct {
 	Version    int
 	Pairs      int
@@ -55,16 +55,19 @@ type tuner struct {
 	mu         sync.Mutex
 }
 
+const tunerVersion = 2
+
 func runTune(flags *cli.Flags) error {
 	p := declarePairing(flags, "50ms")
 	pairs := cli.Flag(flags, "pairs", "2000", "`N` pairs of games, counting those in the checkpoint", count)
 	rate := cli.Flag(flags, "rate", "0.015", "the `steps` by which each net win moves the parameters", positive)
 	path := operand(flags)
-	t := &tuner{Version: 1, Parameters: engine.Tuned(*p.size)}
+	t := &tuner{Version: tunerVersion, Parameters: engine.Tuned(*p.size)}
 	if data, err := os.ReadFile(path); err == nil {
-		if t.Version = 0; json.Unmarshal(data, t) != nil || t.Version != 1 {
+		if t.Version = 0; json.Unmarshal(data, t) != nil || t.Version < 1 || t.Version > tunerVersion {
 			return fmt.Errorf("%s is not a checkpoint of train tune", path)
 		}
+		t.Version = tunerVersion
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -31,7 +31,7 @@ const MaxMemoryBytes = 2 << 20
 //	8          the checksum of all before it
 //
 // A proof is 0 for a loss, 1 for none and 2 for a win. The flags are the node's proof, plus 4 if it
-// has an evaluation, plus 8 if that is symmetric.
+// has an evaluation. Other bits are ignored.
 //
 // Version 3 is for wider boards. Cells and their counts take 2 bytes, with 65535 for no move. A set is
 // 32 bytes with bit 16y + x up to 15x15, and otherwise 48 bytes with bit 20y + x.

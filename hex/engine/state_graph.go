@@ -24,7 +24,6 @@ const (
 const (
 	proofMask     = 3 // the proof, plus 1
 	evaluatedFlag = 4
-	symmetricFlag = 8
 )
 
 // appendGraph appends the part of the graph below a board. If that is too large, it
@@ -65,9 +64,7 @@ func (e *Engine) appendNode(w *core.Width, data []byte, n *mcts.Node) []byte {
 	entry, evaluated := e.evaluator().Get(n.Key)
 	flags, move := byte(n.Proof+1), int(n.Move)
 	if evaluated = evaluated && n.Proof == mcts.Unproved; evaluated {
-		if flags |= evaluatedFlag; entry.Symmetric {
-			flags |= symmetricFlag
-		}
+		flags |= evaluatedFlag
 	}
 	if n.Move == mcts.NoMove {
 		move = noMove(w)
@@ -138,7 +135,7 @@ func (e *Engine) readGraph(c *cursor, keep bool) {
 			continue
 		}
 		entry = c.entry(entry, score)
-		for entry.Symmetric = flags&symmetricFlag != 0; len(policy.Data) > 0; {
+		for len(policy.Data) > 0 {
 			if cell, behind := policy.Index(), policy.Byte(); cell < len(entry.Behind) {
 				entry.Behind[cell] = behind
 			}

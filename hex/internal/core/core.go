@@ -79,9 +79,6 @@ type Threat struct {
 type Evaluator interface {
 	// Evaluate takes a board that is not full.
 	Evaluate(Board) Entry
-	// Symmetrize averages a board's entry with that of its half turn. The two positions
-	// are the same game, but the network's errors differ.
-	Symmetrize(Board)
 	Get(key uint64) (e Entry, found bool)
 	Put(key uint64, e Entry)
 }

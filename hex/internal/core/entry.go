@@ -33,8 +33,6 @@ type Entry struct {
 	Behind []uint8
 	// ValueLogit is the logarithm of the odds that the mover wins.
 	ValueLogit float32
-	// Symmetric says that it is the mean of the position's and its half turn's.
-	Symmetric bool
 }
 
 // Logit returns a move's policy logit, which is 0 for the likeliest.

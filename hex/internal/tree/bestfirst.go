@@ -138,9 +138,6 @@ func (g *BestFirst) Prove(ctx context.Context, ply, before, visits int, value fl
 	if g.Solver == nil || b.Result() != mcts.Unproved {
 		return mcts.Unproved, mcts.NoMove
 	}
-	if float32(visits) >= g.parameters.SymmetryVisits {
-		g.Evaluator.Symmetrize(b)
-	}
 	share := g.parameters.solverShare(b.Empty().Count(), g.Logit(value))
 	if ply == 0 {
 		share = g.parameters.RootSolverShare(b.Empty().Count(), g.Logit(value), visits)

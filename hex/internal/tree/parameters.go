@@ -11,8 +11,6 @@ type Parameters struct {
 	mcts.Parameters
 	// PolicyTemperature divides the policy's logits, and ValueScale multiplies the value's.
 	PolicyTemperature, ValueScale float32
-	// SymmetryVisits is how many visits earn a position an evaluation of its half turn.
-	SymmetryVisits float32
 	// SolverShare is the solver's expansions for each visit of an even position with 60
 	// empty cells. Its logarithm grows by SolverLopsided for each unit of the value's
 	// logit, and by SolverLate for each factor of e fewer cells.
@@ -27,7 +25,7 @@ var ForLarge = Parameters{
 		Exploration: 0.5, ExplorationGrowth: 0.4, VarianceScaling: 0.22, FPUReduction: 0.12,
 		ValueWeighting: 0.35, BiasCorrection: 0.26, LCB: 2.4,
 	},
-	PolicyTemperature: 1.4, ValueScale: 0.35, SymmetryVisits: 22,
+	PolicyTemperature: 1.4, ValueScale: 0.35,
 	SolverShare: 0.0015, SolverLopsided: 0.35, SolverLate: 1.7,
 }
 
@@ -38,7 +36,7 @@ var ForSmall = Parameters{
 		Exploration: 0.83, ExplorationGrowth: 0.71, VarianceScaling: 0.22, FPUReduction: 0.2,
 		ValueWeighting: 0.35, BiasCorrection: 0.26, LCB: 2.4,
 	},
-	PolicyTemperature: 1.4, ValueScale: 0.94, SymmetryVisits: 22,
+	PolicyTemperature: 1.4, ValueScale: 0.94,
 	SolverShare: 0.0015, SolverLopsided: 0.51, SolverLate: 1.7,
 }
 

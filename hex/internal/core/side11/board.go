@@ -205,21 +205,11 @@ func (b *Board) Dominated(before *Board) set {
 }
 
 // Position returns the stones, those that were filled in included.
-func (b *Board) Position() rules.Position { return b.moved(func(cell int) int { return cell }) }
-
-// Opposite returns where a half turn of the board takes a cell.
-func (b *Board) Opposite(cell int) int {
-	return At(b.Size.Width()-1, b.Size.Height()-1) - cell
-}
-
-// HalfTurn returns the board turned round, with no cell marked as dead.
-func (b *Board) HalfTurn() Board { return Unfilled(b.moved(b.Opposite)) }
-
-func (b *Board) moved(to func(cell int) int) rules.Position {
+func (b *Board) Position() rules.Position {
 	p := rules.NewPosition(b.Size).WithTurn(b.Turn)
 	for player, stones := range b.Stones {
 		for cell := range stones.Cells() {
-			p = p.With(rules.Player(player), Cell(to(cell)))
+			p = p.With(rules.Player(player), Cell(cell))
 		}
 	}
 	return p

@@ -100,11 +100,10 @@ func (b *anyBoard) Planes(grid *neural.Grid) {
 type anyEvaluator struct{ *Evaluator }
 
 func (e *Entry) shared() core.Entry {
-	return core.Entry{Width: &width, Behind: e.Behind[:], ValueLogit: e.ValueLogit, Symmetric: e.Symmetric}
+	return core.Entry{Width: &width, Behind: e.Behind[:], ValueLogit: e.ValueLogit}
 }
 
 func (e anyEvaluator) Evaluate(b core.Board) core.Entry { return e.Evaluator.Evaluate(own(b)).shared() }
-func (e anyEvaluator) Symmetrize(b core.Board)          { e.Evaluator.Symmetrize(own(b)) }
 
 func (e anyEvaluator) Get(key uint64) (core.Entry, bool) {
 	found := e.cache.Get(key, &e.entry)
@@ -112,7 +111,7 @@ func (e anyEvaluator) Get(key uint64) (core.Entry, bool) {
 }
 
 func (e anyEvaluator) Put(key uint64, entry core.Entry) {
-	e.cache.Put(key, &Entry{ValueLogit: entry.ValueLogit, Behind: [capacity]uint8(entry.Behind), Symmetric: entry.Symmetric}, 1)
+	e.cache.Put(key, &Entry{ValueLogit: entry.ValueLogit, Behind: [capacity]uint8(entry.Behind)}, 1)
 }
 
 type anySolver struct{ *Solver }

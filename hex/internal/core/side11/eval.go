@@ -13,7 +13,6 @@ type Entry struct {
 	_          [0]uint64 // the cache copies whole words
 	ValueLogit float32
 	Behind     [capacity]uint8
-	Symmetric  bool
 }
 
 // Logit returns a move's policy logit, which is 0 for the likeliest.
@@ -28,27 +27,6 @@ func (e *Entry) Rank(ranked []index, moves set) (count int) {
 // blank is an entry in which every move is as unlikely as can be written.
 var blank = Entry{Behind: [capacity]uint8(slices.Repeat([]uint8{math.MaxUint8}, capacity))}
 
-// view is the network's output by cell, for the moves that are not vulnerable.
-type view struct {
-	ValueLogit float32
-	Moves      set
-	Logits     [capacity]float32
-}
-
-func (e *Entry) set(o *view) {
-	*e = blank
-	e.ValueLogit = o.ValueLogit
-	highest := o.Logits[o.Moves.First()&cellMask]
-	for cell := range o.Moves.Cells() {
-		if logit := o.Logits[cell&cellMask]; logit > highest {
-			highest = logit
-		}
-	}
-	for cell := range o.Moves.Cells() {
-		e.Behind[cell&cellMask] = uint8(min(int32((highest-o.Logits[cell&cellMask])*core.StepsPerNat+0.5), 255))
-	}
-}
-
 // Evaluator is one thread's way from a position to the network's view of it.
 type Evaluator struct {
 	cache   *core.Table[Entry]
@@ -56,7 +34,6 @@ type Evaluator struct {
 	entry   Entry
 	input   Input
 	output  neural.Output
-	view    view
 }
 
 // NewEvaluators returns one for each network. They share a cache in memory, which must be zeros.
@@ -68,40 +45,30 @@ func NewEvaluators(memory []byte, networks ...core.Network) (all []*Evaluator) {
 	return all
 }
 
-func (e *Evaluator) run(b *Board) *view {
-	vulnerable, v := b.Vulnerable(), &e.view
+// run fills the entry from the network. Vulnerable moves stay blank.
+func (e *Evaluator) run(b *Board) {
+	vulnerable := b.Vulnerable()
 	e.input.Set(b, vulnerable)
 	e.network.Evaluate(&e.input.Grid, &e.output)
-	v.ValueLogit, v.Moves = e.output.ValueLogit, b.Empty.AndNot(vulnerable)
-	for cell := range v.Moves.Cells() {
-		v.Logits[cell&cellMask] = e.output.Logits[e.input.Place(cell)]
+	e.entry = blank
+	e.entry.ValueLogit = e.output.ValueLogit
+	moves, highest := b.Empty.AndNot(vulnerable), float32(math.Inf(-1))
+	for cell := range moves.Cells() {
+		if logit := e.output.Logits[e.input.Place(cell)]; logit > highest {
+			highest = logit
+		}
 	}
-	return v
+	for cell := range moves.Cells() {
+		behind := highest - e.output.Logits[e.input.Place(cell)]
+		e.entry.Behind[cell&cellMask] = uint8(min(int32(behind*core.StepsPerNat+0.5), 255))
+	}
 }
 
 // Evaluate returns the entry of a board that is not over. It lasts until the next call.
 func (e *Evaluator) Evaluate(b *Board) *Entry {
 	if !e.cache.Get(b.Key(), &e.entry) {
-		e.entry.set(e.run(b))
+		e.run(b)
 		e.cache.Put(b.Key(), &e.entry, 1)
 	}
 	return &e.entry
-}
-
-// Symmetrize averages a board's entry with that of its half turn.
-func (e *Evaluator) Symmetrize(b *Board) {
-	entry := e.Evaluate(b)
-	if entry.Symmetric {
-		return
-	}
-	turned := b.HalfTurn()
-	o := e.run(&turned)
-	mean := view{ValueLogit: (entry.ValueLogit + o.ValueLogit) / 2}
-	for cell := range o.Moves.Cells() {
-		own := b.Opposite(cell)
-		mean.Moves, mean.Logits[own] = mean.Moves.With(own), (entry.Logit(own)+o.Logits[cell])/2
-	}
-	entry.set(&mean)
-	entry.Symmetric = true
-	e.cache.Put(b.Key(), entry, 1)
 }

@@ -62,18 +62,3 @@ func TestEntriesAreTheNetworksOutputAndAreShared(t *testing.T) {
 		t.Errorf("the network ran %d times for 20 positions", calls)
 	}
 }
-
-func TestSymmetricEntriesAgreeWithTheirHalfTurns(t *testing.T) {
-	for _, b := range randomBoards(20) {
-		e, turned := NewEvaluators(make([]byte, 1<<12), neural.NewEvaluator(neural.Small()))[0], b.HalfTurn()
-		e.Symmetrize(&b)
-		e.Symmetrize(&turned)
-		one := *e.Evaluate(&b)
-		other := e.Evaluate(&turned)
-		for cell := range b.Empty.Cells() {
-			if one.ValueLogit != other.ValueLogit || math.Abs(float64(one.Logit(cell)-other.Logit(b.Opposite(cell)))) > 0.15 && one.Logit(cell) > -7 {
-				t.Fatalf("%+v, but turned round %+v", one, other)
-			}
-		}
-	}
-}

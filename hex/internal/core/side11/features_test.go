@@ -21,13 +21,19 @@ func TestHalfTurnSwapsTheEdges(t *testing.T) {
 	for range 300 {
 		p := truth.LatePosition(random, 1+random.IntN(100))
 		plain := Unfilled(p)
-		turned := plain.HalfTurn()
+		opposite := func(cell int) int { return At(plain.Size.Width()-1, plain.Size.Height()-1) - cell }
+		turned := Unfilled(rules.NewPosition(plain.Size).WithTurn(plain.Turn))
+		for player := range rules.Player(2) {
+			for cell := range plain.Stones[player].Cells() {
+				turned.place(player, opposite(cell))
+			}
+		}
 		a, b := gridOf(p), gridOf(turned.Position())
 		for cell := range Cells(p.Size()).Cells() {
 			want := a.Cells[a.Place(cell)]
 			n := want[neural.Nearness:]
 			n[0], n[1], n[2], n[3] = n[1], n[0], n[3], n[2]
-			if got := b.Cells[b.Place(plain.Opposite(cell))]; got != want {
+			if got := b.Cells[b.Place(opposite(cell))]; got != want {
 				t.Fatalf("cell %v has %v, not %v, on\n%v", Cell(cell), got, want, p)
 			}
 		}
