@@ -52,7 +52,7 @@ func TestEntriesAreTheNetworksOutputAndAreShared(t *testing.T) {
 				t.Fatalf("the value is %v, not %v", entry.ValueLogit, o.ValueLogit)
 			}
 			for i, cell := range ranked {
-				if got := entry.Logit(int(cell)); max(math.Abs(float64(got+want[0]-want[i])), math.Abs(float64(got+want[0]-o.Logits[in.Place(int(cell))]))) > 0.51/core.StepsPerNat {
+				if got := float32(entry.shared().Logit(Cell(int(cell)))); max(math.Abs(float64(got+want[0]-want[i])), math.Abs(float64(got+want[0]-o.Logits[in.Place(int(cell))]))) > 0.51/core.StepsPerNat {
 					t.Fatalf("move %d has the logit %v, among %v", i, got, want)
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"bitply/hex/internal/book"
 	"bitply/hex/internal/neural"
 	"bitply/hex/internal/truth"
 	"bitply/hex/rules"
@@ -20,20 +21,18 @@ func TestHalfTurnSwapsTheEdges(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 300 {
 		p := truth.LatePosition(random, 1+random.IntN(100))
-		plain := Unfilled(p)
-		opposite := func(cell int) int { return At(plain.Size.Width()-1, plain.Size.Height()-1) - cell }
-		turned := Unfilled(rules.NewPosition(plain.Size).WithTurn(plain.Turn))
+		turned := rules.NewPosition(p.Size()).WithTurn(p.Turn())
 		for player := range rules.Player(2) {
-			for cell := range plain.Stones[player].Cells() {
-				turned.place(player, opposite(cell))
+			for cell := range p.Stones(player).All() {
+				turned = turned.With(player, book.Opposite(p.Size(), cell))
 			}
 		}
-		a, b := gridOf(p), gridOf(turned.Position())
+		a, b := gridOf(p), gridOf(turned)
 		for cell := range Cells(p.Size()).Cells() {
 			want := a.Cells[a.Place(cell)]
 			n := want[neural.Nearness:]
 			n[0], n[1], n[2], n[3] = n[1], n[0], n[3], n[2]
-			if got := b.Cells[b.Place(opposite(cell))]; got != want {
+			if got := b.Cells[b.Place(Number(book.Opposite(p.Size(), Cell(cell))))]; got != want {
 				t.Fatalf("cell %v has %v, not %v, on\n%v", Cell(cell), got, want, p)
 			}
 		}

@@ -748,9 +748,6 @@ type Entry struct {
 	Behind     [capacity]uint8
 }
 
-// Logit returns a move's policy logit, which is 0 for the likeliest.
-func (e *Entry) Logit(cell int) float32 { return -float32(e.Behind[cell&cellMask]) / core.StepsPerNat }
-
 // Rank fills ranked with the likeliest of some moves, in order, as far as they go.
 func (e *Entry) Rank(ranked []index, moves set) (count int) {
 	words := moves.Words()
