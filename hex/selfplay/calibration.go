@@ -30,25 +30,29 @@ func (c calibration) Apply(g *game) {
 	for i := range after {
 		after[i].curvature *= 1 - 1.0/rememberedGames
 	}
+	// What random moves were known to lose is added back to the result, as it is to the targets.
+	var lost float32
 	for i := len(g.Moves) - 1; i >= 0; i-- {
 		t := &g.Turns[i]
 		if t.Exact || t.Weight == 0 {
+			lost = 0
 			continue
 		}
 		at := min(i*stagesPerBoard/(g.Size.Width()*g.Size.Height()), len(after)-1)
 		stage, scale := &after[at], 1+before[at].stretch
-		// This is a step of Newton's method for logistic regression.
 		odds := 2 * math.Atanh(min(max(float64(t.Value), -surest), surest))
-		result, expected := float64(g.Result(i)), math.Tanh(scale*odds/2)
-		stage.curvature += odds * odds * (1 - expected*expected) / 4
-		stage.stretch += odds * (result - expected) / 2 / (firstCurvature + stage.curvature)
-		// An untrained network's values would otherwise be scaled to nothing.
-		stage.stretch = min(max(stage.stretch, 0), 1)
-
 		t.Value = stretched(t.Value, scale)
 		for j := range t.Tried {
 			t.Tried[j].Value = stretched(t.Tried[j].Value, scale)
 		}
+		lost = t.loss(g.Moves[i]) - lost
+
+		// This is a step of Newton's method for logistic regression.
+		result, expected := float64(g.Result(i)+lost), math.Tanh(scale*odds/2)
+		stage.curvature += odds * odds * (1 - expected*expected) / 4
+		stage.stretch += odds * (result - expected) / 2 / (firstCurvature + stage.curvature)
+		// An untrained network's values would otherwise be scaled to nothing.
+		stage.stretch = min(max(stage.stretch, 0), 1)
 	}
 	c[g.Size] = after
 }

@@ -54,6 +54,29 @@ func TestCalibrationFindsTheScaleOfEachStageOfABoard(t *testing.T) {
 	}
 }
 
+func TestCalibrationDoesNotBlameTheSearchForARandomMove(t *testing.T) {
+	const scale, worse = 1.5, 0.2
+	random, scales := rand.New(rand.NewPCG(1, 2)), calibration{}
+	best, other := rules.CellAt(0, 0), rules.CellAt(1, 0)
+	for range 10_000 {
+		// The best move would win 80% of games. Half the time another is drawn, which wins 60%.
+		found := float32(math.Tanh(math.Atanh(0.6) / scale))
+		played, value := best, 0.6
+		if random.IntN(2) == 0 {
+			played, value = other, worse
+		}
+		tried := []triedMove{{best, 0.5, found, 9}, {other, 0.5, float32(math.Tanh(math.Atanh(worse) / scale)), 9}}
+		end := turn{Value: 1, Exact: true}
+		if random.Float64() < (1+value)/2 {
+			end.Value = -1
+		}
+		scales.Apply(&game{Size: rules.Square(11), Moves: []rules.Cell{played}, Turns: []turn{{Weight: 1, Value: found, Tried: tried}, end}})
+	}
+	if got := 1 + scales[rules.Square(11)][0].stretch; math.Abs(got-scale) > 0.15 {
+		t.Errorf("the scale is %.2f, want %.2f", got, scale)
+	}
+}
+
 func TestAGamesResultIsKeptFromItsOwnScales(t *testing.T) {
 	var values [2][]float32
 	for i, result := range []float32{-1, 1} {

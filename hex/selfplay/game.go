@@ -41,6 +41,16 @@ type turn struct {
 	Tried []triedMove
 }
 
+// loss returns how much worse than the best move the search found the one that was played.
+func (t *turn) loss(played rules.Cell) float32 {
+	for _, tried := range t.Tried {
+		if tried.Move == played {
+			return t.Tried[0].Value - tried.Value
+		}
+	}
+	return 0
+}
+
 // triedMove is what a search found of a move.
 type triedMove struct {
 	Move rules.Cell
@@ -90,12 +100,7 @@ func (g *game) Targets(h hindsight) []float32 {
 		if targets[i] = t.Value; t.Exact || i == len(g.Moves) {
 			continue
 		}
-		later := -targets[i+1]
-		for _, tried := range t.Tried {
-			if tried.Move == g.Moves[i] {
-				later += t.Tried[0].Value - tried.Value
-			}
-		}
+		later := t.loss(g.Moves[i]) - targets[i+1]
 		targets[i] += h.lambda() * (min(max(later, -1), 1) - t.Value)
 	}
 	return targets
