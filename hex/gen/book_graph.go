@@ -51,7 +51,7 @@ func (g graph) inOrder() []*node {
 	})
 }
 
-// margin is about two standard errors of a move's score. A move that leads to a node is
+// margin is what a move's score loses for having few visits. A move that leads to a node is
 // known better than any that does not.
 func (g graph) margin(n *node, c analysis.Candidate) float64 {
 	if g.child(n, c.Move) != nil {
@@ -61,7 +61,7 @@ func (g graph) margin(n *node, c analysis.Candidate) float64 {
 }
 
 // backUp gives each move the negamax score of the node that it leads to, and puts the
-// highest lower confidence bound first.
+// best first, allowing for their margins.
 func (g graph) backUp() {
 	counted := map[*node]bool{} // a transposition's playouts go to one parent
 	for _, n := range slices.Backward(g.inOrder()) {

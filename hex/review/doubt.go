@@ -109,8 +109,8 @@ func margin(playouts uint64) search.Score { return search.Score(tree.Margin(max(
 
 // trial gives a rival the hindsight that the played move has. It plays two replies further,
 // each both as the engine would and as the opponent did in the game, since what refuted one
-// move often refutes the other. The rival is worth the lowest confidence bound of any of these
-// positions. The trial ends once that is below so many points.
+// move often refutes the other. The rival is worth the lowest score of any of these positions,
+// less its margin. The trial ends once that is below so many points.
 func (w *reviewer) trial(ctx context.Context, a analyst, i int, rival analysis.Candidate, least int) analysis.Candidate {
 	q, line := w.turns[i].before.after(rival.Move), []rules.Cell{rival.Move}
 	lower := func(score search.Score, r analysis.Result) {

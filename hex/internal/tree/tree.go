@@ -34,7 +34,8 @@ func Score(logit float64) search.Score {
 	return search.Score(min(max(analysis.PointsPerLogit*logit, -limit), limit))
 }
 
-// Margin returns about two standard errors of a search's score, in points.
+// Margin returns the points to take off a score that has so few playouts, lest it be the best
+// by chance. It is no confidence bound: a much deeper search often differs by several times as much.
 func Margin(playouts uint64) float64 {
 	return 2.4 * analysis.PointsPerLogit / math.Sqrt(float64(playouts))
 }
