@@ -77,7 +77,7 @@ func declareEffort(flags *cli.Flags, p *selfplay.Players, visits, expansions str
 }
 
 func declarePlayers(flags *cli.Flags, p *selfplay.Players) {
-	declareEffort(flags, p, "160", "60")
+	declareEffort(flags, p, "800", "60")
 	cli.Var(flags, &p.Sizes, "boards", "13,11,13,11,13,11,13,11,13,11,13,11,13,13,13,9,14,15,17,19", "a `list` such as 7,13,13,9x7, whose entries get equal time", parseBoards)
 	cli.Var(flags, &p.Batch, "batch", "", "have a GPU play `N` games at once for each of -boards", count)
 	flags.StringVar(&p.Python, "python", "python3", "a `Python` that has PyTorch and NumPy")
@@ -90,9 +90,9 @@ func runLoop(flags *cli.Flags) error {
 	flags.StringVar(&l.Games, "games", "", "play nothing, and learn from the games of this run's `folder`")
 	cli.Var(flags, &l.Blocks, "blocks", "", "grow a new folder's network to this `depth`", count)
 	cli.Var(flags, &l.Channels, "channels", "", "likewise its `width`; multiples of 16 up to 96 can play without -batch", count)
-	cli.Var(flags, &l.Window, "window", "5000000", "the most `positions` that are drawn from", positiveCount)
+	cli.Var(flags, &l.Window, "window", "1500000", "the most `positions` that are drawn from", positiveCount)
 	cli.Var(flags, &l.WarmUp, "warm-up", "150000", "`positions` to play before the first step, so that a new folder's few games are not learnt by heart", count)
-	cli.Var(flags, &l.Reuse, "reuse", "3", "draw `N` samples for each position played; about half are of moves that were only searched", positive)
+	cli.Var(flags, &l.Reuse, "reuse", "4", "draw `N` samples for each position played; about half are of moves that were only searched", positive)
 	cli.Var(flags, &l.Rate, "rate", "0.0001", "the learning `rate`", positive)
 	cli.Var(flags, &l.Steps, "steps", "", "stop at this `step` of the run (default: never)", count)
 	cli.Var(flags, &l.Duration, "for", "", "stop after this `time`, lowering the rate to 0 over the last third (default: never)", cli.Duration)
