@@ -92,7 +92,7 @@ func runLoop(flags *cli.Flags) error {
 	cli.Var(flags, &l.Channels, "channels", "", "likewise its `width`; multiples of 16 up to 96 can play without -batch", count)
 	cli.Var(flags, &l.Window, "window", "1500000", "the most `positions` that are drawn from", positiveCount)
 	cli.Var(flags, &l.WarmUp, "warm-up", "150000", "`positions` to play before the first step, so that a new folder's few games are not learnt by heart", count)
-	cli.Var(flags, &l.Reuse, "reuse", "4", "draw `N` samples for each position played; about half are of moves that were only searched", positive)
+	cli.Var(flags, &l.Reuse, "reuse", "4", "draw `N` samples for each position played; most are of moves that were only searched", positive)
 	cli.Var(flags, &l.Rate, "rate", "0.0001", "the learning `rate`", positive)
 	cli.Var(flags, &l.Steps, "steps", "", "stop at this `step` of the run (default: never)", count)
 	cli.Var(flags, &l.Duration, "for", "", "stop after this `time`, lowering the rate to 0 over the last third (default: never)", cli.Duration)

@@ -91,7 +91,7 @@ func (g *game) All(h hindsight) (all []example) {
 }
 
 // Siblings returns the positions after the moves that were searched well but not played. They
-// have a value and no policy. Together they weigh about as much as the game's own positions.
+// have a value and no policy. Together they outweigh the game's own positions.
 func (g *game) Siblings(h hindsight) (all []example) {
 	const leastVisits, ampleVisits, visitsPerWeight = 4, 12, 10
 	shapes, targets := shapesOf(g.Size), g.Targets(h)
