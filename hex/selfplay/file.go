@@ -2,10 +2,10 @@ package selfplay
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"math"
 	"slices"
@@ -15,7 +15,7 @@ import (
 
 // In a file of games, a cell is y*width + x, and values are for the player to move.
 //
-//	8 4      the magic, the version; then each game:
+//	8 4      the magic, the version; then, in one gzip stream, each game:
 //	  1 1      the width and height
 //	  2 2 2m   the number of moves m; the number before the first stored position; the moves
 //	           then each position from that one to the last, whose value is 1 or -1:
@@ -23,8 +23,7 @@ import (
 //	    1        the number of tried moves, plus 128 if the value is proved; then each, the best first:
 //	      2        the cell, plus 512 times the square root of its share of the policy, in 127ths
 //	      1 1      its value, in 127ths; its visits, up to 255
-//	4        the CRC-32 of all before it
-const gamesMagic, gamesVersion = "BITPLYGM", 1
+const gamesMagic, gamesVersion = "BITPLYGM", 2
 
 var order = binary.LittleEndian
 
@@ -55,7 +54,7 @@ func appendMoves(data []byte, size rules.Size, moves []rules.Cell, first int) []
 
 // encodeGames returns the file of some games.
 func encodeGames(games []*game) []byte {
-	data := order.AppendUint32([]byte(gamesMagic), gamesVersion)
+	var data []byte
 	for _, g := range games {
 		first := 0
 		for first < len(g.Moves) && g.Turns[first].Weight == 0 {
@@ -75,21 +74,35 @@ func encodeGames(games []*game) []byte {
 			}
 		}
 	}
-	return order.AppendUint32(data, crc32.ChecksumIEEE(data))
+	return sealed(data)
+}
+
+// sealed returns the file of games that lie end to end.
+func sealed(body []byte) []byte {
+	file := bytes.NewBuffer(order.AppendUint32([]byte(gamesMagic), gamesVersion))
+	zipped := gzip.NewWriter(file)
+	zipped.Write(body) // a buffer takes every write
+	zipped.Close()
+	return file.Bytes()
 }
 
 // decodeGames is the inverse of encodeGames, but for rounding.
 func decodeGames(data []byte) (games []*game, err error) {
-	if len(data) < len(gamesMagic)+8 || !bytes.HasPrefix(data, []byte(gamesMagic)) {
+	rest, found := bytes.CutPrefix(data, []byte(gamesMagic))
+	if !found || len(rest) < 4 {
 		return nil, errors.New("it is not a file of bitply's training games")
-	}
-	body := data[:len(data)-4]
-	if version := order.Uint32(data[len(gamesMagic):]); version != gamesVersion {
+	} else if version := order.Uint32(rest); version != gamesVersion {
 		return nil, fmt.Errorf("it has format version %d, and this release reads %d", version, gamesVersion)
-	} else if crc32.ChecksumIEEE(body) != order.Uint32(data[len(body):]) {
-		return nil, errors.New("its checksum is wrong: it is truncated or altered")
 	}
-	return decodeBody(body[len(gamesMagic)+4:])
+	var body []byte
+	zipped, err := gzip.NewReader(bytes.NewReader(rest[4:]))
+	if err == nil {
+		body, err = io.ReadAll(zipped)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("it is truncated or altered: %w", err)
+	}
+	return decodeBody(body)
 }
 
 // decodeBody reads games that lie end to end.

@@ -2,7 +2,8 @@ package selfplay
 
 import (
 	"bytes"
-	"hash/crc32"
+	"compress/gzip"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 	"bitply/hex/rules"
 )
 
-func TestGamesSurviveTheirFileInUnder64BytesAPosition(t *testing.T) {
+func TestGamesSurviveTheirFile(t *testing.T) {
 	games := append(smallPlayer(9, Effort{Visits: 96, Expansions: 60}).some(3), smallPlayer(19, Effort{Visits: 4}).some(1)...)
 	data := encodeGames(games)
 	read, err := decodeGames(data)
@@ -30,27 +31,32 @@ func TestGamesSurviveTheirFileInUnder64BytesAPosition(t *testing.T) {
 			t.Errorf("game %d came back as\n%v\nfrom\n%v", i, r, g)
 		}
 	}
-	positions := games[0].Positions() + games[1].Positions() + games[2].Positions()
-	if length := len(encodeGames(games[:3])); length > 64*positions {
-		t.Errorf("%d bytes for %d positions", length, positions)
+}
+
+func TestDeepGamesTakeUnder64BytesAPosition(t *testing.T) {
+	var f gamesFile
+	f.add(must(decodeGames(heldOutFile))[:4]...) // as few as one of a run's files has
+	if length := len(encodeGames(f.games)); length > 64*f.positions {
+		t.Errorf("%d bytes for %d positions", length, f.positions)
 	}
 }
 
-func sealed(body []byte) []byte {
-	return order.AppendUint32(slices.Clone(body), crc32.ChecksumIEEE(body))
+func bodyOf(file []byte) []byte {
+	return must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(file[len(gamesMagic)+4:])))))
 }
 
 func TestDamagedFilesAreRefusedWithTheCause(t *testing.T) {
 	data := encodeGames(smallPlayer(7, Effort{Visits: 4}).some(1))
-	body, corner := data[:len(data)-4], rules.CellAt(0, 0)
+	body, corner := bodyOf(data), rules.CellAt(0, 0)
 	changed := func(at int, to ...byte) []byte { return sealed(slices.Concat(body[:at], to, body[at+len(to):])) }
 	for want, data := range map[string][]byte{
 		"not a file of":     []byte("(;GM[11];B[a1];W[b2])"),
-		"checksum":          data[:len(data)-1],
-		"format version 9":  changed(8, 9),
+		"or altered":        data[:len(data)-1],
+		"checksum":          slices.Concat(data[:len(data)-8], make([]byte, 8)),
+		"format version 9":  slices.Concat(data[:8], []byte{9}, data[9:]),
 		"1: unexpected EOF": sealed(body[:len(body)-1]),
-		"off the board":     changed(18, 49),
-		"repeated":          changed(18, 0, 0, 0, 0),
+		"off the board":     changed(6, 49),
+		"repeated":          changed(6, 0, 0, 0, 0),
 		"on a stone":        encodeGames([]*game{{Size: rules.Square(7), Moves: []rules.Cell{corner}, Turns: []turn{{}, {Exact: true, Tried: []triedMove{{Move: corner}}}}}}),
 		"truncated":         []byte(samplesMagic + "\x02\x00\x00\x00\x05\x00\x05\x00 "),
 	} {
@@ -62,11 +68,16 @@ func TestDamagedFilesAreRefusedWithTheCause(t *testing.T) {
 
 func FuzzPositions(f *testing.F) {
 	data := encodeGames(smallPlayer(5, Effort{Visits: 4}).some(2))
-	f.Add(data[:len(data)-4])
+	f.Add(bodyOf(data))
+	f.Add([]byte(samplesMagic + "\x02\x00\x00\x00\x05\x00\x05\x00"))
 	f.Fuzz(func(t *testing.T, body []byte) {
-		positions, _ := readExamples(sealed(body), calibration{}, 0)
+		isSamples := bytes.HasPrefix(body, []byte(samplesMagic))
+		if !isSamples {
+			body = sealed(body)
+		}
+		positions, _ := readExamples(body, calibration{}, 0)
 		for _, p := range positions {
-			if s, found := p.Sample(make([]byte, p.SampleBytes())); found && !bytes.HasPrefix(body, []byte(samplesMagic)) && !(math.Abs(float64(s.Value())) < 1.01) {
+			if s, found := p.Sample(make([]byte, p.SampleBytes())); found && !isSamples && !(math.Abs(float64(s.Value())) < 1.01) {
 				t.Errorf("a value of %v", s.Value())
 			}
 		}

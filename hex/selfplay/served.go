@@ -113,8 +113,8 @@ func (p *Players) serve(ctx context.Context, folder string, tables []*table, arg
 	if err := errors.Join(inErr, outErr, server.Start()); err != nil {
 		return err
 	}
-	for reply := patternTable(); ; {
-		_, _ = in.Write(reply) // if it is gone, its exit says why
+	send := func(reply []byte) { _, _ = in.Write(reply) } // if it is gone, its exit says why
+	for send(patternTable()); ; {
 		var r request
 		var games bytes.Buffer
 		if err = binary.Read(out, order, &r); err == nil && int(r.Table) >= len(tables) {
@@ -126,11 +126,16 @@ func (p *Players) serve(ctx context.Context, folder string, tables []*table, arg
 			return fmt.Errorf("play.py stopped: %v", server.Wait())
 		}
 		t := tables[r.Table]
-		if reply, err = t.exchange(ctx, games.Bytes(), int(r.Starts)); err == nil && t.played.positions > 0 && time.Since(t.written) > fileTime/4 {
-			t.written, err = time.Now(), p.Write(t.played.take(folder))
-		}
+		reply, err := t.exchange(ctx, games.Bytes(), int(r.Starts))
 		if err != nil {
 			return err
+		}
+		send(reply) // before the file, so that the GPU need not wait for it
+		if t.played.positions > 0 && time.Since(t.written) > fileTime/4 {
+			t.written = time.Now()
+			if err := p.Write(t.played.take(folder)); err != nil {
+				return err
+			}
 		}
 	}
 }
