@@ -202,17 +202,22 @@ func batchOf(positions []example) (b sampleBatch) {
 	return b
 }
 
-func TestIntegerTrunkHasPyTorchsGradient(t *testing.T) {
+// spreadForTrunk returns positions from all through some games, if the integer trunk can run.
+func spreadForTrunk(t *testing.T, side, games int) sampleBatch {
 	if neural.Kernels[0].Name[:3] != "avx" {
 		t.Skip("needs AVX2")
 	}
-	played, spread := playedPositions(9, 20), make([]example, 64)
+	played, spread := playedPositions(side, games), make([]example, 64)
 	for i := range spread {
 		spread[i] = played[i*len(played)/len(spread)]
 	}
+	return batchOf(spread)
+}
+
+func TestIntegerTrunkHasPyTorchsGradient(t *testing.T) {
 	// The widths take every path of the kernel, and the step must not leave stale weights.
 	// The batch and the new weights are fixed, since rounding's error varies widely with them.
-	got := runPython(t, batchOf(spread), `
+	got := runPython(t, spreadForTrunk(t, 9, 20), `
 torch.manual_seed(1)
 for target, channels in (integer.TARGET, 48), (integer.TARGET, 80), ("-mavx2 -mfma", 32):
     integer.TARGET = target
@@ -226,17 +231,24 @@ for target, channels in (integer.TARGET, 48), (integer.TARGET, 80), ("-mavx2 -mf
         torch._foreach_zero_(l.gradients)
     rough, exact = both
     print(((rough - exact).norm() / exact.norm()).item(), (rough @ exact / (exact @ exact)).item())`)
-	// Rounding moves a few activations across zero, which is most of the difference. Bytes
-	// move more of them, but must still give the gradient's direction and length.
-	most := []float64{0.1, 0.1, 0.1}
-	if slices.ContainsFunc(neural.Kernels, func(k *neural.Kernel) bool { return k.Name == "avx512" }) {
-		most[0], most[1] = 0.4, 0.4
-	}
+	// Rounding moves a few activations across zero, which is most of the difference.
 	figures := numbers(got)
-	for i := range most {
-		if off, length := figures[2*i], figures[2*i+1]; !(off > 0 && off < most[i] && math.Abs(length-1) < most[i]/2) {
+	for i := range 3 {
+		if off, length := figures[2*i], figures[2*i+1]; !(off > 0 && off < 0.1 && math.Abs(length-1) < 0.05) {
 			t.Errorf("gradient %d is off by %.3f, and %.3f times as long", i+1, off, length)
 		}
+	}
+}
+
+// Training undoes the trunk's errors, and so gives the true network the opposite ones.
+func TestIntegerTrunkHasTheLargeNetworksValues(t *testing.T) {
+	got := numbers(runPython(t, spreadForTrunk(t, 13, 5), `
+l = learner.Learner(network.load(pathlib.Path("teacher.pt")))
+planes = samples.unpack(shape, rows).planes
+errors = l.trunk(planes)[1] - l.net(planes)[1]
+print(errors.square().mean().sqrt().item())`))
+	if !(got[0] < 0.04) {
+		t.Errorf("the log-odds are off by %.3f, as a root mean square", got[0])
 	}
 }
 

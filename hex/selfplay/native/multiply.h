@@ -2,17 +2,18 @@
 #include <immintrin.h>
 #include <stdint.h>
 
-// VNNI multiplies bytes twice as fast as 16-bit numbers. AVX2 gains nothing by bytes, so
-// it has 12 bits. One factor of each product is unsigned: a slope then has OFFSET added.
-#ifdef __AVX512VNNI__
-typedef uint8_t Factor;
-enum { LANES = 16, VECTORS = 4, MOST_INPUT = 254, MOST_SLOPE = 127, MOST_WEIGHT = 127, OFFSET = 128 };
-// With intrinsics for these sums, GCC copies every register at every step.
-#define ADD_PRODUCTS(sum, plain, withSign) __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(plain), "v"(withSign))
-#else
+// Bytes would multiply twice as fast. But their rounding shifts all of a trained network's
+// values one way, and training would then shift the true network's the other.
 typedef uint16_t Factor;
 // The weights' gradient then fits 32 bits on any board; other sums have mixed signs.
-enum { LANES = 8, VECTORS = 2, MOST_INPUT = 2032, MOST_SLOPE = 2047, MOST_WEIGHT = 8191, OFFSET = 0 };
+enum { MOST_INPUT = 2032, MOST_SLOPE = 2047, MOST_WEIGHT = 8191 };
+
+// With intrinsics for these sums, GCC copies every register at every step.
+#ifdef __AVX512VNNI__
+enum { LANES = 16, VECTORS = 4 };
+#define ADD_PRODUCTS(sum, x, y) __asm__("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(x), "v"(y))
+#else
+enum { LANES = 8, VECTORS = 2 };
 #define ADD_PRODUCTS(sum, x, y) __asm__("vpaddd %1, %0, %0" : "+x"(sum) : "x"(_mm256_madd_epi16((__m256i)x, (__m256i)y)))
 #endif
 
@@ -40,11 +41,10 @@ typedef struct {
   const float *scale, *shift;
   float *out;
   int width, bPitch, outPitch, adds;
-  int signedA; // otherwise b is the one with signs
 } Product;
 
 // strip does a constant number of vectors of columns, from column j.
-static inline __attribute__((always_inline)) void strip(const Product *p, int j, const int vectors, const int signedA) {
+static inline __attribute__((always_inline)) void strip(const Product *p, int j, const int vectors) {
   const Walk *w = p->walk;
   for (int i = 0; i < w->count; i += ROWS) {
     Ints tile[ROWS][VECTORS] = {0};
@@ -58,7 +58,7 @@ static inline __attribute__((always_inline)) void strip(const Product *p, int j,
       for (int r = 0; r < ROWS; r++) {
         Ints x = (Ints){0} + (int32_t)row[r][w->steps[k]];
 #pragma GCC unroll 4
-        for (int v = 0; v < vectors; v++) ADD_PRODUCTS(tile[r][v], (signedA ? y[v] : x), (signedA ? x : y[v]));
+        for (int v = 0; v < vectors; v++) ADD_PRODUCTS(tile[r][v], x, y[v]);
       }
     }
     const Floats *scale = (const Floats *)(p->scale + j), *shift = (const Floats *)(p->shift + j);
@@ -74,11 +74,9 @@ static inline __attribute__((always_inline)) void strip(const Product *p, int j,
   }
 }
 
-static inline __attribute__((always_inline)) void strips(const Product *p, const int signedA) {
+static __attribute__((noipa)) void multiply(const Product *p) {
   int j = 0;
-  for (; j + VECTORS * LANES <= p->width; j += VECTORS * LANES) strip(p, j, VECTORS, signedA);
-  for (; j + 2 * LANES <= p->width; j += 2 * LANES) strip(p, j, 2, signedA);
-  if (j < p->width) strip(p, j, 1, signedA);
+  for (; j + VECTORS * LANES <= p->width; j += VECTORS * LANES) strip(p, j, VECTORS);
+  for (; j + 2 * LANES <= p->width; j += 2 * LANES) strip(p, j, 2);
+  if (j < p->width) strip(p, j, 1);
 }
-
-static __attribute__((noipa)) void multiply(const Product *p) { p->signedA ? strips(p, 1) : strips(p, 0); }

@@ -20,8 +20,7 @@ enum {
 // Packed is a layer's weights, rounded, with what 1 stands for in each column.
 typedef struct {
   _Alignas(64) Factor factors[TAPS * MAX_CHANNELS * MAX_CHANNELS];
-  float unit[MAX_CHANNELS], total[MAX_CHANNELS];
-  float lost[MAX_CHANNELS][MAX_CHANNELS]; // by rounding, over all the taps; by input and column
+  float unit[MAX_CHANNELS];
 } Packed;
 
 // Layer is as integer.py declares it. Each parameter is followed by its gradient.
@@ -74,27 +73,22 @@ void pack(const Layer *layers, int count) {
       Packed *p = &packed[n][back];
       int columns = back ? l->inputs : l->outputs, terms = back ? l->outputs : l->inputs;
       for (int j = 0; j < columns; j++) {
-        float column[TAPS * MAX_CHANNELS], most = 1e-20f, total = 0;
+        float column[TAPS * MAX_CHANNELS], most = 1e-20f;
         for (int t = 0; t < TAPS; t++)
           for (int i = 0; i < terms; i++)
             column[t * terms + i] = l->weight[back ? (i * TAPS + TAPS - 1 - t) * l->inputs + j : (j * TAPS + t) * l->inputs + i];
         for (int k = 0; k < TAPS * terms; k++) most = fmaxf(most, fabsf(column[k]));
-        float lost[MAX_CHANNELS] = {0}, unit = most / MOST_WEIGHT, gain = 1 / unit;
-        for (int t = 0; t < TAPS; t++)
-          for (int i = 0; i < terms; i++) {
-            float exact = column[t * terms + i] * gain, rounded = rintf(exact);
-            column[t * terms + i] = rounded, total += rounded, lost[i] += exact - rounded;
-          }
-        for (int i = 0; i < terms; i++) p->lost[i][j] = lost[i] * unit;
-        for (unsigned k = 0; k < TAPS * terms; k++) p->factors[(k / IN_WORD * columns + j) * IN_WORD + k % IN_WORD] = (int)column[k];
-        p->unit[j] = unit, p->total[j] = total;
+        float gain = MOST_WEIGHT / most;
+        for (unsigned k = 0; k < TAPS * terms; k++)
+          p->factors[(k / IN_WORD * columns + j) * IN_WORD + k % IN_WORD] = (int)rintf(column[k] * gain);
+        p->unit[j] = most / MOST_WEIGHT;
       }
     }
 }
 
-// convolve takes a grid whose 1 stands for so much, and whose factors have an offset.
+// convolve takes a grid whose 1 stands for so much.
 static void convolve(const Shape *s, const Layer *l, const Packed *p, const Factor *grid, int terms, int width, float one,
-                     int offset, const float *bias, float *out, int adds) {
+                     const float *bias, float *out, int adds) {
   int words = terms / IN_WORD, down = pitch(s, l);
   Walk w;
   w.count = w.depth = 0;
@@ -102,9 +96,9 @@ static void convolve(const Shape *s, const Layer *l, const Packed *p, const Fact
     for (int x = 0; x < s->columns; x++) w.starts[w.count++] = (y * down + x) * words;
   for (int t = 0; t < TAPS; t++)
     for (int i = 0; i < words; i++) w.steps[w.depth++] = tap(down, t) * words + i;
-  float scale[MAX_CHANNELS], shift[MAX_CHANNELS];
-  for (int j = 0; j < width; j++) scale[j] = one * p->unit[j], shift[j] = bias[j] - offset * p->total[j] * scale[j];
-  multiply(&(Product){&w, (const Word *)grid, (const Word *)p->factors, scale, shift, out, width, width, width, adds, 0});
+  float scale[MAX_CHANNELS];
+  for (int j = 0; j < width; j++) scale[j] = one * p->unit[j];
+  multiply(&(Product){&w, (const Word *)grid, (const Word *)p->factors, scale, bias, out, width, width, width, adds});
 }
 
 // pool adds to bias what the layer makes of each channel's mean and maximum of max(x, 0).
@@ -142,14 +136,8 @@ static void apply(const Shape *s, const Layer *layers, int n, int board, const f
   }
   in->unit = most / MOST_INPUT;
   memcpy(bias, l->bias, l->outputs * sizeof *bias);
-  // The weights' rounding would shift every cell of every board alike, so its mean is put back.
-  float totals[MAX_CHANNELS] = {0};
-  for (int at = 0; at < rows * line; at += l->inputs)
-    for (int i = 0; i < l->inputs; i++) totals[i] += fmaxf(x[at + i], 0);
-  for (int i = 0; i < l->inputs; i++)
-    for (int o = 0; o < l->outputs; o++) bias[o] += totals[i] * l->inputs / (rows * line) * packed[n][0].lost[i][o];
   if (l->pool) pool(l, x, s->rows * s->columns, in, bias);
-  convolve(s, l, &packed[n][0], in->grid, l->inputs, l->outputs, in->unit, 0, bias, out, adds);
+  convolve(s, l, &packed[n][0], in->grid, l->inputs, l->outputs, in->unit, bias, out, adds);
 }
 
 // forward sets stream to the trunk's result, before its last ReLU.
@@ -175,11 +163,11 @@ static float roundSlopes(const Shape *s, const Layer *l, const float *dy) {
   int line = s->columns * l->outputs;
   float most = 1e-20f;
   for (int i = 0; i < s->rows * line; i++) most = fmaxf(most, fabsf(dy[i]));
-  memset(slopes, OFFSET, places(s, l) * l->outputs * sizeof(Factor));
+  memset(slopes, 0, places(s, l) * l->outputs * sizeof(Factor));
   for (int y = 0; y < s->rows; y++) {
     Factor *restrict to = slopes + ((y + 1) * pitch(s, l) + 1) * l->outputs;
     const float *dither = noise + draw() % (NOISE - line);
-    for (int i = 0; i < line; i++) to[i] = (int)(dy[y * line + i] * (MOST_SLOPE / most) + dither[i]) - (MOST_SLOPE + 1) + OFFSET;
+    for (int i = 0; i < line; i++) to[i] = (int)(dy[y * line + i] * (MOST_SLOPE / most) + dither[i]) - (MOST_SLOPE + 1);
   }
   return most / MOST_SLOPE;
 }
@@ -195,7 +183,7 @@ static void addWeightSlopes(const Shape *s, const Layer *l, const Saved *in, flo
     w.steps[k] = k * outputs;
     for (int o = 0; o < outputs; o++) {
       Word word = 0;
-      for (int i = 0; i < IN_WORD; i++) word |= (Word)(Factor)(from[i * outputs + o] - OFFSET) << 32 / IN_WORD * i;
+      for (int i = 0; i < IN_WORD; i++) word |= (Word)from[i * outputs + o] << 32 / IN_WORD * i;
       slopeWords[k * outputs + o] = word;
     }
   }
@@ -208,7 +196,7 @@ static void addWeightSlopes(const Shape *s, const Layer *l, const Saved *in, flo
   for (int i = 0; i < inputs; i++) scale[i] = one * in->unit;
   for (int t = 0; t < TAPS; t++)
     multiply(&(Product){&w, slopeWords, inputWords + tap(down, t) * skewed, scale, zeros, l->dWeight + t * inputs, inputs,
-                        IN_WORD * skewed, TAPS * inputs, 1, 1});
+                        IN_WORD * skewed, TAPS * inputs, 1});
 }
 
 // unapply adds to a layer's gradients. Unless dx is null, it sets dx to the input's slopes, or adds those.
@@ -230,7 +218,7 @@ static void unapply(const Shape *s, const Layer *layers, int n, int board, const
     }
   }
   for (int c = 0; c < width; c++) dPooled[c] /= cells;
-  convolve(s, l, &packed[n][1], slopes, width, width, one, OFFSET, dPooled, sums, 0);
+  convolve(s, l, &packed[n][1], slopes, width, width, one, dPooled, sums, 0);
   for (int c = 0; l->pool && c < width; c++) sums[in->highest[c] * width + c] += dPooled[width + c];
   for (int y = 0, line = s->columns * width; y < s->rows; y++) {
     const Factor *restrict active = in->grid + ((y + 1) * pitch(s, l) + 1) * width;
