@@ -14,14 +14,17 @@ from network import Forward, Network
 from samples import Shape, unpack
 from shampoo import Shampoo
 
-# What plays is the average of about so many steps' weights, which is free of their noise.
-AVERAGED = 600
+# What plays is an average of the steps' weights, which is free of their noise. It spans at least
+# AVERAGED steps, and enough for their rates to add up to SPAN. A low rate goes with few new
+# games, and then the average must keep some of what the network knew before them.
+AVERAGED, SPAN = 600, 0.25
 
 
 class Learner:
     """Adds up the gradients of some batches, each of one shape, and then steps."""
 
-    def __init__(self, net: Network) -> None:
+    def __init__(self, net: Network, highest_rate: float = 1) -> None:
+        self.newest_share = min(1 / AVERAGED, highest_rate / SPAN)
         self.net, self.average = net.to(DEVICE), copy.deepcopy(net).to(DEVICE)
         # A GPU's recordings hold addresses, so these tensors are only ever changed in place.
         self.gradients = [torch.zeros_like(p) for p in net.parameters()]
@@ -68,5 +71,5 @@ class Learner:
         if isinstance(self.trunk, fused.Trunk):
             self.trunk.pack()
         torch._foreach_zero_(self.gradients)
-        torch._foreach_lerp_(list(self.average.parameters()), list(self.net.parameters()), 1 / AVERAGED)
+        torch._foreach_lerp_(list(self.average.parameters()), list(self.net.parameters()), self.newest_share)
         return self.rate

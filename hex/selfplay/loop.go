@@ -85,7 +85,7 @@ func (l *Loop) open(ctx context.Context) (err error) {
 	} else if l.Games != "" && l.window.held == 0 {
 		return fmt.Errorf("%s has no games", l.Games)
 	}
-	var args []string
+	args := []string{fmt.Sprint("--rate=", l.Rate)}
 	if fresh {
 		args = append(args, fmt.Sprint("--blocks=", l.Blocks), fmt.Sprint("--channels=", l.Channels))
 	}

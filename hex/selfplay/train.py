@@ -40,8 +40,7 @@ def save(folder: Path, net: Network, typical: list[Tensor]) -> None:
     store(folder / "weights.pt", net)
 
 
-def serve(net: Network) -> None:
-    learner = Learner(net)
+def serve(learner: Learner) -> None:
     held: list[Tensor] = []
     losses: list[Tensor] = []
     print("cuda" if GPU else "cpu", flush=True)
@@ -76,6 +75,7 @@ def main() -> None:
     parser.add_argument("--start", type=Path)
     parser.add_argument("--blocks", type=int, default=0)
     parser.add_argument("--channels", type=int, default=0)
+    parser.add_argument("--rate", type=float, default=1, help="the highest that a step will have")
     args = parser.parse_args()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the loop hears of it too, and asks for a last save
     torch.set_num_threads(4 if GPU else 1)
@@ -86,7 +86,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.backends.cudnn.benchmark = True
     net = load(args.start) if args.start else Network(args.blocks or 5, args.channels or CHANNELS)
-    serve(grown(net, args.blocks or len(net.first), args.channels or len(net.policy)))
+    serve(Learner(grown(net, args.blocks or len(net.first), args.channels or len(net.policy)), args.rate))
 
 
 if __name__ == "__main__":

@@ -252,6 +252,19 @@ print(errors.square().mean().sqrt().item())`))
 	}
 }
 
+func TestTheAverageSpansMoreStepsAtALowRate(t *testing.T) {
+	got := numbers(runPython(t, withoutTargets(storedPositions(t)[0]), `
+for rate in 0.01, 0.002, 0.0001:
+    l = learner.Learner(network.Network(2, 16), rate)
+    l.average.value.bias.data.zero_()
+    l.net.value.bias.data.fill_(1)
+    l.step(0)
+    print(round(1 / l.average.value.bias.item()))`))
+	if want := []float64{600, 600, 2500}; !slices.Equal(got, want) {
+		t.Errorf("it spans %v steps, want %v", got, want)
+	}
+}
+
 func TestShampooLearnsFromQuietInputsToo(t *testing.T) {
 	// A noisy linear map, whose mixed inputs differ in size a hundredfold. Without refresh,
 	// the steps follow the plain gradient.
