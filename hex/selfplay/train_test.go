@@ -207,6 +207,7 @@ func spreadForTrunk(t *testing.T, side, games int) sampleBatch {
 	if neural.Kernels[0].Name[:3] != "avx" {
 		t.Skip("needs AVX2")
 	}
+	t.Setenv("CUDA_VISIBLE_DEVICES", "") // a GPU would be used instead
 	played, spread := playedPositions(side, games), make([]example, 64)
 	for i := range spread {
 		spread[i] = played[i*len(played)/len(spread)]
