@@ -87,6 +87,7 @@ func runLoop(flags *cli.Flags) error {
 	l := selfplay.Loop{Match: gateMatch}
 	declarePlayers(flags, &l.Players)
 	flags.StringVar(&l.Start, "start", "", "a new folder starts from this `file` of weights, or from this run's folder (default: random weights)")
+	flags.StringVar(&l.Blend, "blend", "", "a new folder starts halfway from those to this `file` of weights, an earlier one of the same run")
 	flags.StringVar(&l.Games, "games", "", "play nothing, and learn from the games of this run's `folder`")
 	cli.Var(flags, &l.Blocks, "blocks", "", "grow a new folder's network to this `depth`", count)
 	cli.Var(flags, &l.Channels, "channels", "", "likewise its `width`; multiples of 16 up to 96 can play without -batch", count)

@@ -22,7 +22,7 @@ import (
 // setting under the flag of its name.
 type Loop struct {
 	Players
-	Start, Games           string
+	Start, Blend, Games    string
 	Blocks, Channels       int
 	Window, WarmUp, Steps  int
 	Rate, Reuse            float64
@@ -88,6 +88,14 @@ func (l *Loop) open(ctx context.Context) (err error) {
 	args := []string{fmt.Sprint("--rate=", l.Rate)}
 	if fresh {
 		args = append(args, fmt.Sprint("--blocks=", l.Blocks), fmt.Sprint("--channels=", l.Channels))
+	}
+	if fresh && l.Blend != "" {
+		if weights == "" {
+			return errors.New("-blend needs -start")
+		} else if _, err := os.Stat(l.Blend); err != nil {
+			return err
+		}
+		args = append(args, "--blend="+l.Blend)
 	}
 	if weights != "" {
 		args = append(args, "--start="+weights)

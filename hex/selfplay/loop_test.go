@@ -72,6 +72,30 @@ func TestLoopTrainsAndResumes(t *testing.T) {
 	}
 }
 
+func TestOnlyANewFolderIsBlended(t *testing.T) {
+	first, second, blended := t.TempDir(), t.TempDir(), t.TempDir()
+	weights := func(folder string) string { return filepath.Join(folder, weightsName) }
+	runLoop(t, first, Loop{Blocks: 2, Duration: 1})
+	runLoop(t, second, Loop{Blocks: 2, Duration: 1})
+	for range 2 {
+		runLoop(t, blended, Loop{Start: first, Blend: weights(second), Duration: 1})
+	}
+	w := playedWindow(6, 1)
+	got := numbers(runPython(t, w.draw(w.shape(), 1), fmt.Sprintf(`
+a, b, c = (torch.nn.utils.parameters_to_vector(network.load(pathlib.Path(p)).parameters()) for p in (%q, %q, %q))
+print(((c - (a + b) / 2).norm() / (a - b).norm()).item())`, weights(first), weights(second), weights(blended))))
+	if !(got[0] < 0.01) {
+		t.Errorf("the blend is %.3f of their distance from the midpoint", got[0])
+	}
+
+	for cause, l := range map[string]*Loop{"needs -start": {Blend: weights(second)}, "absent.pt": {Start: first, Blend: "absent.pt"}} {
+		l.Players, l.Duration = quickPlayers(), 1
+		if err := l.Run(t.Context(), t.TempDir()); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, and want a word of %q", err, cause)
+		}
+	}
+}
+
 func TestStepsLowerTheLosses(t *testing.T) {
 	tr, w := newTrainer(t, "--blocks", "2"), playedWindow(6, 40)
 	rate := func() float64 { return 0.01 }

@@ -87,6 +87,15 @@ def grown(small: Network, blocks: int, channels: int) -> Network:
     return net
 
 
+@torch.no_grad()
+def blend(net: Network, relative: Network) -> None:
+    """Moves a network's weights halfway to another's, which makes sense only if they come from one run."""
+    if (len(net.first), len(net.policy)) != (len(relative.first), len(relative.policy)):
+        raise SystemExit("cannot blend networks of different sizes")
+    for own, other in zip(net.parameters(), relative.parameters(), strict=True):
+        own.lerp_(other, 0.5)
+
+
 def load(path: Path) -> Network:
     """Reads what store writes. Version 1 is in full precision."""
     saved = torch.load(path, weights_only=True)

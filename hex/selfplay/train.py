@@ -14,7 +14,7 @@ from torch import Tensor
 
 from gpu import GPU
 from learner import Learner
-from network import CHANNELS, WIDTHS, Network, grown, load, replace, store
+from network import CHANNELS, WIDTHS, Network, blend, grown, load, replace, store
 from quantise import quantise
 from samples import Shape, fields, unpack
 
@@ -73,6 +73,7 @@ def serve(learner: Learner) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--start", type=Path)
+    parser.add_argument("--blend", type=Path)
     parser.add_argument("--blocks", type=int, default=0)
     parser.add_argument("--channels", type=int, default=0)
     parser.add_argument("--rate", type=float, default=1, help="the highest that a step will have")
@@ -86,6 +87,8 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.backends.cudnn.benchmark = True
     net = load(args.start) if args.start else Network(args.blocks or 5, args.channels or CHANNELS)
+    if args.blend:
+        blend(net, load(args.blend))
     serve(Learner(grown(net, args.blocks or len(net.first), args.channels or len(net.policy)), args.rate))
 
 
